@@ -1,0 +1,43 @@
+"""What the box can be doing: the menu, a game, or work on cards. Each talks in the games' own prompts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from device.storage.store import Store
+from firmware.prompts import View
+from firmware.protocol import Answer, Refusal
+
+
+@dataclass(frozen=True)
+class Context:
+    store: Store
+    rng: Random
+    now: Callable[[], float]
+    menu: Callable[[], "Activity"]
+
+
+class Activity:
+    """`answer` and `tap` return what the box does next, or raise a Refusal and change nothing."""
+
+    seats = range(0)
+    dark = False
+    teach = False
+    wants_cards = False
+
+    def view(self, viewer: int) -> View:
+        raise NotImplementedError
+
+    def answer(self, answer: Answer) -> "Activity":
+        raise NotImplementedError
+
+    def tap(self, uid: bytes) -> "Activity":
+        raise Refusal("No card is needed now.")
+
+    def left_alone(self, seconds: float) -> "Activity | None":
+        """What to do instead, when nobody has touched the table for this long."""
+        return None
+
+
+def bystander(viewer: int, line: str) -> View:
+    return View(f"Seat {viewer}", (line,), help="Hold peek to see your secrets. Back opens the menu.")

@@ -1,0 +1,148 @@
+"""The menu: pick a game, the players, the cards and the options."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from device.activities import Activity, Context, bystander
+from device.activities import cards as card_work
+from device.activities.play import Play
+from device.session import Session
+from device.storage.shelf import HOUSE
+from firmware.games import GAMES
+from firmware.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
+from firmware.protocol import TABLE, UNTAGGED, Answer, Game, Refusal
+
+_INVITE_AFTER = 60
+_HELP = "Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."
+
+
+def start_game(
+    context: Context, name: str, players: int, options: Iterable[str], pack_name: str = HOUSE, teach: bool = False
+) -> Play:
+    game, store = GAMES[name], context.store
+    pack = store.library.pack(name, pack_name)
+    if not store.library.pretend:
+        tagged = {card for card, _ in store.library.tags(name, pack_name)}
+        pack = replace(pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged))
+    setup = game.set_up(players, options, pack)
+    teach = teach or store.settings.preferences.teach
+    return Play(context, Session.begin(setup, pack_name, store.journal, context.now, context.rng, teach))
+
+
+def _refusal(game: Game[Any], players: int, options: Iterable[str]) -> str:
+    try:
+        game.settled(players, options)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+class Lobby(Activity):
+    def __init__(self, context: Context, inviting: bool = False) -> None:
+        self._context = context
+        self._inviting = inviting
+        self._settings = context.store.settings
+        self._guided = next(game for game in GAMES.values() if game.guide is not None)
+        self._menu = self._main_menu()
+
+    def _last(self, game: str) -> dict[str, Any]:
+        last: dict[str, Any] = self._settings.get(f"menu {game}", {})
+        return last
+
+    def _main_menu(self) -> Prompt:
+        choices = [Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()]
+        if (last := self._settings.get("last game", "")) in GAMES:
+            choices.insert(0, Choice("again", "Play again", "rotate-right"))
+        choices.append(Choice("guide", "Learn to play", "graduation-cap", then=self._guide_players()))
+        choices.append(Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library)))
+        return ChooseOne("menu", "", say="Main menu.", choices=tuple(choices), start="again" if last else "")
+
+    def _guide_players(self) -> Prompt:
+        counts = self._guided.players
+        return EnterNumber("guide", "How many are you?", low=counts[0], high=counts[-1], start=counts[0])
+
+    def _players(self, game: Game[Any]) -> Prompt:
+        kits = self._kits(game)
+        last = self._last(game.name)
+        choices = []
+        for players in game.players:
+            then = self._options(game, players)
+            if kits:
+                with_options = tuple(replace(kit, then=then) for kit in kits)
+                then = ChooseOne("menu", "Which cards?", choices=with_options, start=last.get("kit", ""))
+            choices.append(Choice(str(players), f"{players} players", "users", then=then))
+        return ChooseOne("menu", game.title, choices=tuple(choices), start=str(last.get("players", 4)))
+
+    def _kits(self, game: Game[Any]) -> list[Choice]:
+        """Each pack with its tags, if it has or can learn any, and without."""
+        library = self._context.store.library
+        tagged, untagged = [], []
+        for name, pack in library.shelf.packs(game.name).items():
+            plain = Choice(f"{UNTAGGED}:{name}", f"{pack.title}, no tags", "layer-group")
+            enrolled = bool(library.tags(game.name, name))
+            if bool(pack.of_kind("clue")) if library.pretend else enrolled:
+                tagged.append(Choice(f"tagged:{name}", pack.title, "tag"))
+            elif pack.learns and not library.pretend:
+                untagged += [plain, Choice(f"tagged:{name}", f"{pack.title}, learn tags", "tag")]
+                continue
+            untagged.append(plain)
+        return tagged + untagged
+
+    def _options(self, game: Game[Any], players: int) -> Prompt | None:
+        """Only those that this many can play, alone or with one other."""
+        implied = game.settled(players, ())
+        choices = tuple(
+            Choice(option, label)
+            for option, label in game.options.items()
+            if option not in (UNTAGGED, *implied)
+            and any(not _refusal(game, players, {option, other}) for other in game.options)
+        )
+        if not choices:
+            return None
+        ticked = tuple(choice.key for choice in choices if choice.key in self._last(game.name).get("options", ()))
+        return ChooseSeveral("menu", "Options", choices=choices, ticked=ticked, done="Start")
+
+    def view(self, viewer: int) -> View:
+        if viewer != TABLE:
+            return bystander(viewer, "Pick a game on the box.")
+        name = self._settings.preferences.name
+        if self._inviting:
+            page = Page("Care to play?", ("A ghost needs you.", "No rules to read.", "Back: all games"), self._guided.icon)
+            invite = Read("guide", "", "teach us", optional=True, pages=(page,), then=self._guide_players())
+            return View(name, ask=invite, help=_HELP, actions=(Read("games", "", "All games"),))
+        return View(name, ask=self._menu, help=_HELP)
+
+    def answer(self, answer: Answer) -> Activity:
+        match answer.ask, answer.values:
+            case "games", _:
+                return Lobby(self._context)
+            case ("guide", (players,)) | ("menu", ("guide", players)):
+                kit = self._kits(self._guided)[0].key
+                return self._start(self._guided.name, int(players), kit, self._guided.guide or (), teach=True)
+            case _, ("again",):
+                name = self._settings.get("last game", "")
+                last = self._last(name)
+                return self._start(name, last["players"], last["kit"], last["options"])
+            case _, ("cards", *path):
+                return card_work.begin(self._context, path)
+            case _, (name, players, *rest):
+                kit = rest.pop(0) if GAMES[name].kinds else ""
+                return self._start(name, int(players), kit, rest)
+        raise AssertionError("an answer that the menu does not offer")
+
+    def _start(self, name: str, players: int, kit: str, options: Iterable[str], teach: bool = False) -> Play:
+        tags, _, pack = kit.partition(":")
+        wanted = [*options, UNTAGGED] if tags == UNTAGGED else list(options)
+        play = start_game(self._context, name, players, wanted, pack, teach)
+        self._settings.set(f"menu {name}", {"players": players, "kit": kit, "options": list(options)})
+        self._settings.set("last game", name)
+        return play
+
+    def tap(self, uid: bytes) -> Activity:
+        return card_work.Identify(self._context).tap(uid)
+
+    def left_alone(self, seconds: float) -> Activity | None:
+        inviting = seconds > _INVITE_AFTER and not self._settings.preferences.eyes_free
+        return Lobby(self._context, inviting=True) if inviting and not self._inviting else None

@@ -1,0 +1,1 @@
+"""Card lists and printed cards."""

@@ -1,0 +1,86 @@
+"""Commands that run a table: real, virtual, or with demo players."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import click
+
+from device.cli.shared import GAME, PATH, bench_option, config_option, data_option
+from device.config import load_config
+from firmware.games import GAMES
+from hal.ports import MOST_PODS
+
+
+@click.command()
+@data_option
+@config_option
+def run(data: Path, config_file: Path | None) -> None:
+    """Run the real table, on a Raspberry Pi."""
+    from device.service import run_table
+
+    run_table(load_config(config_file, data), data)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
+@bench_option
+@click.option("--phones", is_flag=True, help="Also serve the phone and host pages, to this computer only.")
+@click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
+@data_option
+@config_option
+def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_file: Path | None) -> None:
+    """Open the virtual table in a browser."""
+    from device.web.sim import run_sim
+
+    run_sim(load_config(config_file, data), data, hal, port, phones=phones, browser=browser)
+
+
+@click.command()
+@click.argument("game", type=GAME)
+@click.option("--players", type=int, help="[default: 4]")
+@click.option("--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more.")
+@click.option("--pods", type=click.IntRange(0, MOST_PODS), help="[default: one per player]")
+@click.option("--seed", type=int, help="The same seed plays the same games.")
+@click.option("--games", type=click.IntRange(min=1), default=1, show_default=True)
+@bench_option
+@click.option("--json", "as_json", is_flag=True, help="Print one record per line.")
+@click.option("--data", type=PATH, metavar="DIR", help="Store the games in this data folder.")
+def demo(
+    game: str,
+    players: int | None,
+    options: tuple[str, ...],
+    pods: int | None,
+    seed: int | None,
+    games: int,
+    hal: str,
+    as_json: bool,
+    data: Path | None,
+) -> None:
+    """Let demo players play whole games, only by taps and presses."""
+    from device.demo.run import Commentary, demo_table
+    from device.storage.store import Store
+
+    players = 4 if players is None else players
+    GAMES[game].settled(players, options)
+    config = load_config(None, data)
+    with Store(data, config.table, owner=True, pretend=True) as store:
+        seated = demo_table(store, hal, players if pods is None else pods, Random(seed))
+        if not as_json:
+            seated.table.watchers.append(Commentary(seated.table, click.echo))
+        for _ in range(games):
+            record = seated.play(game, players, options)
+            if as_json:
+                click.echo(json.dumps(record, ensure_ascii=False))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def screens(folder: Path) -> None:
+    """Save every kind of screen as a PNG."""
+    from device.demo.gallery import save_gallery
+
+    click.echo(f"{save_gallery(folder)} screens are in {folder}.")
+
+
+COMMANDS = (run, sim, demo, screens)

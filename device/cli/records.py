@@ -1,0 +1,61 @@
+"""Commands for what is stored: finished games, and backups."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from device.cli.shared import PATH, data_option
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one record per line.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print one row per game.")
+@data_option
+def history(as_json: bool, as_csv: bool, data: Path) -> None:
+    """List the finished games."""
+    from device.history import COLUMNS, history_csv, summary
+    from device.storage.store import Store
+
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
+    with Store(data) as store:
+        games = store.journal.finished()
+        if as_json:
+            for past in games:
+                click.echo(json.dumps(past.record, ensure_ascii=False))
+        elif as_csv:
+            sys.stdout.write(history_csv(games))
+        else:
+            from rich.console import Console
+            from rich.table import Table
+
+            table = Table(*(column.title() for column in COLUMNS), box=None)
+            for past in games:
+                table.add_row(*summary(past))
+            Console(markup=False).print(table if table.row_count else "No game has been finished yet.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@data_option
+def backup(file: Path, data: Path) -> None:
+    """Save the whole store in one file."""
+    from device.storage.backup import save_backup
+
+    save_backup(data, file)
+    click.echo(f"Saved {file}.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@data_option
+def restore(file: Path, data: Path) -> None:
+    """Replace the store with a backup. What it replaces is kept."""
+    from device.storage.backup import restore_file
+
+    click.echo(restore_file(file, data))
+
+
+COMMANDS = (history, backup, restore)

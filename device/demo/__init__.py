@@ -1,0 +1,1 @@
+"""Demo players, who play only by taps and presses."""

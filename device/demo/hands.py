@@ -1,0 +1,156 @@
+"""A pair of hands: turns what a player means to do into presses and taps on the hardware."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from device.panels.menus import Entry, find, label
+from device.panels.panel import HAND_OVER, Panel
+from device.panels.walk import Offer
+from device.table import Table
+from firmware.prompts import ChooseOne, ChooseSeveral, EnterNumber
+from firmware.protocol import Answer
+from hal.ports import BOX, SAME_TAP, Bench
+
+Motions = Iterator[float]  # does its presses as it is iterated, and yields the seconds to wait between them
+
+DOWN, UP = 0.04, 0.04
+IN_RANGE = 0.15
+_SETTLE = 0.12  # for a pod that is polled lazily
+_PATIENCE = 400
+
+
+class Stuck(Exception):
+    """The hands could not do what was meant."""
+
+
+class Hands:
+    def __init__(self, table: Table, bench: Bench, *, patient: bool = False) -> None:
+        self._patient = patient  # with people watching, notices are left up to be read
+        self._table = table
+        self._bench = bench
+        self._tapped: dict[bytes, float] = {}
+        self.presses: Counter[int] = Counter()  # by the seat that pressed; 0 is anyone, at the box
+        self.taps = 0
+
+    def press(self, panel: int, button: str, by: int | None = None) -> Motions:
+        yield from self.hold(panel, button, by)
+        yield from self.let_go(panel, button)
+
+    def hold(self, panel: int, button: str, by: int | None = None) -> Motions:
+        self.presses[panel if by is None else by] += 1
+        self._bench.set_button(panel, button, True)
+        yield DOWN if self._table.activity.seats or panel == BOX else _SETTLE
+
+    def let_go(self, panel: int, button: str) -> Motions:
+        self._bench.set_button(panel, button, False)
+        yield UP
+
+    def tap(self, uid: bytes) -> Motions:
+        now = self._bench.now()
+        self._tapped = {tag: until for tag, until in self._tapped.items() if until > now}
+        if uid in self._tapped:
+            yield self._tapped[uid] - now
+        self.taps += 1
+        self._bench.present(uid, IN_RANGE)
+        self._tapped[uid] = self._bench.now() + IN_RANGE + 2 * SAME_TAP
+        yield IN_RANGE
+
+    def panel_of(self, seat: int) -> Panel:
+        return self._table.panels.get(seat) or self._table.panels[BOX]
+
+    def can_reach(self, answer: Answer) -> bool:
+        return self._way(answer) is not None
+
+    def _way(self, answer: Answer) -> tuple[Entry, ...] | None:
+        """Through the menu, or empty if the panel asks it outright."""
+        panel = self.panel_of(answer.seat)
+
+        def wanted(offer: Offer) -> bool:
+            return (offer.seat, offer.prompt.id) == (answer.seat, answer.ask)
+
+        return () if panel.main and wanted(panel.main.offer) else find(panel.entries(), wanted) or None
+
+    def answer(self, answer: Answer) -> Motions:
+        panel, seat = self.panel_of(answer.seat), answer.seat
+        way = self._way(answer)
+        if way is None:
+            raise Stuck(f"seat {seat} is not asked for {answer.ask!r}")
+        yield from self.clear(panel, seat)
+        if way:
+            yield from self.open(panel, [label(entry) for entry in way], seat)
+        walk = panel.walk
+        if walk is None or (way and panel.action is None):
+            return
+        by_count = walk.secret and self._table.dark
+        if walk.secret and not by_count:
+            if panel.number == BOX:
+                yield 2 * HAND_OVER
+            yield from self.hold(panel.number, "peek", seat)
+        try:
+            yield from self._work_through(panel, answer, by_count)
+        finally:
+            self._bench.set_button(panel.number, "peek", False)
+        if walk.secret:
+            yield UP
+
+    def clear(self, panel: Panel, seat: int) -> Motions:
+        """Get past any notices, and back out of anything half done."""
+        for _ in range(_PATIENCE):
+            if panel.notices and self._patient:
+                yield 0.5
+            elif panel.notices:
+                about_to_go = self._bench.now() + 0.2 > panel.notice_until  # a press might land on what follows
+                yield from (0.3,) if about_to_go else self.press(panel.number, "ok", seat)
+            elif panel.menu or (panel.main and len(panel.main.steps) > 1 and not panel.main.secret):
+                yield from self.press(panel.number, "back", seat)
+            else:
+                return
+
+    def open(self, panel: Panel, labels: list[str], seat: int) -> Motions:
+        for _ in range(3):
+            if not panel.menu:
+                yield from self.press(panel.number, "back", seat)
+        for name in labels:
+            if panel.menu is None:
+                raise Stuck("the menu has closed")
+            entries, cursor = panel.menu.place()
+            names = [label(entry) for entry in entries]
+            if name not in names:
+                raise Stuck(f"the menu has no {name!r}")
+            yield from self._move(panel, seat, cursor, names.index(name), len(names))
+            yield from self.press(panel.number, "ok", seat)
+
+    def _move(self, panel: Panel, seat: int, start: int, goal: int, length: int) -> Motions:
+        ahead = (goal - start) % length
+        button, times = ("next", ahead) if 2 * ahead <= length else ("prev", length - ahead)
+        for _ in range(times):
+            yield from self.press(panel.number, button, seat)
+
+    def _work_through(self, panel: Panel, answer: Answer, by_count: bool) -> Motions:
+        walk, seat = panel.walk, answer.seat
+        for _ in range(_PATIENCE):
+            if walk is None or panel.walk is not walk:
+                return
+            step, prompt = walk.step, walk.step.prompt
+            if step.before != answer.values[: len(step.before)]:
+                yield from self.press(panel.number, "back", seat)
+                continue
+            rest, keys = answer.values[len(step.before) :], [choice.key for choice in step.choices]
+            goal, last = step.cursor, False
+            if isinstance(prompt, ChooseOne):
+                goal = keys.index(rest[0])
+                last = step.choices[goal].then is None
+            elif isinstance(prompt, EnterNumber):
+                goal, last = int(rest[0]) - prompt.low, prompt.then is None
+            elif isinstance(prompt, ChooseSeveral):
+                wrong = sorted(step.ticked ^ set(rest), key=lambda key: (key not in step.ticked, keys.index(key)))
+                goal, last = keys.index(wrong[0]) if wrong else len(keys), not wrong
+            if not by_count:
+                yield from self._move(panel, seat, step.cursor, goal, step.length)
+            elif isinstance(prompt, ChooseOne | ChooseSeveral) and goal < len(keys):
+                for _ in range(prompt.choices.index(step.choices[goal]) + 1):
+                    yield from self.press(panel.number, "next", seat)
+            yield from self.press(panel.number, "ok", seat)
+            if last or panel.notices:
+                return
+        raise Stuck(f"seat {seat} cannot finish {answer.ask!r}")

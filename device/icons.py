@@ -1,0 +1,28 @@
+"""Font Awesome's free solid icons, read from their package."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import fontawesomefree
+
+_ROOT = Path(fontawesomefree.__file__).parent / "static" / "fontawesomefree"
+ICON_FONT = _ROOT / "webfonts" / "fa-solid-900.ttf"
+FALLBACK = "clone"
+
+
+@cache
+def _codes() -> dict[str, str]:
+    variables = (_ROOT / "scss" / "_variables.scss").read_text().partition("$fa-icons")[0]
+    return dict(re.findall(r"^\$fa-var-([\w-]+): \\(\w+);", variables, re.MULTILINE))
+
+
+def svg_path(name: str) -> Path | None:
+    path = _ROOT / "svgs" / "solid" / f"{name}.svg"
+    return path if name in _codes() and path.is_file() else None
+
+
+@cache
+def glyph(name: str) -> str:
+    """The icon's character in ICON_FONT. An unknown name gets a plain card."""
+    return chr(int(_codes()[name if svg_path(name) else FALLBACK], 16))

@@ -1,0 +1,216 @@
+"""Screens to pixels. It sees one screen, never a game's state."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFilter
+
+from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, Text, text_room
+from device.panels.typeset import BODY, icon, picture, width, wrap, wrap_all
+from hal.frames import HEIGHT, WIDTH, pack
+
+SECRET_LIT = 1500  # every secret screen lights this many pixels, so a glow tells nothing
+_TOP, _BOTTOM = 14, 54  # of the body
+_SMALL = 10
+_BOLD = "RobotoBold"
+_INDENT = 16
+
+
+class Drawn(NamedTuple):
+    frame: bytes
+    clipped: bool
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self.image = Image.new("1", (WIDTH, HEIGHT))
+        self.pen = ImageDraw.Draw(self.image)
+        self.clipped = False
+
+    def stamp(self, shape: Image.Image, x: int, y: int, ink: int = 1) -> None:
+        self.image.paste(ink, (x, y), shape)
+
+    def text(self, text: str, x: int, baseline: int, size: int, face: str = "Roboto", ink: int = 1) -> None:
+        self.clipped |= x + width(text, size, face) > WIDTH + 1 or baseline > HEIGHT
+        self.stamp(picture(text, size, face), x, baseline - size, ink)
+
+    def fitted(self, text: str, room: int, baseline: int, styles: tuple[tuple[int, str], ...]) -> None:
+        """One line in the first style that fits; failing that, cut short."""
+        size, face = next((style for style in styles if width(text, *style) <= room), styles[-1])
+        while width(text, size, face) > room and len(text) > 2:
+            text, self.clipped = text[:-2] + "…", True
+        self.text(text, 0, baseline, size, face)
+
+    def chip(self, text: str, right: int, top: int) -> int:
+        """Dark text on a lit tab. Returns its left edge."""
+        left = right - width(text, _SMALL, _BOLD) - 3
+        self.pen.rounded_rectangle((left, top, right - 1, top + 9), 1, fill=1)
+        self.text(text, left + 2, top + 9, _SMALL, _BOLD, ink=0)
+        return left
+
+
+def _frame(canvas: _Canvas, frame: Frame) -> None:
+    right = canvas.chip(frame.badge, WIDTH, 0) - 2 if frame.badge else WIDTH
+    canvas.fitted(frame.title, right, 9, ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")))
+    for x in range(0, WIDTH, 2):
+        canvas.pen.point((x, 12), 1)
+    right = WIDTH
+    if frame.ok:
+        right -= width(frame.ok, _SMALL)
+        canvas.text(frame.ok, right, HEIGHT - 2, _SMALL)
+        right = canvas.chip("ok", right - 2, _BOTTOM) - 3
+    hint = frame.hint
+    if hint.startswith("<>"):
+        canvas.pen.polygon(((0, 58), (3, 55), (3, 61)), 1)
+        canvas.pen.polygon(((9, 58), (6, 55), (6, 61)), 1)
+        hint = " " * 4 + hint[2:]
+    if hint:
+        canvas.fitted(hint, right, HEIGHT - 2, ((_SMALL, "Roboto"), (9, "Roboto")))
+
+
+def _sizes() -> Iterator[tuple[int, int, int]]:
+    """Type size, line pitch and the rows that then fit, largest first."""
+    yield from ((BODY, 13, 3), (11, 13, 3), (10, 10, 4), (9, 10, 4))
+
+
+def _text(canvas: _Canvas, screen: Text) -> None:
+    beside = screen.icon
+    if beside and len(wrap_all(screen.lines, text_room(beside, screen.figure), 11)) > 3:
+        beside = ""
+    room = text_room(beside, screen.figure)
+    if screen.figure:
+        canvas.text(screen.figure, 0, _TOP + 35, FIGURE, _BOLD)
+    elif beside:
+        canvas.stamp(icon(beside, BESIDE - 4), 0, _TOP + 6)
+    for size, pitch, most in _sizes():  # noqa: B007 (the last tried is the one used)
+        rows = wrap_all(screen.lines, room, size)
+        if len(rows) <= most:
+            break
+    canvas.clipped |= len(rows) > most
+    top = _TOP + (most - len(rows)) * pitch // 2 if room < WIDTH else _TOP
+    for number, row in enumerate(rows[:most]):
+        canvas.text(row, WIDTH - room, top + number * pitch + pitch - 2 - (pitch > 10), size)
+
+
+def _listing(canvas: _Canvas, screen: Listing) -> None:
+    indent = _INDENT if any(item.icon for item in screen.items) else 3
+    room = WIDTH - indent - 2
+    chosen = screen.items[screen.cursor]
+    for size, pitch, most in _sizes():  # noqa: B007
+        question = wrap(screen.question, WIDTH, size) if screen.question else ()
+        if len(question) + len(wrap(chosen.label, room, size)) <= most:
+            break
+    else:
+        question = ()
+    heights = [len(wrap(item.label, room, size)) for item in screen.items]
+    free = most - len(question)
+    canvas.clipped |= heights[screen.cursor] > free
+    first = 0
+    while sum(heights[first : screen.cursor + 1]) > free and first < screen.cursor:
+        first = _next_window(heights, first, free)
+    while first and sum(heights[first - 1 :]) <= free:
+        first -= 1
+    y = _TOP
+    for row in question:
+        canvas.text(row, 0, y + pitch - 2 - (pitch > 10), size)
+        y += pitch
+    for index in range(first, len(screen.items)):
+        if heights[index] > free and index != screen.cursor:
+            break
+        rows = wrap(screen.items[index].label, room, size)
+        _item(canvas, screen.items[index], rows, (indent, y, size, pitch), index == screen.cursor, screen.frame.secret)
+        y, free = y + pitch * len(rows), free - len(rows)
+
+
+def _next_window(heights: list[int], first: int, free: int) -> int:
+    """A list turns a windowful at a time, so that most presses only move the marker."""
+    last = first + 1
+    while last < len(heights) and sum(heights[first : last + 1]) <= free:
+        last += 1
+    return last
+
+
+def _item(
+    canvas: _Canvas, item: Item, rows: tuple[str, ...], place: tuple[int, int, int, int], chosen: bool, secret: bool
+) -> None:
+    indent, y, size, pitch = place
+    ink = 0 if chosen and not secret else 1
+    if chosen:
+        box = (0, y - (pitch > 10), WIDTH - 1, y + pitch * len(rows) - 1)
+        canvas.pen.rounded_rectangle(box, 2, fill=None if secret else 1, outline=1)
+    if item.icon in ("square", "square-check"):
+        canvas.pen.rectangle((4, y + 2, 12, y + pitch - 3), outline=ink)
+        if item.icon == "square-check":
+            canvas.pen.rectangle((6, y + 4, 10, y + pitch - 5), fill=ink)
+    elif item.icon:
+        canvas.stamp(icon(item.icon, min(10, pitch - 2)), 3, y + 1, ink)
+    for number, row in enumerate(rows):
+        canvas.text(row, indent, y + number * pitch + pitch - 2 - (pitch > 10), size, ink=ink)
+
+
+def _code(canvas: _Canvas, screen: Text) -> None:
+    import segno
+
+    matrix = segno.make_qr(screen.code, error="l", boost_error=False).matrix
+    scale = max(1, (HEIGHT - 6) // len(matrix))
+    margin = (HEIGHT - scale * len(matrix)) // 2
+    canvas.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)
+    for y, row in enumerate(matrix):
+        for x, dark in enumerate(row):
+            if dark:
+                left, top = margin + x * scale, margin + y * scale
+                canvas.pen.rectangle((left, top, left + scale - 1, top + scale - 1), fill=0)
+    for number, row_text in enumerate(wrap_all(screen.lines, WIDTH - HEIGHT - 3, _SMALL)):
+        canvas.text(row_text, HEIGHT + 3, 9 + 10 * number, _SMALL)
+
+
+@cache
+def _weave() -> tuple[Image.Image, ...]:
+    """Ever denser lattices of dots, like the lining of an envelope."""
+    layers = []
+    for dx, dy in ((0, 0), (2, 2), (2, 0), (0, 2), (1, 1), (3, 3), (3, 1), (1, 3)):
+        layer = Image.new("1", (WIDTH, HEIGHT))
+        dots = [(x, y) for x in range(dx, WIDTH, 4) for y in range(dy, HEIGHT, 4)]
+        ImageDraw.Draw(layer).point(dots, 1)
+        layers.append(layer)
+    return tuple(layers)
+
+
+def _even_out(image: Image.Image) -> bytes:
+    """Add dots, clear of the text, until SECRET_LIT pixels are lit."""
+    lit = int.from_bytes(pack(image))
+    near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
+    clear = ~int.from_bytes(pack(near_text))
+    for layer in _weave():
+        dots = int.from_bytes(pack(layer)) & clear
+        spare = dots.bit_count() - (SECRET_LIT - lit.bit_count())
+        if spare >= dots.bit_count():
+            break
+        for _ in range(spare):
+            dots ^= 1 << dots.bit_length() - 1
+        lit |= dots
+    return lit.to_bytes(WIDTH * HEIGHT // 8)
+
+
+@lru_cache(maxsize=512)
+def draw(screen: Screen) -> Drawn:
+    canvas = _Canvas()
+    if isinstance(screen, Text) and screen.code:
+        _code(canvas, screen)
+        return Drawn(pack(canvas.image), canvas.clipped)
+    _frame(canvas, screen.frame)
+    if isinstance(screen, Text):
+        _text(canvas, screen)
+    else:
+        _listing(canvas, screen)
+    return Drawn(_even_out(canvas.image) if screen.frame.secret else pack(canvas.image), canvas.clipped)
+
+
+@cache
+def cannot_draw() -> bytes:
+    """What a panel shows when its own screen has hit a bug. It takes the simplest way through this file."""
+    canvas = _Canvas()
+    for number, row in enumerate(("Sorry, this screen", "cannot be drawn.", "Back opens the menu.")):
+        canvas.text(row, 0, 20 + 14 * number, BODY)
+    return pack(canvas.image)

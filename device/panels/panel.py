@@ -1,0 +1,312 @@
+"""One screen and its five buttons. Cursors, scrolling and peeking live here, never in a game's state."""
+
+from dataclasses import dataclass
+
+from device.panels.menus import SECRETS, Entries, Group, Menu, find
+from device.panels.screens import Frame, Screen, Text, leaves
+from device.panels.typeset import width
+from device.panels.walk import Offer, Walk
+from firmware.prompts import ChooseSeveral, Page, Read, View, name_seats
+from firmware.protocol import Answer, Refusal
+from hal.ports import BOX
+
+HAND_OVER = 0.5  # the box ignores peek this long after it changes seat, so a fumble shows nothing
+PEEK_LIMIT = 30.0  # a secret hides itself after this long without a press, in case peek is stuck
+_STEP = {"prev": -1, "next": 1}
+
+
+@dataclass(frozen=True)
+class Submit:
+    offer: Offer
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Feel:
+    """Counts to pass on through the motor. With none, it just marks a step taken."""
+
+    counts: tuple[int, ...] = ()
+    legend: str = ""
+    public: bool = False  # so the box, which has no motor, may sound it out
+
+
+class Panel:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.view = View("")
+        self.warning = False
+        self.timer = ""
+        self.main: Walk | None = None  # the prompt that the view asks
+        self.action: Walk | None = None  # one picked from the menu, on top of it
+        self.menu: Menu | None = None
+        self.notices: list[Page] = []
+        self.peeking = False
+        self.entries: Entries = tuple
+        self._leaf = self._secret_page = 0
+        self._at_secrets = False  # peek shows the secret pages although a secret prompt is open
+        self.notice_until = self._peek_from = self._touched = 0.0
+        self._notices_pass = False
+
+    @property
+    def walk(self) -> Walk | None:
+        return self.action or (None if self.menu else self.main)
+
+    @property
+    def counting(self) -> bool:
+        """Whether a secret prompt is open."""
+        return self.walk is not None and self.walk.secret
+
+    def update(self, view: View, offer: Offer | None, entries: Entries, now: float) -> None:
+        before = self.walk
+        if (view.title, view.lines) != (self.view.title, self.view.lines):
+            self._leaf = 0
+        self.view, self.entries = view, entries
+        if self.menu:
+            self.menu.root = entries
+        if offer != (self.main.offer if self.main else None):
+            old, self.main = self.main, Walk(offer) if offer else None
+            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and _same_ask(old.offer, offer):
+                self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
+            if self._notices_pass:
+                self.notices.clear()
+        if (action := self.action) and not find(entries(), lambda offer: offer == action.offer):
+            self.action = self.menu = None
+        self._changed_hands(before, now)
+
+    def _changed_hands(self, before: Walk | None, now: float) -> None:
+        if self.walk is not before:
+            self._at_secrets = False
+            if self.number == BOX:
+                self.peeking = False
+                if before and before.secret:
+                    self._peek_from = now + HAND_OVER
+
+    def answered(self, now: float) -> None:
+        before = self.walk
+        self.main = self.action = self.menu = None
+        self._changed_hands(before, now)
+
+    def notify(self, pages: tuple[Page, ...], now: float, *, passing: bool = False) -> None:
+        """Show pages for a while, or until a press. A passing one also goes when the question changes."""
+        if passing or self._notices_pass:
+            self.notices.clear()
+        self._notices_pass = passing
+        fresh = not self.notices
+        self.notices += (leaf for page in pages for leaf in leaves(page))
+        if fresh:
+            self._time_notice(now)
+
+    def _time_notice(self, now: float) -> None:
+        if self.notices:
+            self.notice_until = now + 1.5 + sum(map(len, self.notices[0].lines)) / 20
+
+    def guard_peek(self, until: float) -> None:
+        self.peeking, self._peek_from = False, until
+
+    def tick(self, now: float) -> bool:
+        """Whether time alone has changed the screen."""
+        if self.notices and now >= self.notice_until:
+            del self.notices[0]
+            self._time_notice(now)
+            return True
+        lent = self.number == BOX and self.action is not None and self.action.secret
+        if (self.peeking or lent) and now - self._touched > PEEK_LIMIT:
+            self.peeking = True
+            self.release("peek", now)
+            return True
+        return False
+
+    def release(self, button: str, now: float) -> None:
+        if button == "peek" and self.peeking:
+            self.peeking = self._at_secrets = False
+            if self.action and self.action.secret and not self.action.offer.prompt.id:
+                self.action = self.menu = None
+
+    def press(self, button: str, now: float, *, by_count: bool = False) -> Submit | Feel | None:
+        """`by_count` lets a secret prompt be answered unseen. May raise a Refusal."""
+        before, self._touched = self.walk, now
+        try:
+            if button == "peek":
+                return self._peek(now, by_count)
+            if self.notices and not self.peeking:
+                del self.notices[0]
+                self._time_notice(now)
+                return None
+            if self.peeking and (self._at_secrets or not self.counting):
+                return self._turn_secrets(button, by_count)
+            if self.menu and not self.action:
+                return self._in_menu(self.menu, button)
+            if self.walk and self.walk.secret and not self.peeking:
+                return self._unseen(self.walk, button, by_count)
+            if self.walk and not self._reading():
+                return self._in_walk(self.walk, button)
+            return self._in_text(button)
+        finally:
+            self._changed_hands(before, now)
+
+    def _peek(self, now: float, by_count: bool) -> None:
+        if now < self._peek_from:
+            return
+        if self.counting or self.view.secrets:
+            self.peeking, self._secret_page = True, 0
+            self.notices.clear()
+        elif any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries()) and not by_count:
+            self.notices.clear()
+            self.menu, self.action = Menu(self.entries, [SECRETS]), None
+        elif not by_count:
+            raise Refusal("There is no secret here.")
+
+    def feel_secret(self) -> Feel | None:
+        if not (self.peeking and self.view.secrets) or self.number == BOX:
+            return None
+        self._at_secrets = True
+        page = self.view.secrets[self._secret_page % len(self.view.secrets)]
+        return Feel(page.pulses, page.legend)
+
+    def _turn_secrets(self, button: str, by_count: bool) -> Feel | None:
+        if button == "back":
+            self._at_secrets = False
+            return None
+        self._secret_page += _STEP.get(button, 1)
+        return self.feel_secret() if by_count else None
+
+    def _in_menu(self, menu: Menu, button: str) -> Submit | Feel | None:
+        if button in _STEP:
+            menu.move(_STEP[button])
+        elif button == "back":
+            if not menu.back():
+                self.menu = None
+        elif offer := menu.ok():
+            prompt = offer.prompt
+            if isinstance(prompt, Read) and not (prompt.text or prompt.pages):
+                return Submit(offer, Answer(offer.seat, prompt.id))
+            self.action = Walk(offer)
+            if isinstance(prompt, Read) and prompt.count is not None:
+                return Feel((prompt.count,), public=True)
+        return None
+
+    def _unseen(self, walk: Walk, button: str, by_count: bool) -> Submit | Feel | None:
+        step = walk.step
+        if button == "back":
+            if by_count and step.count:
+                step.count = 0
+                return Feel()
+            self._leave()
+        elif not by_count:
+            raise Refusal("Hold peek while you press.")
+        elif button in _STEP:
+            step.count = max(0, step.count + _STEP[button])
+        else:
+            page = step.pages()[step.cursor] if isinstance(step.prompt, Read) else Page("")
+            if isinstance(step.prompt, Read) and step.count == 0:
+                step.count = 1  # the first ok on a page pulses it out, and the second turns it
+                return Feel(page.pulses)
+            answer = walk.ok_by_count()
+            return Submit(walk.offer, answer) if answer else Feel()
+        return None
+
+    def _in_walk(self, walk: Walk, button: str) -> Submit | None:
+        if button in _STEP:
+            walk.move(_STEP[button])
+        elif button == "ok":
+            if answer := walk.ok():
+                return Submit(walk.offer, answer)
+        elif not walk.back():
+            if self.peeking and self.view.secrets and not self.action:
+                self._at_secrets = True
+            else:
+                self.peeking = False
+                self._leave()
+        return None
+
+    def _leave(self) -> None:
+        if self.action:
+            self.action = None
+        else:
+            self.menu = Menu(self.entries)
+
+    def _reading(self) -> bool:
+        """Whether the prompt is a bare ok under the view's own text."""
+        prompt = self.walk.step.prompt if self.walk else None
+        return isinstance(prompt, Read) and not prompt.text and not prompt.pages
+
+    def _leaves(self) -> tuple[tuple[Page, ...], int]:
+        """All that there is to read, and how many screens of it say what is happening now."""
+        now = leaves(Page(self.view.title, self.view.lines), self.view.figure)
+        return now + tuple(leaf for page in self.view.pages for leaf in leaves(page)), len(now)
+
+    def _must_read_on(self) -> bool:
+        return self._leaf + 1 < self._leaves()[1] and not (self.walk and self.walk.offer.prompt.optional)
+
+    def _in_text(self, button: str) -> Submit | None:
+        if button == "back":
+            if self._leaf:
+                self._leaf = 0
+            else:
+                self._leave()
+        elif button in _STEP or self._must_read_on():
+            self._leaf = (self._leaf + _STEP.get(button, 1)) % len(self._leaves()[0])
+        elif self.walk:
+            return self._in_walk(self.walk, button)
+        else:
+            raise Refusal("Tap a card, please." if self.view.tap and not self.number else "Not your turn just now.")
+        return None
+
+    def screen(self) -> Screen:
+        badge = str(self.number) if self.number else self.timer or ("not saved" if self.warning else "")
+        walk = self.walk
+        if self.peeking and walk and walk.secret and not self._at_secrets:
+            return walk.screen(self.view.title, str(walk.offer.seat))
+        if self.peeking and self.view.secrets:
+            index = self._secret_page % len(self.view.secrets)
+            page, place = self.view.secrets[index], f"<>{index + 1}/{len(self.view.secrets)}"
+            return Text(Frame(page.title, badge, place, secret=True), page.lines, page.icon)
+        if self.notices:
+            page = self.notices[0]
+            return Text(Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon)
+        if walk is None:
+            return self.menu.screen(badge) if self.menu else self._text(badge)
+        seat, prompt = walk.offer.seat, walk.offer.prompt
+        if walk.secret and self.number == BOX:
+            return Text(Frame(self.view.title, badge, "Keep it to yourself"), (f"Seat {seat}:", "take the box,", "hold peek."), "eye")
+        if walk.secret:
+            return Text(Frame(self.view.title, badge, "Hold peek"), (prompt.text,), "eye")
+        if self._reading():
+            return self._text(badge)
+        title = prompt.label if self.action and prompt.label[:1].isupper() else self.view.title
+        return walk.screen(title, f"seat {seat}" if seat != self.number else badge)
+
+    def _text(self, badge: str) -> Text:
+        pages, current = self._leaves()
+        self._leaf %= len(pages)
+        page, waiting = pages[self._leaf], self.view.waiting
+        ok = "more" if self._must_read_on() else (self.walk.step.prompt.label or "go on") if self.walk else ""
+        hint = "" if len(pages) == 1 else f"<>{self._leaf + 1}/{len(pages)}"
+        if not (ok or self._leaf):
+            if self.number in waiting:
+                hint = "Your turn"
+            elif waiting:
+                hint = f"Waiting for {name_seats(waiting).lower()}"
+                hint = hint if width(hint, 10) < 128 else f"Waiting for {len(waiting)} seats"
+            elif self.view.secrets:
+                hint = f"{hint}    peek: secrets".strip()
+        return Text(Frame(page.title, badge, hint, ok), page.lines, page.icon, self.view.figure * (self._leaf < current))
+
+    def spoken(self) -> tuple[str, ...]:
+        """What the panel shows in the open, as phrases."""
+        walk = self.walk
+        if walk is None and self.menu:
+            return self.menu.spoken()
+        if walk and walk.secret:
+            return (f"Seat {walk.offer.seat}, take the box.",) if self.number == BOX else ()
+        if walk and not self._reading():
+            return (f"Seat {walk.offer.seat}." if walk.offer.seat and not self.action else "", *walk.spoken())
+        pages, current = self._leaves()
+        if self._leaf % len(pages) >= current:
+            page = pages[self._leaf % len(pages)]
+            return page.title, " ".join(page.lines)
+        return (f"OK: {walk.step.prompt.label or 'go on'}.",) if walk else ()
+
+
+def _same_ask(one: Offer, other: Offer) -> bool:
+    return (one.seat, one.prompt.id) == (other.seat, other.prompt.id)

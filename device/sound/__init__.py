@@ -1,0 +1,1 @@
+"""Speech and sounds, and when they are heard."""

@@ -1,0 +1,74 @@
+"""Text to samples: a cached Piper phrase if there is one, or else espeak-ng."""
+
+import hashlib
+import re
+import subprocess
+from array import array
+from collections import OrderedDict
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+from device.config import SoundConfig
+from device.sound.cues import tone
+from firmware.packs import tidy
+from hal.ports import HardwareError, Sound
+
+NO_VOICE = "No speech: espeak-ng is missing."
+BAD_VOICE = "No speech: espeak-ng failed. Check sound.espeak_voice."
+VOICE_FOLDER = "voice-1"
+_WAV_HEADER = 44
+_MOST_CACHED = 4_000_000  # bytes
+
+
+def plain(text: str) -> str:
+    """Both synthesisers read [[...]] as phonemes, and espeak-ng takes control characters as commands."""
+    text = re.sub(r"[\[\]<>]", " ", text).replace(" · ", ", ")
+    text = re.sub(r"(?<=\d)/(?=\d)", " of ", text)
+    return tidy(re.sub(r"(?<=\d)-(?=\d)", " to ", text))
+
+
+def cached_phrase(data: Path, text: str) -> Path:
+    return data / VOICE_FOLDER / f"{hashlib.sha256(plain(text).encode()).hexdigest()[:32]}.raw"
+
+
+def _scaled(samples: bytes, volume: int) -> bytes:
+    gain = volume * volume * 256 // 100  # squared, so that the steps sound even
+    return array("h", [sample * gain >> 8 for sample in array("h", samples[: len(samples) & ~1])]).tobytes()
+
+
+class Voice:
+    def __init__(self, config: SoundConfig, data: Path | None) -> None:
+        self._config = config
+        self._data = data
+        self._recent: OrderedDict[tuple[str, bool, int], bytes] = OrderedDict()
+        self._lock = Lock()
+
+    def phrase(self, text: str, volume: int) -> Sound:
+        return Sound(text, True, lambda: self._samples((text, True, volume), self._speak))
+
+    def cue(self, name: str, volume: int) -> Sound:
+        return Sound(name, False, lambda: self._samples((name, False, volume), tone))
+
+    def _samples(self, key: tuple[str, bool, int], make: Callable[[str], bytes]) -> bytes:
+        with self._lock:
+            self._recent[key] = self._recent.pop(key, None) or _scaled(make(key[0]), key[2])
+            while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _MOST_CACHED:
+                self._recent.popitem(last=False)
+            return self._recent[key]
+
+    def _speak(self, text: str) -> bytes:
+        if self._data:
+            try:
+                return cached_phrase(self._data, text).read_bytes()
+            except OSError:
+                pass
+        command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", self._config.espeak_voice]
+        command += ["-s", str(self._config.words_per_minute)]
+        try:
+            spoken = subprocess.run(command, input=plain(text).encode(), capture_output=True, timeout=20, check=True)
+        except FileNotFoundError:
+            raise HardwareError(NO_VOICE) from None
+        except (OSError, subprocess.SubprocessError):
+            raise HardwareError(BAD_VOICE) from None
+        return spoken.stdout[_WAV_HEADER:]

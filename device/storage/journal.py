@@ -1,0 +1,142 @@
+"""The journal is the game: its set-up, its shuffles, its pack and every accepted move."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from device.storage.database import Database, NotSaved
+from firmware.packs import Pack
+from firmware.prompts import Page
+from firmware.protocol import Deal, Move, Record
+
+PLAYING, FINISHED, ABANDONED, BROKEN = "playing", "finished", "abandoned", "broken"
+
+
+class Opening(Struct, frozen=True):
+    game: str
+    players: int
+    options: tuple[str, ...]
+    pack_name: str
+    deal: Deal
+    teach: bool = False
+    cardboard: int = 0  # seeds the pretend cards of the virtual table
+
+
+@dataclass
+class Entry:
+    opening: Opening
+    pack: Pack
+    moves: list[Move] = field(default_factory=list)
+    status: str = PLAYING
+    started: float = field(default_factory=time.time)
+    seconds: float = 0.0
+    record: Record | None = None
+    recap: tuple[Page, ...] = ()
+    row: int | None = None
+    saved: int = 0  # how many of the moves are on the disk
+    generation: int = 0
+
+
+@dataclass(frozen=True)
+class Past:
+    id: int
+    started: float
+    seconds: float
+    record: Record
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unsaved: list[Entry] = []
+
+    def save(self, entry: Entry) -> None:
+        """Bring the disk up to date. If it is full, a later save makes up for this one."""
+        self._unsaved = [*(other for other in self._unsaved[-20:] if other is not entry), entry]
+        for _ in range(2):  # the second try is for a fresh file, after damage
+            generation = self._database.generation
+            with suppress(NotSaved):
+                while self._unsaved:
+                    self._write(self._unsaved[0])
+                    del self._unsaved[0]
+            if generation == self._database.generation:
+                return
+
+    def _write(self, entry: Entry) -> None:
+        row, saved = (entry.row, entry.saved) if entry.generation == self._database.generation else (None, 0)
+        with self._database.writing() as db:
+            if row is None:
+                pack = msgspec.json.encode(entry.pack)
+                digest = hashlib.sha256(pack).hexdigest()
+                db.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", (digest, pack))
+                db.execute("UPDATE games SET status = ? WHERE status = ?", (ABANDONED, PLAYING))
+                row = db.execute(
+                    "INSERT INTO games (game, status, opening, pack, started, seconds) VALUES (?, '', ?, ?, ?, 0)",
+                    (entry.opening.game, msgspec.json.encode(entry.opening), digest, entry.started),
+                ).lastrowid
+            db.execute("DELETE FROM moves WHERE game = ? AND number >= ?", (row, saved))
+            db.executemany(
+                "INSERT INTO moves VALUES (?, ?, ?)",
+                [(row, n, msgspec.json.encode(move)) for n, move in enumerate(entry.moves[saved:], saved)],
+            )
+            record = json.dumps(entry.record, ensure_ascii=False) if entry.record else None
+            recap = msgspec.json.encode(entry.recap).decode() if entry.recap else None
+            db.execute(
+                "UPDATE games SET status = ?, seconds = ?, record = ?, recap = ? WHERE id = ?",
+                (entry.status, entry.seconds, record, recap, row),
+            )
+        entry.row, entry.saved, entry.generation = row, len(entry.moves), self._database.generation
+
+    def in_play(self) -> Entry | None:
+        """Raises msgspec.DecodeError if what is stored makes no sense."""
+        for row, opening, pack, started, seconds in self._database.rows(
+            "SELECT id, opening, packs.pack, started, seconds FROM games JOIN packs ON digest = games.pack"
+            " WHERE status = ?",
+            (PLAYING,),
+        ):
+            stored = self._database.rows("SELECT move FROM moves WHERE game = ? ORDER BY number", (row,))
+            moves: list[Move] = [msgspec.json.decode(move, type=Move) for (move,) in stored]
+            return Entry(
+                msgspec.json.decode(opening, type=Opening),
+                msgspec.json.decode(pack, type=Pack),
+                moves,
+                started=started,
+                seconds=seconds,
+                row=row,
+                saved=len(moves),
+            )
+        return None
+
+    def give_up(self) -> None:
+        """Keep a game that cannot be resumed, but do not try it again."""
+        with suppress(NotSaved), self._database.writing() as db:
+            db.execute("UPDATE games SET status = ? WHERE status = ?", (BROKEN, PLAYING))
+
+    def finished(self) -> Iterator[Past]:
+        last = 0
+        while batch := self._past("id > ? AND +status = ? ORDER BY id LIMIT 200", (last, FINISHED)):
+            yield from batch
+            last = batch[-1].id
+
+    def latest(self, most: int) -> list[Past]:
+        return self._past("+status = ? ORDER BY id DESC LIMIT ?", (FINISHED, most))
+
+    def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
+        rows = self._database.rows(f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters)
+        return [Past(row, started, seconds, json.loads(record)) for row, started, seconds, record in rows]
+
+    def recap(self, row: int) -> tuple[str, tuple[Page, ...]] | None:
+        for game, recap in self._database.rows("SELECT game, recap FROM games WHERE id = ? AND status = ?", (row, FINISHED)):
+            return game, msgspec.json.decode(recap, type=tuple[Page, ...])
+        return None
+
+    def totals(self) -> dict[str, tuple[int, float]]:
+        """By game: how many were finished, and their seconds."""
+        rows = self._database.rows("SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game", (FINISHED,))
+        return {game: (plays, seconds) for game, plays, seconds in rows}

@@ -1,0 +1,26 @@
+"""One data folder, opened."""
+
+from pathlib import Path
+from typing import Self
+
+from device.config import Preferences
+from device.storage.database import Database
+from device.storage.journal import Journal
+from device.storage.library import Library
+from device.storage.settings import Settings
+
+
+class Store:
+    def __init__(
+        self, folder: Path | None, defaults: Preferences | None = None, *, owner: bool = False, pretend: bool = False
+    ) -> None:
+        self.database = Database(folder, owner=owner)
+        self.settings = Settings(self.database, defaults or Preferences())
+        self.journal = Journal(self.database)
+        self.library = Library(self.database, pretend=pretend)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()

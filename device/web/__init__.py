@@ -1,0 +1,1 @@
+"""The virtual table, and the pages for phones and the host."""

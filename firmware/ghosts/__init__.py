@@ -1,0 +1,21 @@
+"""Ghosts, by Jason Morningstar."""
+
+from firmware.ghosts import demo, rules, views
+from firmware.protocol import Game
+
+GAME = Game(
+    name="ghosts",
+    title="Ghosts",
+    icon="ghost",
+    credit="Jason Morningstar",
+    players=range(4, 11),
+    options={"free-haunting": "Free haunting", "no-touch": "No touch"},
+    settle=lambda players, options: options,
+    shuffle=lambda setup, rng: {},
+    start=rules.start,
+    apply=rules.apply,
+    view=views.view,
+    record=rules.record,
+    demo=demo.decide,
+    dark=True,
+)

@@ -1,0 +1,175 @@
+"""Setting up: the rooms, the characters in them, and the secret identities."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from firmware.noises_at_night import knowledge
+from firmware.noises_at_night import state as s
+from firmware.noises_at_night.state import House, Room
+from firmware.packs import Card, Pack
+from firmware.prompts import Choice, ChooseOne, ChooseSeveral, Read, TapCard, View
+from firmware.protocol import TABLE, Answer, Deal, Move, Refusal, Setup, Tap, put, shuffled
+
+
+def bathroom_and_others(pack: Pack) -> tuple[Card, tuple[Card, ...]]:
+    """The room named Bathroom, or else the first in the pack, is in every game and starts empty."""
+    rooms = pack.of_kind("room")
+    bathroom = next((room for room in rooms if room.name.casefold() == "bathroom"), rooms[0])
+    return bathroom, tuple(room for room in rooms if room is not bathroom)
+
+
+def pack_fault(setup: Setup) -> str:
+    characters, rooms = setup.pack.of_kind("character"), setup.pack.of_kind("room")
+    if len(characters) != s.CHARACTERS or len(rooms) < s.ROOMS:
+        return f"The pack needs {s.CHARACTERS} characters and at least {s.ROOMS} rooms; it has {len(characters)} and {len(rooms)}."
+    if any(len({card.name for card in cards}) < len(cards) for cards in (characters, rooms)):
+        return "In this pack, two characters or two rooms have the same name."
+    if not _can_be_paired(characters):
+        return "In this pack, more than four characters share a symbol, so no layout is legal."
+    return ""
+
+
+def _can_be_paired(characters: Sequence[Card]) -> bool:
+    """Two to a room, never two with one symbol."""
+    sharing = Counter(filter(None, map(s.symbol_of, characters)))
+    return all(2 * count <= len(characters) for count in sharing.values())
+
+
+def shuffle(setup: Setup, rng: Random) -> Deal:
+    characters = setup.pack.of_kind("character")
+    while True:
+        layout = shuffled(s.CHARACTERS, rng)
+        if all(_can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)):
+            break
+    return {
+        "rooms": shuffled(len(setup.pack.of_kind("room")) - 1, rng),
+        "layout": layout,
+        "identities": shuffled(s.CHARACTERS, rng),
+        "events": shuffled(len(setup.pack.of_kind("event")), rng),
+        "first": shuffled(setup.players, rng),
+    }
+
+
+def start(setup: Setup, deal: Deal) -> House:
+    phase = s.PickIdentities() if setup.untagged else s.PickLayout()
+    return House(setup, deal, phase, adjustments=(0,) * setup.players, hands=(s.HAND,) * setup.players)
+
+
+def _unplaced(house: House) -> list[Card]:
+    return [card for card in house.setup.pack.of_kind("character") if not house.room_of(card)]
+
+
+def _next_to_fill(house: House) -> int:
+    return next(n for n, room in enumerate(house.rooms) if n and not room.characters)
+
+
+def apply(house: House, move: Move) -> House:
+    setup = house.setup
+    characters = setup.pack.of_kind("character")
+    bathroom, others = bathroom_and_others(setup.pack)
+    match house.phase, move:
+        case s.PickLayout(), Answer(values=("draw",)):
+            pairs = [tuple(characters[n] for n in house.deal["layout"][at : at + 2]) for at in range(0, s.CHARACTERS, 2)]
+            rooms = (Room(others[n], pair) for n, pair in zip(house.deal["rooms"], pairs, strict=False))
+            return replace(house, rooms=(Room(bathroom), *rooms), phase=s.ShowLayout())
+        case s.PickLayout(), Answer(values=(_, *picked)):
+            ids = picked or [room.id for room in others if len(others) == s.ROOMS - 1]
+            if len(ids) != s.ROOMS - 1:
+                raise Refusal(f"Pick {s.ROOMS - 1} rooms besides the {bathroom.name}.")
+            rooms = (Room(room) for room in others if room.id in ids)
+            return replace(house, rooms=(Room(bathroom), *rooms), phase=s.EnterLayout())
+        case s.EnterLayout(), Answer(values=picked_ids):
+            return _fill_room(house, tuple(card for card in characters if card.id in picked_ids))
+        case s.ShowLayout(), _:
+            return replace(house, phase=s.PickIdentities())
+        case s.PickIdentities(), Answer(values=("deal",)):
+            dealt = tuple(characters[n] for n in house.deal["identities"][: setup.players])
+            return replace(house, identities=dealt, phase=s.Look(tuple(setup.seats)), revealed="The identities are dealt.")
+        case s.PickIdentities(), Answer(values=(way,)):
+            return replace(house, phase=s.GiveIdentities(way == "tap", (None,) * setup.players))
+        case s.GiveIdentities(_, given) as phase, Tap(card):
+            return _give(house, phase, given.index(None) + 1, card)
+        case s.GiveIdentities() as phase, Answer(seat, _, (key,)):
+            return _give(house, phase, seat, next(card for card in characters if card.id == key))
+        case s.Look(waiting), Answer(seat):
+            rest = tuple(other for other in waiting if other != seat)
+            return replace(house, phase=s.Look(rest)) if rest else _begin(house)
+    raise AssertionError("a move that no prompt asks for")
+
+
+def _fill_room(house: House, pair: tuple[Card, ...]) -> House:
+    if len(pair) != 2:
+        raise Refusal("Each room starts with two characters.")
+    if not _can_be_paired(pair):
+        raise Refusal("Those two share a symbol, so they cannot start together.")
+    left = [card for card in _unplaced(house) if card not in pair]
+    if not _can_be_paired(left):
+        raise Refusal("That would leave two with one symbol in the same room.")
+    at = _next_to_fill(house)
+    house = replace(house, rooms=put(house.rooms, at, replace(house.rooms[at], characters=pair)))
+    if len(left) == 2:
+        return _fill_room(house, tuple(left))
+    return house if left else replace(house, phase=s.PickIdentities())
+
+
+def _give(house: House, phase: s.GiveIdentities, seat: int, card: Card) -> House:
+    """A clash is told only once all are in. Told at once, it would give the first holder's identity away."""
+    given = put(phase.given, seat - 1, card)
+    identities = tuple(card for card in given if card)
+    if len(identities) < len(given):
+        return replace(house, phase=replace(phase, given=given))
+    if len({card.id for card in identities}) < len(identities):
+        news = ("Two seats have the same identity. Deal again, and start over.",)
+        return replace(house, phase=s.PickIdentities(), news=news, revealed="The identities were checked.")
+    return _begin(replace(house, identities=identities, revealed="The identities are set."))
+
+
+def _begin(house: House) -> House:
+    first = house.deal["first"][0] + 1
+    news = (f"Take {s.HAND} cards each. Seat {first} has the first-player token.",)
+    return replace(house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news)
+
+
+def _choices(cards: Sequence[Card]) -> tuple[Choice, ...]:
+    return tuple(Choice(card.id, card.name, card.icon) for card in cards)
+
+
+def view(house: House, viewer: int) -> View:
+    table, on_box = viewer == TABLE, ("Choose on the box.",)
+    help = "Each of you is secretly one of the characters in the house. Score for yours without being found out."
+    match house.phase:
+        case s.PickLayout():
+            others = bathroom_and_others(house.setup.pack)[1]
+            rooms = ChooseSeveral("layout", "Tick four rooms", choices=_choices(others), most=s.ROOMS - 1)
+            ours = Choice("enter", "As on our table", "pen", then=rooms if len(others) >= s.ROOMS else None)
+            ask = ChooseOne("layout", "Which layout?", choices=(Choice("draw", "The box draws it", "shuffle"), ours))
+            return View("The house", on_box, ask if table else None, help=help)
+        case s.EnterLayout():
+            room = house.rooms[_next_to_fill(house)]
+            pair = ChooseSeveral("room", f"Who is in the {room.name}?", choices=_choices(_unplaced(house)), most=2)
+            return View("The house", on_box, pair if table else None, help=help)
+        case s.ShowLayout():
+            lines = tuple(f"{room.name}: {', '.join(c.name for c in room.characters) or 'nobody'}" for room in house.rooms)
+            return View("Lay out the house", lines, Read("layout", "", "laid out") if table else None, help=help)
+        case s.PickIdentities():
+            ways = [Choice("deal", "The box deals", "shuffle"), Choice("pick", "Enter our cards", "pen")]
+            ways += [] if house.setup.untagged else [Choice("tap", "Tap our cards", "id-card")]
+            ask = ChooseOne("deal", "Secret identities?", choices=tuple(ways))
+            return View("Identities", on_box, ask if table else None, help=help)
+        case s.GiveIdentities(True, given):
+            seat = given.index(None) + 1
+            lines = (f"Seat {seat}: tap your identity, face down.",)
+            return View("Identities", lines, tap=TapCard("identity", "character"), waiting=(seat,), help=help)
+        case s.GiveIdentities(_, given):
+            waiting = tuple(seat for seat, card in enumerate(given, 1) if card is None)
+            ask = ChooseOne("identity", "Who are you?", secret=True, choices=_choices(house.setup.pack.of_kind("character")))
+            return View("Identities", ("Enter your identities.",), ask if viewer in waiting else None, waiting=waiting, help=help)
+        case s.Look(waiting):
+            look = None
+            if viewer in waiting:
+                look = Read("look", "See who you are.", secret=True, pages=knowledge.secret_pages(house, viewer)[:1])
+            return View("Identities", ("See who you are.",), look, waiting=waiting, help=help)
+    raise AssertionError("not a phase of the opening")

@@ -1,0 +1,46 @@
+"""The TCA9548As. All pods share two addresses, so only one channel may be open at a time."""
+
+from typing import Any
+
+from gpiozero import DigitalOutputDevice
+
+from hal.ports import Clock
+from hal.wiring import CHANNELS, Panels
+
+
+class Multiplexers:
+    def __init__(self, wiring: Panels, bus: Any, pin_factory: Any, clock: Clock) -> None:
+        self._addresses = wiring.multiplexers
+        self._bus = bus
+        self._clock = clock
+        self._reset = DigitalOutputDevice(wiring.multiplexer_reset, initial_value=True, pin_factory=pin_factory)
+        self._open: int | None = None
+        self.found: set[int] = set()
+
+    def reset(self) -> None:
+        """Close every channel, which frees the bus from a pod that holds it, and see which chips answer."""
+        self._reset.off()
+        self._clock.sleep(0.000_1)
+        self._reset.on()
+        self._open = None
+        for index, address in enumerate(self._addresses):
+            try:
+                self._bus.write_byte(address, 0)
+                self.found.add(index)
+            except OSError:
+                self.found.discard(index)
+
+    def reaches(self, channel: int) -> bool:
+        """With no multiplexer at all, the box's screen (channel 0) is straight on the bus."""
+        return channel // CHANNELS in self.found or (channel == 0 and not self.found)
+
+    def open(self, channel: int) -> None:
+        if channel == self._open or not self.found:
+            return
+        if self._open is not None and self._open // CHANNELS != channel // CHANNELS:
+            self._bus.write_byte(self._addresses[self._open // CHANNELS], 0)
+        self._bus.write_byte(self._addresses[channel // CHANNELS], 1 << channel % CHANNELS)
+        self._open = channel
+
+    def close(self) -> None:
+        self._reset.close()
