@@ -1,6 +1,7 @@
 """Opening a back end by name. The hardware libraries are loaded only when they are needed."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 from device.config import Config
@@ -24,18 +25,26 @@ def open_bench(name: str, pods: Iterable[int], config: Config | None = None) -> 
         from hal.mock import MockHardware
 
         return MockHardware(pods)
-    try:
-        from hal.twin import TwinHardware
-    except ImportError as error:
-        raise InputError(f"The twin needs {error.name}. Install Letterbox with its extra: pip install '.[twin]'") from None
+    need_libraries("twin")
+    from hal.twin import TwinHardware
+
     return TwinHardware(pods, config)
 
 
-def open_real(config: Config) -> Hardware:
+def need_pi(instead: str = "For the virtual table, run: letterbox sim") -> None:
     if not pi_model():
-        raise InputError("This is not a Raspberry Pi. For the virtual table, run: letterbox sim")
-    try:
-        from hal.pi.board import open_pi
-    except ImportError as error:
-        raise InputError(f"The library {error.name} is missing. Run systemd/install.sh.") from None
+        raise InputError(f"This is not a Raspberry Pi. {instead}")
+
+
+def need_libraries(extra: str) -> None:
+    for library in ("gpiozero", "luma", "smbus2"):
+        if find_spec(library) is None:
+            fix = "Run systemd/install.sh." if extra == "pi" else "Install Letterbox with its extra: pip install '.[twin]'"
+            raise InputError(f"The library {library} is missing. {fix}")
+
+
+def open_real(config: Config) -> Hardware:
+    need_libraries("pi")
+    from hal.pi.board import open_pi
+
     return open_pi(config, config.sound.device)

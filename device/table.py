@@ -54,6 +54,7 @@ class Table:
         self.phones: set[int] = set()  # seats whose prompts go to a phone
         self.extras: list[Extra] = [Controls(self, power_off)]
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
+        self.on_refusal: Callable[[str], None] = lambda reason: None
         self.faults = Faults()
         self.light_asked = False
         voice = voice or Voice(SoundConfig(), None)
@@ -91,10 +92,9 @@ class Table:
                 others.append(event)
         for event in others:
             self.hardware.events.put(event)
-        for problems in self.store.library.shelf.problems.values():
-            for problem in problems:
-                log.warning("a pack is skipped: %s", problem)
-                self.store.database.notices.append(f"A pack is skipped. {problem}")
+        for problem in self.store.library.shelf.all_problems():
+            log.warning("a pack is skipped: %s", problem)
+            self.store.database.notices.append(f"A pack is skipped. {problem}")
 
     @property
     def session(self) -> Session | None:
@@ -164,8 +164,9 @@ class Table:
             self.panels[number] = Panel(number)
             self._trouble(f"pod {number}", "")
         elif self.panels.pop(number, None):
-            meanwhile = f" Seat {number} can use the box meanwhile." if number in self.activity.seats else ""
-            self._trouble(f"pod {number}", f"Pod {number} does not answer. Check its cable.{meanwhile}")
+            if number in self.activity.seats:
+                lost = f"Pod {number} does not answer. Check its cable. Seat {number} can use the box meanwhile."
+                self._trouble(f"pod {number}", lost)
             self._held = {key: since for key, since in self._held.items() if key[0] != number}
             self._shown[number] = BLANK
             self.hardware.show(number, BLANK)  # or a secret would come back with the pod
@@ -186,12 +187,16 @@ class Table:
         if self.spoken and "voice" not in self._troubles:
             self.narrator.say(lines)
 
+    @property
+    def idle(self) -> float:
+        return self.hardware.now() - self._touched
+
     def touch(self) -> None:
         self._touched = self.hardware.now()
 
     def _press(self, panel: Panel, button: str) -> None:
         now = self.hardware.now()
-        waking = is_asleep(now - self._touched, self.store.settings.preferences) and not self.dark
+        waking = is_asleep(self.idle, self.store.settings.preferences) and not self.dark
         self.touch()
         self._held[panel.number, button] = now
         if waking:
@@ -276,6 +281,7 @@ class Table:
 
     def _refuse(self, number: int, reason: str) -> None:
         panel = self.panels[number]
+        self.on_refusal(reason)
         if not self.dark:
             panel.notify((Page("Just a moment", (reason,)),), self.hardware.now(), passing=True)
         self.herald.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else "")
@@ -331,7 +337,7 @@ class Table:
             self.hardware.show(number, frame, urgent=urgent)
 
     def _light(self) -> None:
-        level = light_level(self.hardware.now() - self._touched, self.store.settings.preferences, dark=self.dark)
+        level = light_level(self.idle, self.store.settings.preferences, dark=self.dark)
         for number in self.panels:
             if self._levels.get(number) is not level:
                 self._levels[number] = level
@@ -349,7 +355,7 @@ class Table:
             if panel.tick(now) or (panel is box and timer != box.timer):
                 box.timer = timer
                 self._draw(number)
-        if instead := self.activity.left_alone(now - self._touched):
+        if instead := self.activity.left_alone(self.idle):
             self.go(instead)
             self.refresh()
         for extra in self.extras:

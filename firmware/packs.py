@@ -69,8 +69,8 @@ def card_fault(card: Card) -> str:
         return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
     if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
         return f"its text is over {LONGEST_TEXT} letters"
-    if len(card.symbols) > 6 or any(len(symbol) > 20 for symbol in card.symbols):
-        return "a card takes at most 6 symbols of up to 20 letters"
+    if len(card.symbols) > 6 or not all(re.fullmatch(r"[^\s,;|+/]{1,20}", s) for s in card.symbols):
+        return "a card takes at most 6 symbols, each one word of up to 20 letters"
     return ""
 
 

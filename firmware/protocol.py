@@ -98,6 +98,7 @@ class Game(Generic[State]):
     tokens: tuple[Tokens, ...] = ()
     token_kinds: tuple[str, ...] = ()  # cards that are printed as tokens too
     track: tuple[str, range] | None = None  # a numbered board to print
+    prints_symbols: bool = False
     dark: bool = False  # played without light
 
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:

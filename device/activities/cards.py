@@ -120,6 +120,20 @@ class Rename(Identify):
         return self
 
 
+class Naming(Identify):
+    """For the host page, where names are typed. An unknown tag becomes a numbered card of one pack."""
+
+    def __init__(self, context: Context, game: str, pack: str) -> None:
+        super().__init__(context)
+        self._library.pack(game, pack)
+        self._deck = (game, pack)
+
+    def tap(self, uid: bytes) -> Activity:
+        if not self._library.find(uid):
+            self._library.learn(uid, *self._deck, self._context.rng)
+        return super().tap(uid)
+
+
 class DeckWork(CardWork):
     """Work on one copy of one pack."""
 
@@ -129,6 +143,10 @@ class DeckWork(CardWork):
         self._pack = self._library.pack(game, pack)
         self._cards = [card for card in self._pack.cards if card.kind in GAMES[game].tagged_kinds]
         self._have_tags = {card for card, which in self._library.tags(game, pack) if which == copy}
+
+    def findings(self) -> tuple[Page, ...]:
+        """What is wrong with the deck, if this work was a check."""
+        return ()
 
     def _bind(self, uid: bytes, card: Card) -> None:
         game, pack, copy = self._deck
@@ -208,7 +226,10 @@ class Replace(DeckWork):
     def answer(self, answer: Answer) -> Activity:
         if answer.ask == "done":
             return self._context.menu()
-        self._card = next(card for card in self._cards if card.id == answer.values[1])
+        return self.of(answer.values[1])
+
+    def of(self, card_id: str) -> "Replace":
+        self._card = next(card for card in self._pack.cards if card.id == card_id)
         return self
 
     def tap(self, uid: bytes) -> Activity:

@@ -10,6 +10,7 @@ from firmware.prompts import Choice, ChooseOne, Prompt, Read, View
 from firmware.protocol import TABLE, Answer, Refusal, Tap
 
 UNKNOWN_CARD = "The box does not know that card."
+STILL_PLAYING = "Still playing?"
 _ABANDON = ChooseOne(
     "@abandon",
     "End this game for good?",
@@ -114,9 +115,9 @@ class Play(Activity):
 
     def left_alone(self, seconds: float) -> Activity | None:
         minutes = self._context.store.settings.preferences.reset_minutes
-        if not minutes or seconds < 60 * minutes or self.paused == "Still playing?":
+        if not minutes or seconds < 60 * minutes or self.paused == STILL_PLAYING:
             return None
         if self.session.over:
             return self._context.menu()
-        self.paused = "Still playing?"
+        self.paused = STILL_PLAYING
         return self

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from device.cli import play, records
+from device.cli import cards, play, records, upkeep
 from device.errors import InputError
 from firmware.protocol import Refusal
 from hal.ports import HardwareError
@@ -18,7 +18,7 @@ def letterbox() -> None:
     """A letter box that runs hidden-information games. Start with: letterbox sim"""
 
 
-for _command in (*play.COMMANDS, *records.COMMANDS):
+for _command in (*play.COMMANDS, cards.cards, *records.COMMANDS, *upkeep.COMMANDS):
     letterbox.add_command(_command)
 
 

@@ -256,7 +256,7 @@ class Panel:
         badge = str(self.number) if self.number else self.timer or ("not saved" if self.warning else "")
         walk = self.walk
         if self.peeking and walk and walk.secret and not self._at_secrets:
-            return walk.screen(self.view.title, str(walk.offer.seat))
+            return walk.screen(self.view.title, str(walk.offer.seat or ""))
         if self.peeking and self.view.secrets:
             index = self._secret_page % len(self.view.secrets)
             page, place = self.view.secrets[index], f"<>{index + 1}/{len(self.view.secrets)}"
@@ -267,7 +267,7 @@ class Panel:
         if walk is None:
             return self.menu.screen(badge) if self.menu else self._text(badge)
         seat, prompt = walk.offer.seat, walk.offer.prompt
-        if walk.secret and self.number == BOX:
+        if walk.secret and seat != self.number:
             return Text(Frame(self.view.title, badge, "Keep it to yourself"), (f"Seat {seat}:", "take the box,", "hold peek."), "eye")
         if walk.secret:
             return Text(Frame(self.view.title, badge, "Hold peek"), (prompt.text,), "eye")
@@ -298,7 +298,7 @@ class Panel:
         if walk is None and self.menu:
             return self.menu.spoken()
         if walk and walk.secret:
-            return (f"Seat {walk.offer.seat}, take the box.",) if self.number == BOX else ()
+            return (f"Seat {walk.offer.seat}, take the box.",) if walk.offer.seat != self.number else ()
         if walk and not self._reading():
             return (f"Seat {walk.offer.seat}." if walk.offer.seat and not self.action else "", *walk.spoken())
         pages, current = self._leaves()

@@ -88,6 +88,11 @@ class Shelf:
         self.problems[game] = problems
         return packs
 
+    def all_problems(self) -> list[str]:
+        for game in GAMES:
+            self.packs(game)
+        return [problem for problems in self.problems.values() for problem in problems]
+
     def _load(self, game: str, path: Path) -> Pack | str:
         try:
             stat = path.stat()

@@ -64,11 +64,12 @@ GAME = Game(
     kinds=("clue", "character", "room", "event"),
     tagged_kinds=("clue", "character"),
     token_kinds=("character",),
+    prints_symbols=True,
     card_fault=_card_fault,
     pack_fault=opening.pack_fault,
     describe=_describe,
     hand=demo.hand,
     story=closing.story,
-    tokens=(Tokens("First player", "flag"), Tokens("Timer", "hourglass-half"), Tokens("1 point", "star", 24), Tokens("5 points", "5", 16)),
+    tokens=(Tokens("First player", "flag"), Tokens("Timer", "hourglass-half"), Tokens("1 point", "star", 24), Tokens("5 points", "5", 15)),
     track=("Timer", range(7, -1, -1)),
 )

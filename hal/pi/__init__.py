@@ -1,9 +1,8 @@
 """The real drivers. Each bus has one worker, which a runner steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Protocol
 
 from hal.pi.buttons import BoxButtons
 from hal.pi.panels import PanelBus
@@ -14,30 +13,25 @@ from hal.ports import Event, Light, Speaker
 from hal.wiring import Wiring
 
 
-@dataclass(frozen=True)
-class Buses:
-    """The library objects through which the drivers reach the chips."""
+class Board(Protocol):
+    """Opens the library objects through which the drivers reach the chips, or raises a HardwareError."""
 
-    mfrc522: Any
-    set_reader_reset: Callable[[int], None]
-    smbus: Any
-    pin_factory: Any
+    def open_reader(self) -> tuple[Any, Callable[[int], None]]:
+        """An `mfrc522.MFRC522`, and a way to set its reset pin."""
 
-    def close(self) -> None:
-        self.mfrc522.spi.close()  # not Close_MFRC522, which releases every pin
-        self.smbus.close()
-        self.pin_factory.close()
+    def open_smbus(self) -> Any: ...
+    def open_pins(self) -> Any: ...
 
 
 class PiHardware:
-    def __init__(self, wiring: Wiring, buses: Buses, runner: Runner, speaker: Speaker) -> None:
+    def __init__(self, wiring: Wiring, board: Board, runner: Runner, speaker: Speaker) -> None:
         self.speaker = speaker
-        self._buses = buses
+        self._pins, self._smbus = board.open_pins(), board.open_smbus()
         self._runner = runner
         i2c, spi, pins = runner.lane("i2c"), runner.lane("spi"), runner.lane("pins")
-        self._panels = PanelBus(wiring.panels, buses.smbus, buses.pin_factory, i2c)
-        self._reader = Reader(Rc522(buses.mfrc522, buses.set_reader_reset, wiring.reader.gain, spi), spi)
-        self._buttons = BoxButtons(wiring.buttons, buses.pin_factory, pins)
+        self._panels = PanelBus(wiring.panels, self._smbus, self._pins, i2c)
+        self._reader = Reader(Rc522(*board.open_reader(), wiring.reader.gain, spi), spi)
+        self._buttons = BoxButtons(wiring.buttons, self._pins, pins)
         i2c.start(self._panels.step)
         spi.start(self._reader.step)
         pins.start(self._buttons.step)
@@ -74,4 +68,5 @@ class PiHardware:
         self._reader.close()
         self._buttons.close()
         self.speaker.close()
-        self._buses.close()
+        self._smbus.close()
+        self._pins.close()

@@ -2,10 +2,11 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from hal.pi import Buses, PiHardware
+from hal.pi import PiHardware
 from hal.pi.runner import Threads
 from hal.pi.speaker import AlsaSpeaker
 from hal.ports import HardwareError
@@ -35,29 +36,47 @@ def header_chip(lgpio: Any) -> int:
     raise HardwareError("No GPIO chip can be opened. Add this user to the gpio group; `letterbox doctor` tells more.")
 
 
-def open_buses(wiring: Wiring) -> Buses:
+@contextmanager
+def _opening(part: str) -> Iterator[None]:
     try:
-        import lgpio
-        from gpiozero.pins.lgpio import LGPIOFactory
-        from smbus2 import SMBus
-
-        chip = header_chip(lgpio)
-        os.environ.setdefault("RPI_LGPIO_CHIP", str(chip))
-        import mfrc522
-        from RPi import GPIO
-
-        reader, set_reset = connect_reader(wiring.reader, mfrc522.MFRC522, GPIO)
-        # The factory is named, since gpiozero would otherwise fall back to one whose buttons die later.
-        return Buses(reader, set_reset, SMBus(wiring.panels.i2c_bus), LGPIOFactory(chip))
+        yield
     except HardwareError:
         raise
     except ImportError as error:
         raise HardwareError(f"The library {error.name} is missing. Run systemd/install.sh again.") from error
     except Exception as error:  # the libraries raise OSError, RuntimeError and kinds of their own
-        raise HardwareError(f"The hardware cannot be opened ({error}). `letterbox doctor` tells why.") from error
+        raise HardwareError(f"{part} cannot be opened ({error}). `letterbox doctor` tells why.") from error
+
+
+class PiBoard:
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+
+    def open_pins(self) -> Any:
+        """The factory is named, since gpiozero would otherwise fall back to one whose buttons die later."""
+        with _opening("The GPIO pins"):
+            import lgpio
+            from gpiozero.pins.lgpio import LGPIOFactory
+
+            return LGPIOFactory(header_chip(lgpio))
+
+    def open_smbus(self) -> Any:
+        with _opening("The I2C bus"):
+            import smbus2
+
+            return smbus2.SMBus(self._wiring.panels.i2c_bus)
+
+    def open_reader(self) -> tuple[Any, Callable[[int], None]]:
+        with _opening("The reader"):
+            import lgpio
+
+            os.environ["RPI_LGPIO_CHIP"] = str(header_chip(lgpio))
+            import mfrc522
+            from RPi import GPIO
+
+            return connect_reader(self._wiring.reader, mfrc522.MFRC522, GPIO)
 
 
 def open_pi(wiring: Wiring, sound_device: str) -> PiHardware:
     runner = Threads()
-    buses = open_buses(wiring)
-    return PiHardware(wiring, buses, runner, AlsaSpeaker(sound_device, runner.events.put))
+    return PiHardware(wiring, PiBoard(wiring), runner, AlsaSpeaker(sound_device, runner.events.put))

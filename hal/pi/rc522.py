@@ -50,9 +50,6 @@ class Rc522:
     def version(self) -> int:
         return self._read(self._chip.VersionReg)[0]
 
-    def antenna_is_on(self) -> bool:
-        return self._read(self._chip.TxControlReg) == [_ANTENNA_ON]
-
     def reset(self) -> None:
         """By pin and by command, so that it works with the reset wire missing too. Clones differ in version."""
         chip = self._chip
@@ -81,8 +78,9 @@ class Rc522:
                 return
         raise ChipFault
 
-    def power_down(self) -> None:
+    def close(self) -> None:
         self._set_reset(0)
+        self._chip.spi.close()  # not Close_MFRC522, which releases every pin
 
     def exchange(self, frame: bytes, expect: int, last_bits: int = 0, align: int = 0) -> Reply | None:
         """Send a frame and return the reply, or None if no tag answers. Sleeps while the air is busy."""

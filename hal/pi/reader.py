@@ -82,4 +82,4 @@ class Reader:
                 self._reset_due = True
 
     def close(self) -> None:
-        self._radio.power_down()
+        self._radio.close()

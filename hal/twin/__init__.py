@@ -3,23 +3,21 @@
 from collections.abc import Iterable
 
 from hal.mock import MockSpeaker
-from hal.pi import PiHardware
+from hal.pi import Board, PiHardware
+from hal.pi.runner import RealClock, Runner, Threads
 from hal.twin.rig import Rig
 from hal.twin.scheduler import Scheduler
 from hal.wiring import Wiring
 
 
-class TwinHardware(PiHardware):
+class _OnRig(PiHardware):
     """The speaker is the mock's: I2S is not modelled."""
 
-    def __init__(self, pods: Iterable[int] = (), wiring: Wiring | None = None) -> None:
-        wiring = wiring or Wiring()
-        self.scheduler = Scheduler()
-        self.rig = Rig(wiring, pods, self.scheduler.lane("spi"), self.scheduler.lane("i2c"))
+    def __init__(self, rig: Rig, runner: Runner, board: Board | None = None) -> None:
+        self.rig = rig
         speaker = MockSpeaker()
         self.heard = speaker.heard
-        super().__init__(wiring, self.rig.buses(), self.scheduler, speaker)
-        self.scheduler.catch_up()
+        super().__init__(rig.wiring, board or rig, runner, speaker)
 
     def set_button(self, panel: int, button: str, down: bool) -> None:
         self.rig.set_button(panel, button, down, self.now())
@@ -35,3 +33,37 @@ class TwinHardware(PiHardware):
 
     def felt(self, panel: int) -> list[float]:
         return self.rig.felt(panel)
+
+
+class TwinHardware(_OnRig):
+    """In virtual time: quick, and the same at every run."""
+
+    def __init__(self, pods: Iterable[int] = (), wiring: Wiring | None = None) -> None:
+        self.scheduler = Scheduler()
+        rig = Rig(wiring or Wiring(), pods, self.scheduler.lane("spi"), self.scheduler.lane("i2c"))
+        super().__init__(rig, self.scheduler)
+        self.scheduler.catch_up()
+
+
+class _WallClock(RealClock):
+    """Bus time is slept in lumps, since a sleep of microseconds costs more than it lasts."""
+
+    def __init__(self) -> None:
+        self._owed = 0.0
+
+    def sleep(self, seconds: float) -> None:
+        self._owed += seconds
+        if self._owed > 0.001:
+            super().sleep(self._owed)
+            self._owed = 0.0
+
+
+def live_rig(pods: Iterable[int], wiring: Wiring | None = None) -> Rig:
+    return Rig(wiring or Wiring(), pods, _WallClock(), _WallClock())
+
+
+class LiveTwin(_OnRig):
+    """On real threads and the real clock, as on a Pi."""
+
+    def __init__(self, rig: Rig, board: Board | None = None) -> None:
+        super().__init__(rig, Threads(), board)

@@ -2,13 +2,12 @@
 
 import importlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from hal.pi import Buses
 from hal.pi.board import connect_reader
 from hal.ports import BOX, BUTTONS, Clock, HardwareError
 from hal.twin.i2c import Cable, I2cBus, Tca9548a
@@ -95,9 +94,14 @@ class Rig:
             take_out()
             sys.modules.update(before)
 
-    def buses(self) -> Buses:
-        chip, set_reset = connect_reader(self.wiring.reader, self.stock_driver("mfrc522").MFRC522, self.gpio())
-        return Buses(chip, set_reset, self.i2c, self.pins)
+    def open_reader(self) -> tuple[Any, Callable[[int], None]]:
+        return connect_reader(self.wiring.reader, self.stock_driver("mfrc522").MFRC522, self.gpio())
+
+    def open_smbus(self) -> I2cBus:
+        return self.i2c
+
+    def open_pins(self) -> Any:
+        return self.pins
 
     def set_button(self, panel: int, button: str, down: bool, at: float) -> None:
         if panel == BOX:

@@ -1,0 +1,121 @@
+"""A card list into the library, all or nothing, and out again."""
+
+import re
+from collections import Counter, defaultdict
+
+import msgspec
+from msgspec.structs import replace
+
+from device.cards.cardlist import COIN, COLUMNS, EXTRA_COLUMNS, CardList, Line
+from device.errors import InputError
+from device.spreadsheet import to_csv
+from device.storage.library import Library, Tagged, numbered
+from device.storage.shelf import check_pack_name, no_cards, write_whole
+from firmware.games import GAMES
+from firmware.packs import Card, Pack, with_ids
+from firmware.prompts import plural
+
+_FIELDS = {"icon": ("icon",), "symbols": ("symbols", "coin"), "text": ("text",), "effects": ("effects",)}
+
+
+def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
+    """The new cards, and which of them each line is. A card that the pack had keeps its id, and whatever the
+    list has no column for. A name can repeat: its Nth line in any copy is the same card."""
+    had: defaultdict[tuple[str, str], list[Card]] = defaultdict(list)
+    for card in old.cards:
+        had[card.name, card.kind].append(card)
+    unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
+    seen: Counter[tuple[str, str, int]] = Counter()
+    places: dict[tuple[str, str, int], int] = {}
+    cards: list[Card] = []
+    which = []
+    for line in listed.lines:
+        card, key = line.card, (line.card.name, line.card.kind)
+        nth = seen[*key, line.copy]
+        seen[*key, line.copy] += 1
+        if (*key, nth) not in places:
+            places[*key, nth] = len(cards)
+            if nth < len(had[key]):
+                card = replace(card, id=had[key][nth].id, **{field: getattr(had[key][nth], field) for field in unlisted})
+            cards.append(card)
+        which.append(places[*key, nth])
+    taken = {card.id for card in cards}
+    for at, card in enumerate(cards):
+        number = re.fullmatch(r"Card (\d+)", card.name)
+        if number and not card.id and (numbered_id := numbered(number[1]).id) not in taken:
+            cards[at] = replace(card, id=numbered_id)
+            taken.add(numbered_id)
+    return with_ids(cards), which
+
+
+def import_cards(library: Library, listed: CardList, source: str, game: str, name: str) -> str:
+    """The list replaces the pack's. A card that stays keeps its tag, unless the list gives it another."""
+    check_pack_name(name)
+    exists = name in library.shelf.packs(game) or library.shelf.path(game, name).exists()
+    old = library.pack(game, name) if exists else replace(no_cards(game), title=name)
+    cards, which = _merge(listed, old)
+    ids = {card.id for card in cards}
+    tags = {key: uid for key, uid in library.tags(game, name).items() if key[0] in ids}
+    given = [(line, line.uid, cards[at]) for line, at in zip(listed.lines, which, strict=True) if line.uid]
+    for line, _, card in given:
+        tags.pop((card.id, line.copy), None)
+    staying = set(tags.values())
+    faults = list(listed.faults)
+    first_seen: dict[bytes, Line] = {}
+    for line, uid, card in given:
+        owner = library.find(uid)
+        if (other := first_seen.setdefault(uid, line)) is not line:
+            faults.append((line.row, f"the UID {uid.hex().upper()} is already on {other.card.name}, in row {other.row}"))
+        elif owner and ((owner.game, owner.pack) != (game, name) or uid in staying):
+            faults.append((line.row, f"the UID {uid.hex().upper()} is already on {library.card(owner).name} ({library.whose(owner)})"))
+        tags[card.id, line.copy] = uid
+    if faults:
+        rows = "".join(f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0]))
+        raise InputError(f"Nothing was imported from {source}:{rows}")
+    kept = keep_previous(library, game, name)
+    with library.database.writing() as db:
+        db.execute("DELETE FROM tags WHERE game = ? AND pack = ?", (game, name))
+        db.execute("DELETE FROM names WHERE game = ? AND pack = ?", (game, name))
+        db.executemany("INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()])
+        library.shelf.save(name, replace(old, cards=cards))
+    return f"{plural(len(cards), 'card')} and {plural(len(tags), 'tag')} are now in {name}.{kept}"
+
+
+def keep_previous(library: Library, game: str, name: str) -> str:
+    path = library.shelf.path(game, name)
+    if name not in library.shelf.packs(game) or not (path.exists() or library.tags(game, name)):
+        return ""
+    previous = path.with_suffix(".previous.csv")
+    write_whole(previous, export_cards(library, game, name).encode())
+    return f" The list as it was is kept in {previous.name}."
+
+
+def export_cards(library: Library, game: str, name: str) -> str:
+    pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
+    copies = sorted({1, *(copy for _, copy in tags)})
+    needed = (len(copies) > 1, any(card.text for card in pack.cards), any(card.effects for card in pack.cards))
+    columns = [*COLUMNS, *(column for column, wanted in zip(EXTRA_COLUMNS, needed, strict=True) if wanted)]
+    rows = [
+        {
+            "name": card.name,
+            "kind": card.kind,
+            "uid": tags.get((card.id, copy), b"").hex().upper(),
+            "icon": card.icon,
+            "symbols": " ".join((*card.symbols, *[COIN] * card.coin)),
+            "copy": str(copy),
+            "text": card.text,
+            "effects": msgspec.json.encode(card.effects).decode() if card.effects else "",
+        }
+        for copy in copies
+        for card in pack.cards
+    ]
+    return to_csv([columns, *([row[column] for column in columns] for row in rows)])
+
+
+def find_card(library: Library, game: str, pack: str, name: str) -> Tagged:
+    found = [card for card in library.pack(game, pack).cards if name.casefold() in (card.name.casefold(), card.id)]
+    exact = [card for card in found if card.id == name] or found
+    if len(exact) != 1:
+        ids = f" Give one of these ids: {', '.join(card.id for card in found)}." if found else ""
+        raise InputError(f"{pack} has {plural(len(found), 'card')} named {name!r}.{ids}")
+    return Tagged(game, pack, exact[0].id)

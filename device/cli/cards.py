@@ -1,0 +1,132 @@
+"""`letterbox cards`: the card library."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from device.cli.shared import GAME, PATH, config_option, data_option
+from device.config import load_config
+from device.errors import InputError
+from device.storage.library import MOST_COPIES
+from device.storage.shelf import HOUSE, check_pack_name, write_whole
+from device.storage.store import Store
+from firmware.games import GAMES
+
+
+def _game_with_cards(context: click.Context, option: click.Parameter, game: str) -> str:
+    if not GAMES[game].kinds:
+        raise InputError(f"{GAMES[game].title} is played without cards.")
+    return game
+
+
+def pack_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    game = click.option("--game", type=GAME, required=True, callback=_game_with_cards)
+    pack = click.option("--pack", default=HOUSE, show_default=True, metavar="NAME", callback=lambda *given: check_pack_name(given[2]))
+    return game(pack(data_option(command)))
+
+
+def reader_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    copy = click.option("--copy", type=click.IntRange(1, MOST_COPIES), default=1, help="Which of your copies of the game.")
+    help = "With mock or twin, each line of input is a UID, skip or undo."
+    hal = click.option("--hal", type=click.Choice(["pi", "mock", "twin"]), default="pi", show_default=True, help=help)
+    return pack_options(copy(hal(config_option(command))))
+
+
+@click.group()
+def cards() -> None:
+    """Tag, list, check and print cards."""
+
+
+@cards.command()
+@reader_options
+@click.option("--replace", "card", metavar="CARD", help="Give this one card a new tag.")
+def enrol(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None, card: str | None) -> None:
+    """Tag a pack, one tap a card. A new pack's cards get numbers for names."""
+    from msgspec.structs import replace
+
+    from device.activities import Context
+    from device.activities.cards import DeckWork, Enrol, Replace
+    from device.cards.desk import work_at_desk
+    from device.cards.transfer import find_card
+    from device.storage.shelf import bundled
+
+    def begin(context: Context) -> DeckWork:
+        library = context.store.library
+        if card:
+            return Replace(context, game, pack, copy).of(find_card(library, game, pack, card).card)
+        if pack not in bundled(game) and not library.shelf.path(game, pack).exists():
+            library.shelf.save(pack, replace(next(p for p in bundled(game).values() if p.learns), title=pack))
+        return Enrol(context, game, pack, copy)
+
+    work_at_desk(load_config(config_file, data), data, hal, begin, click.echo)
+
+
+@cards.command()
+@reader_options
+def check(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None) -> int:
+    """Tap through a deck, and list what is missing, doubled or from another box. Exits 1 if anything is."""
+    from device.activities.cards import Check
+    from device.cards.desk import work_at_desk
+
+    config = load_config(config_file, data)
+    findings = work_at_desk(config, data, hal, lambda context: Check(context, game, pack, copy), click.echo)
+    for page in findings:
+        click.echo("\n  ".join((page.title, *page.lines)))
+    if not findings:
+        click.echo("Every card is there.")
+    return int(bool(findings))
+
+
+@cards.command("import")
+@click.argument("file", type=PATH)
+@pack_options
+def import_(file: Path, game: str, pack: str, data: Path) -> None:
+    """Read a card list: CSV with name, kind, and optionally uid, icon and symbols."""
+    from device.cards.cardlist import read_card_list
+    from device.cards.transfer import import_cards
+    from device.textfile import read_limited
+
+    listed = read_card_list(read_limited(file), str(file), game)
+    with Store(data) as store:
+        click.echo(import_cards(store.library, listed, str(file), game, pack))
+
+
+@cards.command()
+@pack_options
+def export(game: str, pack: str, data: Path) -> None:
+    """Print a pack and its tags as UTF-8 CSV."""
+    from device.cards.transfer import export_cards
+
+    with Store(data) as store:
+        sys.stdout.write(export_cards(store.library, game, pack))
+
+
+@cards.command()
+@click.argument("card")
+@click.argument("name")
+@pack_options
+def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
+    """Give CARD a new NAME. It keeps its tags."""
+    from device.cards.transfer import find_card
+
+    with Store(data) as store:
+        store.library.rename(find_card(store.library, game, pack, card), name)
+
+
+@cards.command("print")
+@click.argument("file", type=PATH, required=False)
+@pack_options
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> None:
+    """Save a print-and-play PDF as FILE.  [default: GAME-PACK.pdf]"""
+    from device.cards.printing import print_pack
+
+    file = file or Path(f"{game}-{pack}.pdf")
+    if file.suffix.casefold() != ".pdf":
+        raise InputError(f"{file} does not end in .pdf.")
+    with Store(data) as store:
+        write_whole(file, print_pack(GAMES[game], store.library.pack(game, pack), paper))
+    click.echo(f"Saved {file}. Print it at 100%, on both sides.")
