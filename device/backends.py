@@ -39,7 +39,11 @@ def need_pi(instead: str = "For the virtual table, run: letterbox sim") -> None:
 def need_libraries(extra: str) -> None:
     for library in ("gpiozero", "luma", "smbus2"):
         if find_spec(library) is None:
-            fix = "Run systemd/install.sh." if extra == "pi" else "Install Letterbox with its extra: pip install '.[twin]'"
+            fix = (
+                "Run systemd/install.sh."
+                if extra == "pi"
+                else "Install Letterbox with its extra: pip install '.[twin]'"
+            )
             raise InputError(f"The library {library} is missing. {fix}")
 
 

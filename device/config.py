@@ -84,7 +84,9 @@ def convert(table: dict[str, Any], kind: type[Table]) -> Table:
         if isinstance(expected, types.StructType) and isinstance(value, dict):
             names = [f.name for f in expected.fields]
             for unknown in value.keys() - names:
-                raise ValueError(f"there is no key {'.'.join([*keys, unknown])}; use {', '.join(names)}") from None
+                raise ValueError(
+                    f"there is no key {'.'.join([*keys, unknown])}; use {', '.join(names)}"
+                ) from None
             raise ValueError(cause) from None
         raise ValueError(f"{'.'.join(keys)} is {value!r}; it must be {_allowed(expected)}") from None
 

@@ -29,7 +29,11 @@ class Controls:
         table = self._table
         entries: list[Entry] = []
         if table.spoken:
-            entries.append(Offer(viewer, Read("@light", "", "Light off" if table.light_asked else "Light on"), self._take))
+            entries.append(
+                Offer(
+                    viewer, Read("@light", "", "Light off" if table.light_asked else "Light on"), self._take
+                )
+            )
         if viewer != TABLE:
             return entries
         preferences = table.store.settings.preferences
@@ -38,13 +42,31 @@ class Controls:
             EnterNumber("@volume", "Volume", "Volume", high=10, start=preferences.volume),
             Read("@eyes", "", "Eyes-free off" if preferences.eyes_free else "Eyes-free on"),
             Read("@teach", "", "Teaching off" if preferences.teach else "Teaching on"),
-            ChooseOne("@talk", "Time for each speaker", "Talk timer", choices=times, start=str(preferences.talk_seconds)),
+            ChooseOne(
+                "@talk",
+                "Time for each speaker",
+                "Talk timer",
+                choices=times,
+                start=str(preferences.talk_seconds),
+            ),
         )
         entries.append(Group("Settings", tuple(Offer(viewer, prompt, self._take) for prompt in settings)))
         if troubles := table.troubles():
-            entries.append(Offer(viewer, Read("", "", "What is wrong", pages=(Page("What is wrong", troubles),)), self._take))
+            entries.append(
+                Offer(
+                    viewer,
+                    Read("", "", "What is wrong", pages=(Page("What is wrong", troubles),)),
+                    self._take,
+                )
+            )
         if self._power_off:
-            entries.append(Offer(viewer, Read("@off", "Switch the box off? A game in play is kept.", "Shut down"), self._take))
+            entries.append(
+                Offer(
+                    viewer,
+                    Read("@off", "Switch the box off? A game in play is kept.", "Shut down"),
+                    self._take,
+                )
+            )
         return entries
 
     def _take(self, answer: Answer) -> None:

@@ -29,7 +29,11 @@ class Offers:
     """What is on offer at one moment."""
 
     def __init__(
-        self, activity: Activity, take: Callable[[Answer], None], with_panels: set[int], extras: Sequence[Extra]
+        self,
+        activity: Activity,
+        take: Callable[[Answer], None],
+        with_panels: set[int],
+        extras: Sequence[Extra],
     ) -> None:
         self._activity = activity
         self._take = take
@@ -41,7 +45,9 @@ class Offers:
         if viewer not in self._views:
             seats = self._activity.seats
             out = seats and viewer > seats[-1]
-            self._views[viewer] = View(f"Seat {viewer}", ("Not in this game.",)) if out else self._activity.view(viewer)
+            self._views[viewer] = (
+                View(f"Seat {viewer}", ("Not in this game.",)) if out else self._activity.view(viewer)
+            )
         return self._views[viewer]
 
     def own(self, viewer: int) -> Offer | None:
@@ -83,7 +89,11 @@ class Offers:
         for seat in self.passed:
             view = self.view(seat)
             if view.secrets:
-                secrets.append(Offer(seat, Read("", "Secrets.", f"Seat {seat}", secret=True, pages=view.secrets), nothing))
+                secrets.append(
+                    Offer(
+                        seat, Read("", "Secrets.", f"Seat {seat}", secret=True, pages=view.secrets), nothing
+                    )
+                )
             own = [o for o in self.actions(seat) if o.prompt.id not in shared and o.prompt.label != "Undo"]
             if (ask := self.own(seat)) and ask.prompt.optional and not ask.prompt.id.startswith("@"):
                 own.insert(0, ask)

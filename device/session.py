@@ -33,10 +33,18 @@ class Session:
 
     @classmethod
     def begin(
-        cls, setup: Setup, pack_name: str, journal: Journal, now: Callable[[], float], rng: Random, teach: bool = False
+        cls,
+        setup: Setup,
+        pack_name: str,
+        journal: Journal,
+        now: Callable[[], float],
+        rng: Random,
+        teach: bool = False,
     ) -> Self:
         deal = GAMES[setup.game].shuffle(setup, rng)
-        opening = Opening(setup.game, setup.players, setup.options, pack_name, deal, teach, rng.getrandbits(48))
+        opening = Opening(
+            setup.game, setup.players, setup.options, pack_name, deal, teach, rng.getrandbits(48)
+        )
         session = cls(Entry(opening, setup.pack), journal, now)
         session._save()
         return session
@@ -64,7 +72,11 @@ class Session:
         self.entry.moves.append(move)
         if record is not None:
             setup, last = self.setup, views[TABLE]
-            self.entry.record = {"game": setup.game, "players": setup.players, "options": list(setup.options)} | record
+            self.entry.record = {
+                "game": setup.game,
+                "players": setup.players,
+                "options": list(setup.options),
+            } | record
             self.entry.recap = (Page(last.title, last.lines), *last.pages)
             self.entry.status = FINISHED
         self._save()

@@ -43,6 +43,11 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     text: str = ""
     effects: tuple[Effect, ...] = ()
 
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """What is printed in its corner."""
+        return (*self.symbols, *("coins",) * self.coin)
+
 
 class Pack(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     version: int

@@ -76,6 +76,7 @@ class Game(Generic[State]):
     name: str
     title: str
     icon: str
+    pitch: str
     credit: str
     players: range
     options: Mapping[str, str]  # name to label
@@ -104,11 +105,30 @@ class Game(Generic[State]):
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
         """The options in full and in order, or a refusal that says why they cannot be played."""
         if players not in self.players:
-            raise Refusal(f"{self.title} takes {self.players[0]} to {self.players[-1]} players, not {players}.")
+            raise Refusal(
+                f"{self.title} takes {self.players[0]} to {self.players[-1]} players, not {players}."
+            )
         wanted = frozenset(options)
         for unknown in sorted(wanted - self.options.keys()):
             raise Refusal(f"{self.title} has no option {unknown!r}. It has: {', '.join(self.options)}.")
         return tuple(sorted(self.settle(players, wanted)))
+
+    def allowed_options(self, players: int) -> list[str]:
+        """Those that this many can choose, alone or with one other. The kit decides on `untagged`."""
+
+        def can_play(options: set[str]) -> bool:
+            try:
+                self.settled(players, options)
+            except Refusal:
+                return False
+            return True
+
+        open_to_choice = [
+            option for option in self.options if option not in (UNTAGGED, *self.settled(players, ()))
+        ]
+        return [
+            option for option in open_to_choice if any(can_play({option, other}) for other in self.options)
+        ]
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.settled(players, options), pack)
@@ -133,7 +153,7 @@ def check_move(view: View, move: Move) -> None:
             raise Refusal(view.no_tap)
         if move.card.kind != view.tap.kind:
             raise Refusal(f"That is not a {view.tap.kind} card.")
-        return
+        return None
     for prompt in (view.ask, *view.actions):
         if prompt is not None and prompt.id and prompt.id == move.ask:
             return _check_values(prompt, move.values)

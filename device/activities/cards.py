@@ -82,8 +82,14 @@ class Identify(CardWork):
         self.last: Tagged | None = None
 
     def box_view(self) -> View:
-        lines = (self._library.card(self.last).name, self._library.whose(self.last)) if self.last else ("Tap a card.",)
-        return View("What is this card?", lines, _DONE, _ANY_CARD, help="Tap any card to see its name and pack.")
+        lines = (
+            (self._library.card(self.last).name, self._library.whose(self.last))
+            if self.last
+            else ("Tap a card.",)
+        )
+        return View(
+            "What is this card?", lines, _DONE, _ANY_CARD, help="Tap any card to see its name and pack."
+        )
 
     def tap(self, uid: bytes) -> Activity:
         self.last = self._tagged(uid)
@@ -103,7 +109,11 @@ class Rename(Identify):
         if self.last is None:
             return View("Rename a card", ("Tap the card.",), _DONE, _ANY_CARD, help=help)
         keys = [Choice(letter, letter) for letter in ascii_uppercase + digits]
-        keys += [Choice(" ", "Space"), Choice("erase", "Erase", "delete-left"), Choice("save", "Save", "check")]
+        keys += [
+            Choice(" ", "Space"),
+            Choice("erase", "Erase", "delete-left"),
+            Choice("save", "Save", "check"),
+        ]
         text = f"{self._name}_" if self._name else f"Was {self._library.card(self.last).name}"
         spell = ChooseOne("letter", text, choices=tuple(keys), start=self._key)
         return View("New name", ask=spell, actions=(Read("done", "", "Stop"),), help=help)
@@ -183,7 +193,9 @@ class Enrol(DeckWork):
         title = f"Tagged {tagged}" + ("" if self._pack.learns else f" of {len(self._cards)}")
         kind = "" if card.kind == "clue" else f" ({card.kind})"
         page = Page(title, (f"Tap {card.name}{kind}",), card.icon)
-        return View(title, page.lines, Read("skip", "", "skip", pages=(page,)), _ANY_CARD, actions=actions, help=help)
+        return View(
+            title, page.lines, Read("skip", "", "skip", pages=(page,)), _ANY_CARD, actions=actions, help=help
+        )
 
     def tap(self, uid: bytes) -> Activity:
         card = self.current()
@@ -215,13 +227,29 @@ class Replace(DeckWork):
         help = "Put a new sticker on the card. The old tag is forgotten."
         stop = (Read("done", "", "Stop"),)
         if self._card:
-            return View("Replace a tag", (f"Tap the new tag of {self._card.name}.",), None, _ANY_CARD, actions=stop, help=help)
+            return View(
+                "Replace a tag",
+                (f"Tap the new tag of {self._card.name}.",),
+                None,
+                _ANY_CARD,
+                actions=stop,
+                help=help,
+            )
         cards = sorted(self._cards, key=lambda card: card.name.casefold())
         initials = tuple(
-            Choice(initial, initial, then=ChooseOne("card", "", choices=tuple(Choice(c.id, c.name, c.icon) for c in group)))
+            Choice(
+                initial,
+                initial,
+                then=ChooseOne("card", "", choices=tuple(Choice(c.id, c.name, c.icon) for c in group)),
+            )
             for initial, group in groupby(cards, key=lambda card: card.name.casefold()[0].upper())
         )
-        return View("Replace a tag", ask=ChooseOne("card", "Its first letter?", choices=initials), actions=stop, help=help)
+        return View(
+            "Replace a tag",
+            ask=ChooseOne("card", "Its first letter?", choices=initials),
+            actions=stop,
+            help=help,
+        )
 
     def answer(self, answer: Answer) -> Activity:
         if answer.ask == "done":
@@ -271,7 +299,9 @@ class Check(DeckWork):
             "Missing": [card.name for card in self._cards if card.id in self._have_tags - ours],
             "Doubled": [card.name for card in self._cards if counts[card.id] > 1],
             "From another box": [
-                f"{self._library.card(tagged).name} ({self._library.whose(tagged)})" for tagged in known if not self._is_ours(tagged)
+                f"{self._library.card(tagged).name} ({self._library.whose(tagged)})"
+                for tagged in known
+                if not self._is_ours(tagged)
             ],
             "Unknown tags": [uid.hex().upper() for uid, tagged in self._uids.items() if tagged is None],
             "Never tagged": [card.name for card in self._cards if card.id not in self._have_tags],

@@ -12,31 +12,30 @@ from device.session import Session
 from device.storage.shelf import HOUSE
 from firmware.games import GAMES
 from firmware.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
-from firmware.protocol import TABLE, UNTAGGED, Answer, Game, Refusal
+from firmware.protocol import TABLE, UNTAGGED, Answer, Game
 
 _INVITE_AFTER = 60
 _HELP = "Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."
 
 
 def start_game(
-    context: Context, name: str, players: int, options: Iterable[str], pack_name: str = HOUSE, teach: bool = False
+    context: Context,
+    name: str,
+    players: int,
+    options: Iterable[str],
+    pack_name: str = HOUSE,
+    teach: bool = False,
 ) -> Play:
     game, store = GAMES[name], context.store
     pack = store.library.pack(name, pack_name)
     if not store.library.pretend:
         tagged = {card for card, _ in store.library.tags(name, pack_name)}
-        pack = replace(pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged))
+        pack = replace(
+            pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged)
+        )
     setup = game.set_up(players, options, pack)
     teach = teach or store.settings.preferences.teach
     return Play(context, Session.begin(setup, pack_name, store.journal, context.now, context.rng, teach))
-
-
-def _refusal(game: Game[Any], players: int, options: Iterable[str]) -> str:
-    try:
-        game.settled(players, options)
-    except Refusal as refusal:
-        return str(refusal)
-    return ""
 
 
 class Lobby(Activity):
@@ -52,11 +51,15 @@ class Lobby(Activity):
         return last
 
     def _main_menu(self) -> Prompt:
-        choices = [Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()]
+        choices = [
+            Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()
+        ]
         if (last := self._settings.get("last game", "")) in GAMES:
             choices.insert(0, Choice("again", "Play again", "rotate-right"))
         choices.append(Choice("guide", "Learn to play", "graduation-cap", then=self._guide_players()))
-        choices.append(Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library)))
+        choices.append(
+            Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library))
+        )
         return ChooseOne("menu", "", say="Main menu.", choices=tuple(choices), start="again" if last else "")
 
     def _guide_players(self) -> Prompt:
@@ -91,17 +94,12 @@ class Lobby(Activity):
         return tagged + untagged
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
-        """Only those that this many can play, alone or with one other."""
-        implied = game.settled(players, ())
-        choices = tuple(
-            Choice(option, label)
-            for option, label in game.options.items()
-            if option not in (UNTAGGED, *implied)
-            and any(not _refusal(game, players, {option, other}) for other in game.options)
-        )
+        choices = tuple(Choice(option, game.options[option]) for option in game.allowed_options(players))
         if not choices:
             return None
-        ticked = tuple(choice.key for choice in choices if choice.key in self._last(game.name).get("options", ()))
+        ticked = tuple(
+            choice.key for choice in choices if choice.key in self._last(game.name).get("options", ())
+        )
         return ChooseSeveral("menu", "Options", choices=choices, ticked=ticked, done="Start")
 
     def view(self, viewer: int) -> View:
@@ -109,7 +107,11 @@ class Lobby(Activity):
             return bystander(viewer, "Pick a game on the box.")
         name = self._settings.preferences.name
         if self._inviting:
-            page = Page("Care to play?", ("A ghost needs you.", "No rules to read.", "Back: all games"), self._guided.icon)
+            page = Page(
+                "Care to play?",
+                ("A ghost needs you.", "No rules to read.", "Back: all games"),
+                self._guided.icon,
+            )
             invite = Read("guide", "", "teach us", optional=True, pages=(page,), then=self._guide_players())
             return View(name, ask=invite, help=_HELP, actions=(Read("games", "", "All games"),))
         return View(name, ask=self._menu, help=_HELP)

@@ -37,7 +37,10 @@ class Play(Activity):
 
     def view(self, viewer: int) -> View:
         if self.paused:
-            choices = (Choice("on", "Carry on", "play"), Choice("end", "End this game", "trash", then=_ABANDON))
+            choices = (
+                Choice("on", "Carry on", "play"),
+                Choice("end", "End this game", "trash", then=_ABANDON),
+            )
             ask = ChooseOne("@resume", self.session.game.title, optional=viewer != TABLE, choices=choices)
             return View(self.paused, ask=ask, help="The game is kept just as it was.")
         view = self.session.view(viewer)
@@ -92,7 +95,12 @@ class Play(Activity):
         view = session.view(TABLE)
         if view.tap is None:
             raise Refusal(view.no_tap)
-        if view.tap.kind == "clue" and session.setup.pack.learns and not is_changing(uid) and not library.find(uid):
+        if (
+            view.tap.kind == "clue"
+            and session.setup.pack.learns
+            and not is_changing(uid)
+            and not library.find(uid)
+        ):
             card = library.learn(uid, session.game.name, session.entry.opening.pack_name, self._context.rng)
             try:
                 session.play(Tap(card))

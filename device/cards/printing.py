@@ -16,7 +16,13 @@ _ACROSS = _DOWN = 3
 _TOKEN = 27.0
 _POINT = 25.4 / 72
 _INK, _FAINT = (33, 37, 54), (150, 150, 150)
-_ACCENTS = {"clue": (28, 94, 110), "role": (130, 34, 46), "character": (104, 62, 130), "room": (128, 88, 28), "event": (44, 100, 58)}
+_ACCENTS = {
+    "clue": (28, 94, 110),
+    "role": (130, 34, 46),
+    "character": (104, 62, 130),
+    "room": (128, 88, 28),
+    "event": (44, 100, 58),
+}
 
 
 class _Sheets(FPDF):
@@ -51,7 +57,11 @@ class _Sheets(FPDF):
         self.multi_cell(width, pitch, text, align="C")
 
     def places(self) -> list[tuple[float, float]]:
-        return [(self.left + x * CARD_WIDTH, self.top + y * CARD_HEIGHT) for y in range(_DOWN) for x in range(_ACROSS)]
+        return [
+            (self.left + x * CARD_WIDTH, self.top + y * CARD_HEIGHT)
+            for y in range(_DOWN)
+            for x in range(_ACROSS)
+        ]
 
     def pen(self, colour: tuple[int, int, int], width: float) -> None:
         self.set_draw_color(*colour)
@@ -76,7 +86,7 @@ def _face(pdf: _Sheets, game: Game[Any], card: Card, x: float, y: float) -> None
     pdf.icon(card.icon, middle, y + (28 if rules else 35), 19 if rules else 30, accent)
     if rules:
         pdf.words(rules, (x + 5, y + 40, CARD_WIDTH - 10, 16 if tagged else 38), 9 if tagged else 10.5)
-    marks = (*card.symbols, *["coins"] * card.coin) if game.prints_symbols else ()
+    marks = card.marks if game.prints_symbols else ()
     for number, mark in enumerate(marks):
         left, down = x + (10 if number < 3 else CARD_WIDTH - 10), y + 62 + 8.5 * (number % 3)
         if svg_path(mark):
@@ -149,7 +159,11 @@ def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens])
 def print_pack(game: Game[Any], pack: Pack, paper: str) -> bytes:
     pdf = _Sheets(paper)
     pdf.set_title(f"{game.title}: {pack.title}")
-    own = [Tokens(" · ".join((card.name, *card.symbols)), card.icon) for card in pack.cards if card.kind in game.token_kinds]
+    own = [
+        Tokens(" · ".join((card.name, *card.symbols)), card.icon)
+        for card in pack.cards
+        if card.kind in game.token_kinds
+    ]
     _pieces(pdf, game, pack, [*own, *game.tokens])
     for start in range(0, len(pack.cards), _ACROSS * _DOWN):
         pdf.add_page()

@@ -11,7 +11,6 @@ from device.errors import InputError
 from device.spreadsheet import to_csv
 from device.storage.library import Library, Tagged, numbered
 from device.storage.shelf import check_pack_name, no_cards, write_whole
-from firmware.games import GAMES
 from firmware.packs import Card, Pack, with_ids
 from firmware.prompts import plural
 
@@ -24,7 +23,9 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
     had: defaultdict[tuple[str, str], list[Card]] = defaultdict(list)
     for card in old.cards:
         had[card.name, card.kind].append(card)
-    unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
+    unlisted = [
+        field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields
+    ]
     seen: Counter[tuple[str, str, int]] = Counter()
     places: dict[tuple[str, str, int], int] = {}
     cards: list[Card] = []
@@ -36,7 +37,9 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
         if (*key, nth) not in places:
             places[*key, nth] = len(cards)
             if nth < len(had[key]):
-                card = replace(card, id=had[key][nth].id, **{field: getattr(had[key][nth], field) for field in unlisted})
+                card = replace(
+                    card, id=had[key][nth].id, **{field: getattr(had[key][nth], field) for field in unlisted}
+                )
             cards.append(card)
         which.append(places[*key, nth])
     taken = {card.id for card in cards}
@@ -65,18 +68,29 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
     for line, uid, card in given:
         owner = library.find(uid)
         if (other := first_seen.setdefault(uid, line)) is not line:
-            faults.append((line.row, f"the UID {uid.hex().upper()} is already on {other.card.name}, in row {other.row}"))
+            faults.append(
+                (line.row, f"the UID {uid.hex().upper()} is already on {other.card.name}, in row {other.row}")
+            )
         elif owner and ((owner.game, owner.pack) != (game, name) or uid in staying):
-            faults.append((line.row, f"the UID {uid.hex().upper()} is already on {library.card(owner).name} ({library.whose(owner)})"))
+            faults.append(
+                (
+                    line.row,
+                    f"the UID {uid.hex().upper()} is already on {library.card(owner).name} ({library.whose(owner)})",
+                )
+            )
         tags[card.id, line.copy] = uid
     if faults:
-        rows = "".join(f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0]))
+        rows = "".join(
+            f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0])
+        )
         raise InputError(f"Nothing was imported from {source}:{rows}")
     kept = keep_previous(library, game, name)
     with library.database.writing() as db:
         db.execute("DELETE FROM tags WHERE game = ? AND pack = ?", (game, name))
         db.execute("DELETE FROM names WHERE game = ? AND pack = ?", (game, name))
-        db.executemany("INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()])
+        db.executemany(
+            "INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()]
+        )
         library.shelf.save(name, replace(old, cards=cards))
     return f"{plural(len(cards), 'card')} and {plural(len(tags), 'tag')} are now in {name}.{kept}"
 
@@ -93,7 +107,11 @@ def keep_previous(library: Library, game: str, name: str) -> str:
 def export_cards(library: Library, game: str, name: str) -> str:
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
-    needed = (len(copies) > 1, any(card.text for card in pack.cards), any(card.effects for card in pack.cards))
+    needed = (
+        len(copies) > 1,
+        any(card.text for card in pack.cards),
+        any(card.effects for card in pack.cards),
+    )
     columns = [*COLUMNS, *(column for column, wanted in zip(EXTRA_COLUMNS, needed, strict=True) if wanted)]
     rows = [
         {
@@ -113,7 +131,9 @@ def export_cards(library: Library, game: str, name: str) -> str:
 
 
 def find_card(library: Library, game: str, pack: str, name: str) -> Tagged:
-    found = [card for card in library.pack(game, pack).cards if name.casefold() in (card.name.casefold(), card.id)]
+    found = [
+        card for card in library.pack(game, pack).cards if name.casefold() in (card.name.casefold(), card.id)
+    ]
     exact = [card for card in found if card.id == name] or found
     if len(exact) != 1:
         ids = f" Give one of these ids: {', '.join(card.id for card in found)}." if found else ""

@@ -23,7 +23,9 @@ def run(data: Path, config_file: Path | None) -> None:
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
 @bench_option
 @click.option("--phones", is_flag=True, help="Also serve the phone and host pages, to this computer only.")
 @click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
@@ -39,7 +41,9 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
 @click.command()
 @click.argument("game", type=GAME)
 @click.option("--players", type=int, help="[default: 4]")
-@click.option("--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more.")
+@click.option(
+    "--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more."
+)
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="[default: one per player]")
 @click.option("--seed", type=int, help="The same seed plays the same games.")
 @click.option("--games", type=click.IntRange(min=1), default=1, show_default=True)

@@ -22,7 +22,11 @@ data_option = click.option(
     help="The data folder.  [default: $LETTERBOX_DATA, or the user's data folder]",
 )
 config_option = click.option(
-    "--config", "config_file", type=PATH, metavar="FILE", help="The configuration.  [default: config.toml in the data folder]"
+    "--config",
+    "config_file",
+    type=PATH,
+    metavar="FILE",
+    help="The configuration.  [default: config.toml in the data folder]",
 )
 bench_option = click.option("--hal", type=click.Choice(["mock", "twin"]), default="mock", show_default=True)
 GAME = click.Choice(list(GAMES))

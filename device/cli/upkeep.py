@@ -15,19 +15,39 @@ PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
 @click.command()
 @click.option("--hal", type=click.Choice(["pi", "twin"]), default="pi", show_default=True)
 @click.option("--json", "as_json", is_flag=True)
-@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more.")
-@click.option("--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]")
+@click.option(
+    "--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more."
+)
+@click.option(
+    "--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]"
+)
 @click.option("--walk", is_flag=True, help="Then go through every screen, button and motor, and tap a card.")
 @data_option
 @config_option
-def doctor(hal: str, as_json: bool, only: tuple[str, ...], pods: int | None, walk: bool, data: Path, config_file: Path | None) -> int:
+def doctor(
+    hal: str,
+    as_json: bool,
+    only: tuple[str, ...],
+    pods: int | None,
+    walk: bool,
+    data: Path,
+    config_file: Path | None,
+) -> int:
     """Test each part, and say how to fix it. Exits 0 only when all is well."""
     from dataclasses import asdict
 
     from device.doctor import examine
 
     findings = []
-    for finding in examine(load_config(config_file, data), data, hal, only or PARTS, pods, walk, lambda line: click.echo(line, err=True)):
+    for finding in examine(
+        load_config(config_file, data),
+        data,
+        hal,
+        only or PARTS,
+        pods,
+        walk,
+        lambda line: click.echo(line, err=True),
+    ):
         findings.append(finding)
         if not as_json:
             click.echo(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.part}: {finding.detail}")
@@ -35,9 +55,14 @@ def doctor(hal: str, as_json: bool, only: tuple[str, ...], pods: int | None, wal
                 click.echo(f"      {finding.fix}")
     well = all(finding.ok for finding in findings)
     if as_json:
-        click.echo(json.dumps({"ok": well, "modelled": hal == "twin", "checks": [asdict(f) for f in findings]}))
+        click.echo(
+            json.dumps({"ok": well, "modelled": hal == "twin", "checks": [asdict(f) for f in findings]})
+        )
     else:
-        click.echo(("All is well" if well else "Something needs mending") + (" (on the twin's models)." if hal == "twin" else "."))
+        click.echo(
+            ("All is well" if well else "Something needs mending")
+            + (" (on the twin's models)." if hal == "twin" else ".")
+        )
     return int(not well)
 
 
@@ -66,7 +91,7 @@ def voice(model: Path | None, forget: bool, data: Path) -> None:
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["speed", "balance", "presses"]), default="speed")
+@click.argument("what", type=click.Choice(["speed", "memory", "balance", "presses"]), default="speed")
 @click.option("--quick", is_flag=True, help="Fewer rounds, for a rough look.")
 def bench(what: str, quick: bool) -> None:
     """Measure the figures in the docs. Speed needs the twin, and pi-rc522 to compare with."""

@@ -39,13 +39,19 @@ class Camera(MockHardware):
         if self.table and panel in self.table.panels:
             screen, session = self.table.panels[panel].screen(), self.table.session
             around = screen.frame
-            shape = f"list {screen.items[0].icon * (not session)}" if isinstance(screen, Listing) else around.ok * (not around.secret)
+            shape = (
+                f"list {screen.items[0].icon * (not session)}"
+                if isinstance(screen, Listing)
+                else around.ok * (not around.secret)
+            )
             words = (session.game.name if session else "menu", around.title, shape, "secret" * around.secret)
             name = "-".join(re.findall(r"[a-z]+", " ".join(words).lower()))
             name = re.sub(r"-(more|menu)$", "", name)
             if LONG_NAME[:11] in repr(screen):
                 name += "-long-name"
-            self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
+            self._album.setdefault(
+                f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen
+            )
 
 
 def _seat(pods: int, album: dict[str, Screen], seed: int, store: Store | None = None) -> DemoPlayers:
@@ -150,5 +156,7 @@ def save_gallery(folder: Path) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     frames = {name: draw(screen).frame for name, screen in gather().items()} | {"cannot-draw": cannot_draw()}
     for name, frame in frames.items():
-        unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(folder / f"{name}.png")
+        unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(
+            folder / f"{name}.png"
+        )
     return len(frames)

@@ -39,7 +39,9 @@ class DemoPlayers:
             return self.hands.answer(move)
         assert self.table.session is not None
         opening = self.table.session.entry.opening
-        return self.hands.tap(self.table.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
+        return self.hands.tap(
+            self.table.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id)
+        )
 
     def perform(self, motions: Motions) -> None:
         for seconds in motions:
@@ -50,7 +52,13 @@ class DemoPlayers:
         activity = self.table.activity
         if isinstance(activity, Play):
             over = activity.session.over
-            ask, values = ("@resume", ("end", "yes")) if activity.paused else ("@menu", ()) if over else ("@abandon", ("yes",))
+            ask, values = (
+                ("@resume", ("end", "yes"))
+                if activity.paused
+                else ("@menu", ())
+                if over
+                else ("@abandon", ("yes",))
+            )
             self.perform(self.hands.answer(Answer(TABLE, ask, values)))
         implied = GAMES[game].settled(players, ())
         kit = [f"{UNTAGGED if UNTAGGED in options else 'tagged'}:{pack}"] if GAMES[game].kinds else []

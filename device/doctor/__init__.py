@@ -18,7 +18,13 @@ if TYPE_CHECKING:
 
 
 def diagnose(
-    system: System, board: "Board", clock: Clock, config: Config, data: Path, parts: Collection[str], pods: int | None
+    system: System,
+    board: "Board",
+    clock: Clock,
+    config: Config,
+    data: Path,
+    parts: Collection[str],
+    pods: int | None,
 ) -> Iterator[Finding]:
     """A part that cannot be opened is one finding, and the rest are still checked."""
     from device.doctor import chips
@@ -49,7 +55,13 @@ def diagnose(
 
 
 def examine(
-    config: Config, data: Path, hal: str, parts: Collection[str], pods: int | None, walking: bool, tell: Callable[[str], None]
+    config: Config,
+    data: Path,
+    hal: str,
+    parts: Collection[str],
+    pods: int | None,
+    walking: bool,
+    tell: Callable[[str], None],
 ) -> Iterator[Finding]:
     if hal == "twin":
         yield from _examine_twin(config, data, parts, pods, walking, tell)
@@ -70,7 +82,12 @@ def examine(
 
 
 def _examine_twin(
-    config: Config, data: Path, parts: Collection[str], pods: int | None, walking: bool, tell: Callable[[str], None]
+    config: Config,
+    data: Path,
+    parts: Collection[str],
+    pods: int | None,
+    walking: bool,
+    tell: Callable[[str], None],
 ) -> Iterator[Finding]:
     seats = range(1, (config.panels.pods if pods is None else pods) + 1)
     backends.need_libraries("twin")
@@ -81,7 +98,15 @@ def _examine_twin(
 
     clock = Scheduler().lane("doctor")
     with tempfile.TemporaryDirectory() as root:
-        yield from diagnose(model_system(Path(root), config), Rig(config, seats, clock, clock), clock, config, data, parts, pods)
+        yield from diagnose(
+            model_system(Path(root), config),
+            Rig(config, seats, clock, clock),
+            clock,
+            config,
+            data,
+            parts,
+            pods,
+        )
     if walking:
         with closing(TwinHardware(seats, config)) as twin:
             yield from walk(twin, tell, model_builder(twin))

@@ -25,7 +25,9 @@ def check_reader(board: Board, wiring: Wiring, clock: Clock) -> Iterator[Finding
             radio.reset()
         except ChipFault:
             wires = f"SDA to pin 8, MISO to 9, MOSI to 10, SCK to 11, RST to {wiring.reader.reset}"
-            yield ill("reader", "it does not answer.", f"Check 3.3 V, ground, and the wires: {wires} (BCM numbers).")
+            yield ill(
+                "reader", "it does not answer.", f"Check 3.3 V, ground, and the wires: {wires} (BCM numbers)."
+            )
             return
         version = radio.version()
         yield well("reader", f"{_GENUINE.get(version, 'a clone')} (0x{version:02X}).")
@@ -34,7 +36,11 @@ def check_reader(board: Board, wiring: Wiring, clock: Clock) -> Iterator[Finding
         except Garbled:
             pass  # cards on the reader: so the antenna works
         except ChipFault:
-            yield ill("antenna", "its drivers do not stay on.", "Check the 3.3 V supply. If that is good, replace the reader.")
+            yield ill(
+                "antenna",
+                "its drivers do not stay on.",
+                "Check the 3.3 V supply. If that is good, replace the reader.",
+            )
             return
         yield well("antenna", "it is on. Only a card can prove its range: use --walk.")
 
@@ -49,7 +55,11 @@ def check_box_buttons(pins: Any, wiring: Wiring) -> Iterator[Finding]:
 
 def _buttons(part: str, stuck: list[str]) -> Finding:
     if stuck:
-        return ill(part, f"{' and '.join(stuck)} stuck down.", "Look for a solder bridge, or a button wired across its joined legs.")
+        return ill(
+            part,
+            f"{' and '.join(stuck)} stuck down.",
+            "Look for a solder bridge, or a button wired across its joined legs.",
+        )
     return well(part, "none is stuck.")
 
 
@@ -65,7 +75,9 @@ def check_panels(bus: Any, pins: Any, wiring: Wiring, clock: Clock, pods: int | 
                 yield ill(f"multiplexer 0x{address:02X}", "it does not answer.", fix)
         if switch.found and _try(Oled(bus, panels.screen_address, panels.box_chip).ping) is None:
             fix = "With a hub, the box's screen goes on channel 0 of the first multiplexer."
-            yield ill("box screen", "a screen is straight on the bus, where it answers along with every pod.", fix)
+            yield ill(
+                "box screen", "a screen is straight on the bus, where it answers along with every pod.", fix
+            )
             return
         for number in range(max(panels.pods, pods or 0) + 1):
             if switch.reaches(number):
@@ -89,21 +101,35 @@ def _check_channel(bus: Any, wiring: Wiring, number: int, *, expected: bool) -> 
     screen = _try(Oled(bus, panels.screen_address, panels.pod_chip).ping)
     address = f"Check its four wires, and that it is set to 0x{panels.screen_address:02X}."
     if number == BOX:
-        yield ill("box screen", "it does not answer.", address) if screen else well("box screen", "it answers.")
+        yield (
+            ill("box screen", "it does not answer.", address) if screen else well("box screen", "it answers.")
+        )
         return
     part = f"pod {number}"
     if screen and screen.errno == errno.ETIMEDOUT:
-        yield ill(part, "it holds the bus.", "Look for SDA or SCL shorted to ground in its cable, or for a missing 3.3 V.")
+        yield ill(
+            part,
+            "it holds the bus.",
+            "Look for SDA or SCL shorted to ground in its cable, or for a missing 3.3 V.",
+        )
         return
     expander = Expander(bus, panels.expander_address)
     buttons = _try(expander.start)
     if screen and buttons:
         if expected:
-            yield ill(part, "it does not answer.", f"Check its cable, and the pull-ups on channel {number % CHANNELS}.")
+            yield ill(
+                part,
+                "it does not answer.",
+                f"Check its cable, and the pull-ups on channel {number % CHANNELS}.",
+            )
     elif screen:
         yield ill(part, "its buttons answer, but its screen does not.", address)
     elif buttons:
-        yield ill(part, "its screen answers, but its MCP23008 does not.", "Tie A0, A1 and A2 to ground, and RESET to 3.3 V.")
+        yield ill(
+            part,
+            "its screen answers, but its MCP23008 does not.",
+            "Tie A0, A1 and A2 to ground, and RESET to 3.3 V.",
+        )
     else:
         yield well(part, "its screen and its MCP23008 answer.")
         yield _buttons(f"{part} buttons", expander.held())

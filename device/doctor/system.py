@@ -59,7 +59,12 @@ def model_system(root: Path, config: Config) -> System:
     }.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content)
-    return System(root, packages=lambda: {"rpi-lgpio", "mfrc522"}, speaker_trouble=lambda _: "", voice_trouble=lambda _: "")
+    return System(
+        root,
+        packages=lambda: {"rpi-lgpio", "mfrc522"},
+        speaker_trouble=lambda _: "",
+        voice_trouble=lambda _: "",
+    )
 
 
 def _clock_file(config: Config) -> str:
@@ -74,16 +79,28 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
         ("GPIO", min(dev.glob("gpiochip*"), default=dev / "gpiochip0"), ""),
     ):
         if not path.exists():
-            yield ill(part, f"it is off: there is no /dev/{path.name}.", f"{_INSTALL}{f' It sets {setting}.' * bool(setting)}")
+            yield ill(
+                part,
+                f"it is off: there is no /dev/{path.name}.",
+                f"{_INSTALL}{f' It sets {setting}.' * bool(setting)}",
+            )
         elif not system.may_use(path):
             group = part.lower()
-            yield ill(part, f"this user may not use /dev/{path.name}.", f"Run: sudo adduser $USER {group}; then log in again.")
+            yield ill(
+                part,
+                f"this user may not use /dev/{path.name}.",
+                f"Run: sudo adduser $USER {group}; then log in again.",
+            )
         else:
             yield well(part, f"/dev/{path.name} is there.")
     if (clock := system.root / _clock_file(config)).exists():
         kilohertz = int.from_bytes(clock.read_bytes()) // 1000
         fix = "Set dtparam=i2c_arm_baudrate=400000 in /boot/firmware/config.txt, and reboot."
-        yield well("I2C speed", "400 kHz.") if kilohertz == 400 else ill("I2C speed", f"{kilohertz} kHz, not 400.", fix)
+        yield (
+            well("I2C speed", "400 kHz.")
+            if kilohertz == 400
+            else ill("I2C speed", f"{kilohertz} kHz, not 400.", fix)
+        )
     packages = system.packages()
     if "rpi.gpio" in packages or "rpi-gpio" in packages:
         fix = "Run: pip uninstall RPi.GPIO rpi-lgpio; pip install rpi-lgpio. Install mfrc522 only with --no-deps."
@@ -97,17 +114,31 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
 def check_sound(system: System, config: Config) -> Iterator[Finding]:
     fix = "Check the amplifier's wires, that `aplay -l` lists a card, and sound.device in the configuration."
     trouble = system.speaker_trouble(config.sound.device)
-    yield ill("speaker", trouble, fix) if trouble else well("speaker", f"ALSA plays on {config.sound.device}.")
+    yield (
+        ill("speaker", trouble, fix) if trouble else well("speaker", f"ALSA plays on {config.sound.device}.")
+    )
     trouble = system.voice_trouble(config)
-    yield ill("speech", trouble, "Run: sudo apt install espeak-ng") if trouble else well("speech", "espeak-ng speaks.")
+    yield (
+        ill("speech", trouble, "Run: sudo apt install espeak-ng")
+        if trouble
+        else well("speech", "espeak-ng speaks.")
+    )
 
 
 def check_power(system: System) -> Iterator[Finding]:
-    sensors = [name.parent for name in system.root.glob("sys/class/hwmon/*/name") if name.read_text().strip() == "rpi_volt"]
+    sensors = [
+        name.parent
+        for name in system.root.glob("sys/class/hwmon/*/name")
+        if name.read_text().strip() == "rpi_volt"
+    ]
     if not sensors:
         yield ill("power", "the voltage sensor cannot be read.", "Use Raspberry Pi OS, whose kernel has it.")
     elif (sensors[0] / "in0_lcrit_alarm").read_text().strip() != "0":
-        yield ill("power", "under-voltage.", "Use a 5.1 V, 3 A supply and a short cable. Give the pods their own regulator.")
+        yield ill(
+            "power",
+            "under-voltage.",
+            "Use a 5.1 V, 3 A supply and a short cable. Give the pods their own regulator.",
+        )
     else:
         yield well("power", "no under-voltage just now.")
 
@@ -118,7 +149,11 @@ def check_disk(system: System, data: Path) -> Iterator[Finding]:
             sound = store.database.rows("PRAGMA quick_check") == [("ok",)]
             problems = store.library.shelf.all_problems()
     except OSError as error:
-        yield ill("disk", f"{data} cannot be written: {error.strerror}.", "Check its owner, and that the card is not read-only.")
+        yield ill(
+            "disk",
+            f"{data} cannot be written: {error.strerror}.",
+            "Check its owner, and that the card is not read-only.",
+        )
         return
     except InputError as error:
         yield ill("disk", str(error), "See docs/storage.md.")

@@ -29,7 +29,9 @@ def model_builder(twin: TwinHardware) -> Builder:
     return act
 
 
-def walk(hardware: Hardware, tell: Callable[[str], None], builder: Builder = lambda panel, wanted: None) -> Iterator[Finding]:
+def walk(
+    hardware: Hardware, tell: Callable[[str], None], builder: Builder = lambda panel, wanted: None
+) -> Iterator[Finding]:
     panels = []
     while event := hardware.wait(0.2):
         if isinstance(event, PanelChanged) and event.present:
@@ -45,7 +47,11 @@ def walk(hardware: Hardware, tell: Callable[[str], None], builder: Builder = lam
         until = hardware.now() + PATIENCE
         while hardware.now() < until:
             event = hardware.wait(0.2)
-            if isinstance(event, TagSeen) if wanted == "card" else isinstance(event, ButtonMoved) and event.down:
+            if (
+                isinstance(event, TagSeen)
+                if wanted == "card"
+                else isinstance(event, ButtonMoved) and event.down
+            ):
                 return event
         return None
 
@@ -54,20 +60,40 @@ def walk(hardware: Hardware, tell: Callable[[str], None], builder: Builder = lam
         for button in BUTTONS:
             event = ask(panel, f"Press {button}.", button)
             if not isinstance(event, ButtonMoved):
-                yield ill(f"{part} {button}", "no press came.", "Check that the button joins its pin to ground.")
+                yield ill(
+                    f"{part} {button}", "no press came.", "Check that the button joins its pin to ground."
+                )
             elif (event.panel, event.button) != (panel, button):
-                yield ill(f"{part} {button}", f"it arrives as {event.button} of panel {event.panel}.", "Swap the two wires.")
+                yield ill(
+                    f"{part} {button}",
+                    f"it arrives as {event.button} of panel {event.panel}.",
+                    "Swap the two wires.",
+                )
             else:
                 yield well(f"{part} {button}", "it works.")
         fix = "If it is dark, check its supply. If it is shifted sideways, set the other chip in the configuration."
-        read = ask(panel, "Press ok if this is clear, up to both edges.", "screen") == ButtonMoved(panel, "ok", True)
-        yield well(f"{part} screen", "it can be read.") if read else ill(f"{part} screen", "it was not confirmed.", fix)
+        read = ask(panel, "Press ok if this is clear, up to both edges.", "screen") == ButtonMoved(
+            panel, "ok", True
+        )
+        yield (
+            well(f"{part} screen", "it can be read.")
+            if read
+            else ill(f"{part} screen", "it was not confirmed.", fix)
+        )
         if panel != BOX:
             hardware.buzz(panel, cues.BUZZES[cues.YOUR_TURN])
             felt = ask(panel, "Press ok if it buzzed.", "motor") == ButtonMoved(panel, "ok", True)
             fix = "Check the transistor on GP7, and which way round the diode is."
-            yield well(f"{part} motor", "it was felt.") if felt else ill(f"{part} motor", "it was not felt.", fix)
+            yield (
+                well(f"{part} motor", "it was felt.")
+                if felt
+                else ill(f"{part} motor", "it was not felt.", fix)
+            )
         hardware.show(panel, BLANK)
     tag = ask(BOX, "Drop a tagged card in the slot.", "card")
     fix = "Keep metal away from the antenna, move it closer to the chute, or raise reader.gain."
-    yield well("card", f"read {tag.uid.hex().upper()}.") if isinstance(tag, TagSeen) else ill("card", "none was read.", fix)
+    yield (
+        well("card", f"read {tag.uid.hex().upper()}.")
+        if isinstance(tag, TagSeen)
+        else ill("card", "none was read.", fix)
+    )

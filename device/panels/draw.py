@@ -52,7 +52,12 @@ class _Canvas:
 
 def _frame(canvas: _Canvas, frame: Frame) -> None:
     right = canvas.chip(frame.badge, WIDTH, 0) - 2 if frame.badge else WIDTH
-    canvas.fitted(frame.title, right, 9, ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")))
+    canvas.fitted(
+        frame.title,
+        right,
+        9,
+        ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")),
+    )
     for x in range(0, WIDTH, 2):
         canvas.pen.point((x, 12), 1)
     right = WIDTH
@@ -119,7 +124,14 @@ def _listing(canvas: _Canvas, screen: Listing) -> None:
         if heights[index] > free and index != screen.cursor:
             break
         rows = wrap(screen.items[index].label, room, size)
-        _item(canvas, screen.items[index], rows, (indent, y, size, pitch), index == screen.cursor, screen.frame.secret)
+        _item(
+            canvas,
+            screen.items[index],
+            rows,
+            (indent, y, size, pitch),
+            index == screen.cursor,
+            screen.frame.secret,
+        )
         y, free = y + pitch * len(rows), free - len(rows)
 
 
@@ -132,7 +144,12 @@ def _next_window(heights: list[int], first: int, free: int) -> int:
 
 
 def _item(
-    canvas: _Canvas, item: Item, rows: tuple[str, ...], place: tuple[int, int, int, int], chosen: bool, secret: bool
+    canvas: _Canvas,
+    item: Item,
+    rows: tuple[str, ...],
+    place: tuple[int, int, int, int],
+    chosen: bool,
+    secret: bool,
 ) -> None:
     indent, y, size, pitch = place
     ink = 0 if chosen and not secret else 1
@@ -180,7 +197,9 @@ def _weave() -> tuple[Image.Image, ...]:
 def _even_out(image: Image.Image) -> bytes:
     """Add dots, clear of the text, until SECRET_LIT pixels are lit."""
     lit = int.from_bytes(pack(image))
-    near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
+    near_text = (
+        image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
+    )
     clear = ~int.from_bytes(pack(near_text))
     for layer in _weave():
         dots = int.from_bytes(pack(layer)) & clear

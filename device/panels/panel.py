@@ -65,7 +65,13 @@ class Panel:
             self.menu.root = entries
         if offer != (self.main.offer if self.main else None):
             old, self.main = self.main, Walk(offer) if offer else None
-            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and _same_ask(old.offer, offer):
+            if (
+                old
+                and offer
+                and self.main
+                and isinstance(offer.prompt, ChooseSeveral)
+                and _same_ask(old.offer, offer)
+            ):
                 self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
             if self._notices_pass:
                 self.notices.clear()
@@ -150,7 +156,10 @@ class Panel:
         if self.counting or self.view.secrets:
             self.peeking, self._secret_page = True, 0
             self.notices.clear()
-        elif any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries()) and not by_count:
+        elif (
+            any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries())
+            and not by_count
+        ):
             self.notices.clear()
             self.menu, self.action = Menu(self.entries, [SECRETS]), None
         elif not by_count:
@@ -249,7 +258,9 @@ class Panel:
         elif self.walk:
             return self._in_walk(self.walk, button)
         else:
-            raise Refusal("Tap a card, please." if self.view.tap and not self.number else "Not your turn just now.")
+            raise Refusal(
+                "Tap a card, please." if self.view.tap and not self.number else "Not your turn just now."
+            )
         return None
 
     def screen(self) -> Screen:
@@ -263,12 +274,18 @@ class Panel:
             return Text(Frame(page.title, badge, place, secret=True), page.lines, page.icon)
         if self.notices:
             page = self.notices[0]
-            return Text(Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon)
+            return Text(
+                Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon
+            )
         if walk is None:
             return self.menu.screen(badge) if self.menu else self._text(badge)
         seat, prompt = walk.offer.seat, walk.offer.prompt
         if walk.secret and seat != self.number:
-            return Text(Frame(self.view.title, badge, "Keep it to yourself"), (f"Seat {seat}:", "take the box,", "hold peek."), "eye")
+            return Text(
+                Frame(self.view.title, badge, "Keep it to yourself"),
+                (f"Seat {seat}:", "take the box,", "hold peek."),
+                "eye",
+            )
         if walk.secret:
             return Text(Frame(self.view.title, badge, "Hold peek"), (prompt.text,), "eye")
         if self._reading():
@@ -290,7 +307,12 @@ class Panel:
                 hint = hint if width(hint, 10) < 128 else f"Waiting for {len(waiting)} seats"
             elif self.view.secrets:
                 hint = f"{hint}    peek: secrets".strip()
-        return Text(Frame(page.title, badge, hint, ok), page.lines, page.icon, self.view.figure * (self._leaf < current))
+        return Text(
+            Frame(page.title, badge, hint, ok),
+            page.lines,
+            page.icon,
+            self.view.figure * (self._leaf < current),
+        )
 
     def spoken(self) -> tuple[str, ...]:
         """What the panel shows in the open, as phrases."""

@@ -30,7 +30,7 @@ def _letter(letter: str, size: int, face: str) -> tuple[Image.Image, int]:
     if box is None:
         return canvas.crop((0, 0, 1, 1)), advance and max(3, advance)
     ink = box[2] - box[0]
-    return canvas.crop((box[0], 0, box[2], canvas.height)), ink + max(1, size // 12)
+    return canvas.crop((box[0], 0, box[2], canvas.height)), ink + max(1, size // 12) + (letter == "1")
 
 
 @lru_cache(maxsize=4096)

@@ -21,7 +21,10 @@ def read_out(prompt: Prompt) -> tuple[str, ...]:
                 phrases += [page.legend for page in step.pages]
                 phrases.append("For each page, press OK to feel it, and again to go on.")
             case ChooseOne(hidden=False) | ChooseSeveral(hidden=False):
-                options = (c.label if c.label.startswith(f"{n} ") else f"{n}: {c.label}" for n, c in enumerate(step.choices, 1))
+                options = (
+                    c.label if c.label.startswith(f"{n} ") else f"{n}: {c.label}"
+                    for n, c in enumerate(step.choices, 1)
+                )
                 phrases += [*options, COUNT_TO_CHOOSE]
             case EnterNumber():
                 phrases.append(COUNT_TO_CHOOSE)

@@ -29,7 +29,9 @@ def common_phrases(rounds: int = 2) -> list[str]:
                 table = Table(bench, Store(None, pretend=True), rng=Random(seed * 100 + players))
                 table.set_eyes_free(True)
                 table.run_for(1)
-                DemoPlayers(table, bench, Random(seed)).play(game.name, players, list(game.options) if game.dark and players % 2 else ())
+                DemoPlayers(table, bench, Random(seed)).play(
+                    game.name, players, list(game.options) if game.dark and players % 2 else ()
+                )
                 said.update({sound.caption for sound in bench.heard if sound and sound.speech})
     return [phrase for phrase, _ in said.most_common(MOST_PHRASES)]
 
@@ -38,19 +40,28 @@ def record_phrases(model: Path, data: Path, phrases: Iterable[str] | None = None
     try:
         from piper import PiperVoice
     except ImportError:
-        raise InputError("Piper is missing. Install Letterbox with its extra: pip install '.[piper]'") from None
+        raise InputError(
+            "Piper is missing. Install Letterbox with its extra: pip install '.[piper]'"
+        ) from None
     for needed in (model, Path(f"{model}.json")):
         if not needed.is_file():
-            raise InputError(f"{needed} is missing. A Piper voice is an .onnx file with its .onnx.json beside it.")
+            raise InputError(
+                f"{needed} is missing. A Piper voice is an .onnx file with its .onnx.json beside it."
+            )
     try:
         voice = PiperVoice.load(model)
     except Exception as error:  # onnxruntime has kinds of its own
         raise InputError(f"{model} is not a Piper voice ({type(error).__name__}).") from None
     if voice.config.sample_rate != SAMPLE_RATE:
-        raise InputError(f"{model} speaks at {voice.config.sample_rate} Hz. Use a medium or high voice ({SAMPLE_RATE} Hz).")
+        raise InputError(
+            f"{model} speaks at {voice.config.sample_rate} Hz. Use a medium or high voice ({SAMPLE_RATE} Hz)."
+        )
     chosen = list(common_phrases() if phrases is None else phrases)
     for phrase in chosen:
-        write_whole(cached_phrase(data, phrase), b"".join(part.audio_int16_bytes for part in voice.synthesize(plain(phrase))))
+        write_whole(
+            cached_phrase(data, phrase),
+            b"".join(part.audio_int16_bytes for part in voice.synthesize(plain(phrase))),
+        )
     return f"{len(chosen)} phrases are recorded in {data / VOICE_FOLDER}."
 
 

@@ -66,7 +66,9 @@ class Voice:
         command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", self._config.espeak_voice]
         command += ["-s", str(self._config.words_per_minute)]
         try:
-            spoken = subprocess.run(command, input=plain(text).encode(), capture_output=True, timeout=20, check=True)
+            spoken = subprocess.run(
+                command, input=plain(text).encode(), capture_output=True, timeout=20, check=True
+            )
         except FileNotFoundError:
             raise HardwareError(NO_VOICE) from None
         except (OSError, subprocess.SubprocessError):

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
+from typing import IO
 
 from device.config import CONFIG_FILE, load_config, parse_config
 from device.errors import InputError
@@ -36,7 +37,9 @@ def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -
             db.execute("PRAGMA journal_mode = DELETE")
             db.executemany("DELETE FROM settings WHERE key = ?", [(key,) for key in PRIVATE])
             if not with_game_in_play:
-                db.execute("DELETE FROM moves WHERE game IN (SELECT id FROM games WHERE status = ?)", (PLAYING,))
+                db.execute(
+                    "DELETE FROM moves WHERE game IN (SELECT id FROM games WHERE status = ?)", (PLAYING,)
+                )
                 db.execute("DELETE FROM games WHERE status = ?", (PLAYING,))
             db.execute("VACUUM")
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -67,14 +70,18 @@ def _is_backup(path: Path) -> bool:
         return _MANIFEST in archive.namelist()
 
 
-def unpack_backup(source: Path, into: Path, name: str) -> None:
+def unpack_backup(source: Path | IO[bytes], into: Path, name: str) -> None:
     """Check every part. Only the names that a backup can hold are unpacked."""
     try:
         with zipfile.ZipFile(source) as archive:
             if sum(info.file_size for info in archive.infolist()) > LARGEST_BACKUP:
-                raise InputError(f"{name} unpacks to over {LARGEST_BACKUP // 1_000_000} MB, which is the limit.")
+                raise InputError(
+                    f"{name} unpacks to over {LARGEST_BACKUP // 1_000_000} MB, which is the limit."
+                )
             if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
-                raise InputError(f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.")
+                raise InputError(
+                    f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first."
+                )
             for member in archive.namelist():
                 if member in (DATABASE, CONFIG_FILE) or _PACK_FILE.fullmatch(member):
                     archive.extract(member, into)
@@ -86,7 +93,16 @@ def unpack_backup(source: Path, into: Path, name: str) -> None:
                 raise sqlite3.DatabaseError
             if db.execute(_SCHEMA).fetchall() != fresh.rows(_SCHEMA):
                 raise sqlite3.DatabaseError
-    except (zipfile.BadZipFile, zlib.error, sqlite3.Error, KeyError, TypeError, ValueError, EOFError, RuntimeError):
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        sqlite3.Error,
+        KeyError,
+        TypeError,
+        ValueError,
+        EOFError,
+        RuntimeError,
+    ):
         raise InputError(f"{name} is damaged, or is not a Letterbox backup. Nothing was changed.") from None
     if (into / CONFIG_FILE).exists():
         parse_config((into / CONFIG_FILE).read_bytes(), f"{CONFIG_FILE} in {name}")

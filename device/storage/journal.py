@@ -128,15 +128,21 @@ class Journal:
         return self._past("+status = ? ORDER BY id DESC LIMIT ?", (FINISHED, most))
 
     def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
-        rows = self._database.rows(f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters)
+        rows = self._database.rows(
+            f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters
+        )
         return [Past(row, started, seconds, json.loads(record)) for row, started, seconds, record in rows]
 
     def recap(self, row: int) -> tuple[str, tuple[Page, ...]] | None:
-        for game, recap in self._database.rows("SELECT game, recap FROM games WHERE id = ? AND status = ?", (row, FINISHED)):
+        for game, recap in self._database.rows(
+            "SELECT game, recap FROM games WHERE id = ? AND status = ?", (row, FINISHED)
+        ):
             return game, msgspec.json.decode(recap, type=tuple[Page, ...])
         return None
 
     def totals(self) -> dict[str, tuple[int, float]]:
         """By game: how many were finished, and their seconds."""
-        rows = self._database.rows("SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game", (FINISHED,))
+        rows = self._database.rows(
+            "SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game", (FINISHED,)
+        )
         return {game: (plays, seconds) for game, plays, seconds in rows}

@@ -65,17 +65,23 @@ class Library:
         packs = self.shelf.packs(game)
         if name not in packs:
             broken = [problem for problem in self.shelf.problems[game] if problem.startswith(f"{name}.toml")]
-            raise InputError(broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}.")
+            raise InputError(
+                broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}."
+            )
         pack = packs[name]
         extra = {card for card, _ in self.tags(game, name) if card[:1] == "#" and card[1:].isdecimal()}
         extra -= {card.id for card in pack.cards}
         cards = pack.cards + tuple(numbered(n) for n in sorted(int(card[1:]) for card in extra))
-        names = dict(self.database.rows("SELECT card, name FROM names WHERE game = ? AND pack = ?", (game, name)))
+        names = dict(
+            self.database.rows("SELECT card, name FROM names WHERE game = ? AND pack = ?", (game, name))
+        )
         return replace(pack, cards=tuple(replace(c, name=names[c.id]) if c.id in names else c for c in cards))
 
     def tags(self, game: str, pack: str) -> dict[tuple[str, int], bytes]:
         """UIDs by card and copy."""
-        rows = self.database.rows("SELECT card, copy, uid FROM tags WHERE game = ? AND pack = ?", (game, pack))
+        rows = self.database.rows(
+            "SELECT card, copy, uid FROM tags WHERE game = ? AND pack = ?", (game, pack)
+        )
         return {(card, copy): uid for card, copy, uid in rows}
 
     def copies(self, game: str, pack: str) -> list[int]:
@@ -111,7 +117,10 @@ class Library:
         if owner := self.find(uid):
             raise InputError(self.in_use(owner))
         with self.database.writing() as db:
-            db.execute("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?, ?)", (uid, to.game, to.pack, to.card, to.copy))
+            db.execute(
+                "INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?, ?)",
+                (uid, to.game, to.pack, to.card, to.copy),
+            )
 
     def unbind(self, uid: bytes) -> None:
         if not self._unstored.pop(uid, None):
@@ -134,4 +143,7 @@ class Library:
         if fault := card_fault(card) or GAMES[tagged.game].card_fault(card):
             raise InputError(f"Not renamed: {fault}.")
         with self.database.writing() as db:
-            db.execute("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?)", (tagged.game, tagged.pack, card.id, card.name))
+            db.execute(
+                "INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?)",
+                (tagged.game, tagged.pack, card.id, card.name),
+            )

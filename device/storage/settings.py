@@ -41,4 +41,7 @@ class Settings:
         """Only what differs from the configuration file is stored, so the file still sets the rest."""
         self.preferences = self._with(self.get("preferences", {}) | changes)
         chosen = msgspec.structs.asdict(self.preferences)
-        self.set("preferences", {key: value for key, value in chosen.items() if value != getattr(self._defaults, key)})
+        self.set(
+            "preferences",
+            {key: value for key, value in chosen.items() if value != getattr(self._defaults, key)},
+        )

@@ -12,7 +12,12 @@ from device.storage.settings import Settings
 
 class Store:
     def __init__(
-        self, folder: Path | None, defaults: Preferences | None = None, *, owner: bool = False, pretend: bool = False
+        self,
+        folder: Path | None,
+        defaults: Preferences | None = None,
+        *,
+        owner: bool = False,
+        pretend: bool = False,
     ) -> None:
         self.database = Database(folder, owner=owner)
         self.settings = Settings(self.database, defaults or Preferences())

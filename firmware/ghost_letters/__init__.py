@@ -2,7 +2,17 @@
 
 from msgspec.structs import replace
 
-from firmware.ghost_letters import abilities, closing, demo, epilogue, knowledge, opening, outcome, roles, rounds
+from firmware.ghost_letters import (
+    abilities,
+    closing,
+    demo,
+    epilogue,
+    knowledge,
+    opening,
+    outcome,
+    roles,
+    rounds,
+)
 from firmware.ghost_letters import state as s
 from firmware.ghost_letters.state import Case
 from firmware.packs import Card
@@ -72,6 +82,7 @@ GAME = Game(
     name="ghost-letters",
     title="Ghost Letters",
     icon="envelope",
+    pitch="Solve a murder by posting picture cards to its silent victim. One of you did it.",
     credit="Nikita Kuznetsov",
     players=range(2, 13),
     options=roles.OPTIONS,

@@ -50,7 +50,15 @@ class Known(Struct, frozen=True):
 
 def known(case: Case, viewer: int) -> Known:
     signer = case.phase.signer if isinstance(case.phase, s.Letters) else None
-    public = (type(case.phase).__name__, case.setup.players, case.grid, case.hints(), case.struck, case.ballots, signer)
+    public = (
+        type(case.phase).__name__,
+        case.setup.players,
+        case.grid,
+        case.hints(),
+        case.struck,
+        case.ballots,
+        signer,
+    )
     if not viewer or not case.roles:
         return Known(*public)
     role = case.roles[viewer - 1]
@@ -60,7 +68,12 @@ def known(case: Case, viewer: int) -> Known:
 
 def clue_choices(case: Case, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
     return tuple(
-        Choice(str(n), f"{n} {card.name}" if card.id else case.clue(row, n), card.icon if card.id else "", then=then)
+        Choice(
+            str(n),
+            f"{n} {card.name}" if card.id else case.clue(row, n),
+            card.icon if card.id else "",
+            then=then,
+        )
         for n, card in enumerate(case.grid[row], 1)
     )
 
@@ -91,7 +104,9 @@ def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
     lines = tuple(facts) if len(facts) <= 3 else (" ".join(facts),)
     pulses = tuple(seat for other in r.SEES[role] for seat in case.seats_of(other))
     legend = "The seats you know, in pulses: Murderer, Accomplices, Witness, Expert, Blackmailer."
-    return own, Page("Who is who", lines or (f"You know only the Ghost, in seat {case.ghost}.",), "", pulses, legend)
+    return own, Page(
+        "Who is who", lines or (f"You know only the Ghost, in seat {case.ghost}.",), "", pulses, legend
+    )
 
 
 def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
@@ -144,17 +159,26 @@ def open_pages(case: Case) -> tuple[Page, ...]:
     pages = []
     if hints := case.hints():
         names = [f"{n} {card.name}" for n, card in enumerate(hints, 1)]
-        pages.append(Page("Hints so far", (f"{len(hints)} on the table.",) if case.setup.untagged else (", ".join(names),)))
+        pages.append(
+            Page(
+                "Hints so far",
+                (f"{len(hints)} on the table.",) if case.setup.untagged else (", ".join(names),),
+            )
+        )
     for row, cards in enumerate(case.grid):
         if any(card.id for card in cards):
-            names = [f"{n} {card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)]
+            names = [
+                f"{n} {card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)
+            ]
             pages.append(Page(s.ROWS[row].title(), (", ".join(names),)))
     if case.struck:
         pages.append(Page("Ruled out", tuple(case.clue(*clue) for clue in sorted(case.struck))))
     for seat, held in enumerate(case.characters, 1):
         if held and held.ability:
             used = " (used)" * held.used
-            pages.append(Page(name_seats([seat]), (f"{held.name}: {held.ability.name}{used}", held.ability.text)))
+            pages.append(
+                Page(name_seats([seat]), (f"{held.name}: {held.ability.name}{used}", held.ability.text))
+            )
     return tuple(pages)
 
 
@@ -163,7 +187,12 @@ def board(case: Case) -> tuple[Row, ...]:
         Row(
             name.title(),
             tuple(
-                Piece(f"{n} {card.name}" if card.id else str(n), card.icon, (), "struck" if (row, n) in case.struck else "card")
+                Piece(
+                    f"{n} {card.name}" if card.id else str(n),
+                    card.icon,
+                    (),
+                    "struck" if (row, n) in case.struck else "card",
+                )
                 for n, card in enumerate(case.grid[row], 1)
             ),
         )

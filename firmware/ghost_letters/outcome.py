@@ -54,18 +54,27 @@ def record(case: Case) -> Record | None:
     guess, clues = case.murderer_guess, case.blackmailer_guess
     return {
         "roles": list(case.roles),
-        "grid": {name: [card.name if card.id else None for card in row] for name, row in zip(ROWS, case.grid, strict=True)},
+        "grid": {
+            name: [card.name if card.id else None for card in row]
+            for name, row in zip(ROWS, case.grid, strict=True)
+        },
         "true_clues": dict(zip(ROWS, case.true_clues, strict=True)),
         "picks": [dict(zip(ROWS, picks, strict=True)) for picks in case.picks],
         "characters": [
-            {"name": held.name, "ability": held.ability.name, "used": held.used} if held and held.ability else None
+            {"name": held.name, "ability": held.ability.name, "used": held.used}
+            if held and held.ability
+            else None
             for held in case.characters
         ],
         "rounds": [
             {
                 "radio": past.radio,
                 "letters": [
-                    {"seat": letter.seat, "card": letter.card.name if letter.card.id else None, "shown": letter.shown}
+                    {
+                        "seat": letter.seat,
+                        "card": letter.card.name if letter.card.id else None,
+                        "shown": letter.shown,
+                    }
                     for letter in past.letters
                 ],
             }

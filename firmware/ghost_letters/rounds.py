@@ -194,7 +194,7 @@ def _letters_view(case: Case, viewer: int, letters: s.Letters) -> View:
         each = "two cards" if case.setup.players == 2 else "a card"
         return replace(base, lines=(f"Everyone: post {each} face down.", count), actions=dead_tag)
     if not owes:
-        return replace(base, lines=("Yours is in.", count))
+        return replace(base, lines=("Yours is in.", count), tap=None)
     if letters.signer == viewer:
         return replace(base, lines=("Signed. Post your card now.", count), actions=dead_tag)
     sign = Read("signature", "", label="sign", optional=True)

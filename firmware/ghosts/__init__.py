@@ -7,6 +7,7 @@ GAME = Game(
     name="ghosts",
     title="Ghosts",
     icon="ghost",
+    pitch="Tell the story of a besieged city and its ghosts, in the dark, by voice and touch.",
     credit="Jason Morningstar",
     players=range(4, 11),
     options={"free-haunting": "Free haunting", "no-touch": "No touch"},

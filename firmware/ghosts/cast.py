@@ -11,14 +11,26 @@ class Character(NamedTuple):
 
 SETTING = "The City of the Sun is under siege. Its king is old, and the Prince Regent rules. Sit close."
 CAST = (
-    Character("Old Monarch", "crown", "The nobles are yours, and you are less frail than you look. The Regent is your son."),
+    Character(
+        "Old Monarch",
+        "crown",
+        "The nobles are yours, and you are less frail than you look. The Regent is your son.",
+    ),
     Character("General", "shield-halved", "Every soldier on the walls obeys you. The Regent is your liege."),
     Character("Dimber-Damber", "mask", "The city's thieves answer to you. The Regent is your best customer."),
-    Character("Anchorite", "hands-praying", "You lead the old gods' priests, far below. The Regent is a pupil to mould."),
-    Character("Architect", "compass-drafting", "Scholars and reformers follow you. The Regent pays for your plans."),
+    Character(
+        "Anchorite",
+        "hands-praying",
+        "You lead the old gods' priests, far below. The Regent is a pupil to mould.",
+    ),
+    Character(
+        "Architect", "compass-drafting", "Scholars and reformers follow you. The Regent pays for your plans."
+    ),
     Character("Destroyer", "skull", "Your hired blades are feared by all. The Regent is your employer."),
     Character("Champion", "hand-fist", "Your zealots would die to free the city. The Regent is your enemy."),
     Character("Magician", "hat-wizard", "Demons and apprentices wait on you. The Regent is your patron."),
-    Character("Grand Slave", "link", "Once a conqueror, you speak for all in chains. The Regent is your master."),
+    Character(
+        "Grand Slave", "link", "Once a conqueror, you speak for all in chains. The Regent is your master."
+    ),
     Character("Ambassador", "scroll", "A foreign court stands behind you. The Regent is your task."),
 )

@@ -51,6 +51,7 @@ GAME = Game(
     name="noises-at-night",
     title="Noises at Night",
     icon="moon",
+    pitch="Secretly be one of the things that go bump. Leave clues for points, but do not get found out.",
     credit="its designers and publisher",
     players=range(2, 5),
     options={"untagged": "No tags"},
@@ -70,6 +71,11 @@ GAME = Game(
     describe=_describe,
     hand=demo.hand,
     story=closing.story,
-    tokens=(Tokens("First player", "flag"), Tokens("Timer", "hourglass-half"), Tokens("1 point", "star", 24), Tokens("5 points", "5", 15)),
+    tokens=(
+        Tokens("First player", "flag"),
+        Tokens("Timer", "hourglass-half"),
+        Tokens("1 point", "star", 24),
+        Tokens("5 points", "5", 15),
+    ),
     track=("Timer", range(7, -1, -1)),
 )

@@ -21,7 +21,9 @@ def _destinations(rooms: tuple[Room, ...], origin: int, ask: str) -> ChooseOne:
     return ChooseOne(ask, "To which room?", choices=choices)
 
 
-def targets(rooms: tuple[Room, ...], do: str, ask: str, only: int | None = None, mysteries: bool = False) -> tuple[Choice, ...]:
+def targets(
+    rooms: tuple[Room, ...], do: str, ask: str, only: int | None = None, mysteries: bool = False
+) -> tuple[Choice, ...]:
     """What can be changed. A face-down card is known only by its place, and is never a mystery object."""
     found = []
     for n, room in enumerate(rooms):
@@ -29,7 +31,10 @@ def targets(rooms: tuple[Room, ...], do: str, ask: str, only: int | None = None,
             continue
         then = _destinations(rooms, n, ask) if do.startswith("move") else None
         if do == "move-character":
-            found += [Choice(f"{n}:{at}", card.name, card.icon, then=then) for at, card in enumerate(room.characters)]
+            found += [
+                Choice(f"{n}:{at}", card.name, card.icon, then=then)
+                for at, card in enumerate(room.characters)
+            ]
             continue
         cards = tuple(
             Choice(f"{n}:{at}", f"{at + 1} {laid.card.name if laid.face_up else 'Face down'}", then=then)
@@ -37,7 +42,11 @@ def targets(rooms: tuple[Room, ...], do: str, ask: str, only: int | None = None,
             if not mysteries or (laid.face_up and is_mystery(laid.card))
         )
         if cards and only is None:
-            found.append(Choice(f"room {n}", room.name, room.card.icon, then=ChooseOne(ask, "Which card?", choices=cards)))
+            found.append(
+                Choice(
+                    f"room {n}", room.name, room.card.icon, then=ChooseOne(ask, "Which card?", choices=cards)
+                )
+            )
         else:
             found += cards
     return tuple(found)
@@ -62,10 +71,14 @@ def change(house: House, do: str, values: Sequence[str]) -> House:
         house = replace(house, rooms=put(rooms, origin, replace(room, column=put(room.column, at, turned))))
         if turned.face_up:
             house = replace(house, revealed="A card has been turned up.")
-        return tell(house, f"Turn {laid.card.name} face {'up' if turned.face_up else 'down'} in the {room.name}.")
+        return tell(
+            house, f"Turn {laid.card.name} face {'up' if turned.face_up else 'down'} in the {room.name}."
+        )
     rooms = put(rooms, origin, replace(room, column=room.column[:at] + room.column[at + 1 :]))
     if do == "discard":
-        return tell(replace(house, rooms=rooms), f"Put {card_name(laid)} from the {room.name} under the deck.")
+        return tell(
+            replace(house, rooms=rooms), f"Put {card_name(laid)} from the {room.name} under the deck."
+        )
     there = rooms[int(to[0])]
     rooms = put(rooms, int(to[0]), replace(there, column=(*there.column, laid)))
     return tell(replace(house, rooms=rooms), f"Move {card_name(laid)} to the {there.name}.")
@@ -87,7 +100,9 @@ def tell(house: House, line: str) -> House:
 def corrections(rooms: tuple[Room, ...], players: int) -> Prompt:
     """For effects that the pack does not describe, and for slips."""
     ask = "correction"
-    amounts = ChooseOne(ask, "How many?", choices=tuple(Choice(str(n), gain(n)) for n in range(-9, 10) if n), start="1")
+    amounts = ChooseOne(
+        ask, "How many?", choices=tuple(Choice(str(n), gain(n)) for n in range(-9, 10) if n), start="1"
+    )
     who = ChooseOne(ask, "Whose points?", choices=seat_choices(range(1, players + 1), then=amounts))
     kinds = [Choice("points", "Add or take points", "coins", then=who)]
     for do, label, icon in (

@@ -50,7 +50,10 @@ def counting_view(house: House, viewer: int) -> View:
         ask = EnterNumber("count", f"Face-up {symbols}, in all rooms?", high=_MOST, then=coins)
         if not house.rooms:
             cards = EnterNumber("count", "Cards in that room, up or down?", high=_MOST, then=ask)
-            rooms = tuple(Choice(room.name, room.name, room.icon, then=cards) for room in house.setup.pack.of_kind("room"))
+            rooms = tuple(
+                Choice(room.name, room.name, room.icon, then=cards)
+                for room in house.setup.pack.of_kind("room")
+            )
             ask = ChooseOne("count", f"Where is {identity.name}?", choices=rooms)
     return View(
         f"Count for seat {seat}",
@@ -77,14 +80,18 @@ def final_view(house: House) -> View:
         if tied and seat in scoring.leaders(house):
             lines.append(f"Tie-break: {count.at_home} in their own room.")
         pages.append(Page(f"Seat {seat}: {score.total}", tuple(lines)))
-    guesses = tuple(f"Seat {g.by} took {g.of} for {g.name}: {'right' if g.right else 'wrong'}." for g in house.guesses)
+    guesses = tuple(
+        f"Seat {g.by} took {g.of} for {g.name}: {'right' if g.right else 'wrong'}." for g in house.guesses
+    )
     pages.append(Page("The guesses", guesses or ("Nobody dared.",)))
     for room in house.rooms:
         if hidden := tuple(f"Seat {laid.by}: {laid.card.name}" for laid in room.column if not laid.face_up):
             pages.append(Page("Left face down", (f"{room.name}:", *hidden)))
     headline = f"{name_seats(winners)} {'share the win' if len(winners) > 1 else 'wins'}{' on the tie-break' * (tied and len(winners) == 1)}."
     totals = "Scores: " + ", ".join(str(score.total) for score in scores.values())
-    return View("The final count", (headline, totals), pages=tuple(pages), help="Step through each score with next.")
+    return View(
+        "The final count", (headline, totals), pages=tuple(pages), help="Step through each score with next."
+    )
 
 
 def story(house: House, card: Card) -> Page:

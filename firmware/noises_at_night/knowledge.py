@@ -32,7 +32,9 @@ class Known(Struct, frozen=True):
 
 @lru_cache(maxsize=16)
 def _open(room: Room) -> OpenRoom:
-    return OpenRoom(room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column))
+    return OpenRoom(
+        room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column)
+    )
 
 
 def known(house: House, viewer: int) -> Known:
@@ -57,14 +59,21 @@ def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
     identity, cast = house.identities[seat - 1], house.setup.pack.of_kind("character")
     home = house.room_of(identity)
     aim = f"Win with {s.symbol_of(identity) or 'your'} symbols, and cards in {f'the {home.name}' if home else 'your room'}."
-    legend = "Your identity, in pulses: " + ", ".join(f"{n} {card.name}" for n, card in enumerate(cast, 1)) + "."
+    legend = (
+        "Your identity, in pulses: " + ", ".join(f"{n} {card.name}" for n, card in enumerate(cast, 1)) + "."
+    )
     who = Page("You are", (f"{identity.name}. {aim}",), "", (cast.index(identity) + 1,), legend)
     if not house.scores_itself:
         return (who,)
     score = scoring.score(house, seat)
-    parts = (f"Points {score.points} + room {score.count.room_cards} +", f"symbols {score.count.symbols} + coins {score.count.coins}")
+    parts = (
+        f"Points {score.points} + room {score.count.room_cards} +",
+        f"symbols {score.count.symbols} + coins {score.count.coins}",
+    )
     tens_and_ones = divmod(max(0, score.total), 10)
-    return who, Page(f"Your total: {score.total}", parts, "", tens_and_ones, "Your total, in pulses: tens, then ones.")
+    return who, Page(
+        f"Your total: {score.total}", parts, "", tens_and_ones, "Your total, in pulses: tens, then ones."
+    )
 
 
 def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
@@ -75,29 +84,35 @@ def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
         for at, laid in enumerate(room.column, 1)
         if laid.by == seat and not laid.face_up
     )
-    return (Read("", "See your face-down cards.", "My face-down cards", secret=True, pages=pages),) if pages else ()
-
-
-def _marks(card: Card) -> tuple[str, ...]:
-    return (*card.symbols, *("coins",) * card.coin)
+    return (
+        (Read("", "See your face-down cards.", "My face-down cards", secret=True, pages=pages),)
+        if pages
+        else ()
+    )
 
 
 @lru_cache(maxsize=16)
 def _room_page(room: OpenRoom) -> Page:
     cards = [
-        f"{at} {card.name} ({', '.join(_marks(card)) or 'nothing'})" if card else f"{at} face down"
+        f"{at} {card.name} ({', '.join(card.marks) or 'nothing'})" if card else f"{at} face down"
         for at, card in enumerate(room.column, 1)
     ]
     who = ", ".join(card.name for card in room.characters) or "nobody"
     return Page("A room", (f"{room.card.name}: {who}.", *map(effects.describe, room.card.effects), *cards))
 
 
+def _points(house: House) -> list[str]:
+    unmasked = house.unmasked
+    return [
+        f"Seat {n}: {house.points(n)}" + (f" ({unmasked[n]})" if n in unmasked else "")
+        for n in house.setup.seats
+    ]
+
+
 def open_pages(house: House) -> tuple[Page, ...]:
     pages = []
     if house.rounds:
-        unmasked = house.unmasked
-        held = [f"Seat {n}: {house.points(n)}" + (f" ({unmasked[n]})" if n in unmasked else "") for n in house.setup.seats]
-        pages.append(Page("Points held", (",  ".join(held),)))
+        pages.append(Page("Points held", (", ".join(_points(house)),)))
         if event := house.round.event:
             pages.append(Page("The event", (event.name, *map(effects.describe, event.effects))))
     return (*pages, *(_room_page(_open(room)) for room in house.rooms))
@@ -106,7 +121,10 @@ def open_pages(house: House) -> tuple[Page, ...]:
 @lru_cache(maxsize=16)
 def _room_row(room: OpenRoom) -> Row:
     people = (Piece(card.name, card.icon, card.symbols, "token") for card in room.characters)
-    cards = (Piece(card.name, card.icon, _marks(card)) if card else Piece("Face down", style="back") for card in room.column)
+    cards = (
+        Piece(card.name, card.icon, card.marks) if card else Piece("Face down", style="back")
+        for card in room.column
+    )
     return Row(room.card.name, (*people, *cards))
 
 
@@ -114,6 +132,5 @@ def board(house: House) -> tuple[Row, ...]:
     rows = tuple(_room_row(_open(room)) for room in house.rooms)
     if not house.rounds:
         return rows
-    unmasked = house.unmasked
-    points = tuple(Piece(f"{unmasked.get(n, f'Seat {n}')}: {house.points(n)}", "star", (), "token") for n in house.setup.seats)
+    points = tuple(Piece(line, "star", (), "token") for line in _points(house))
     return (*rows, Row("Points", points))

@@ -42,7 +42,9 @@ def shuffle(setup: Setup, rng: Random) -> Deal:
     characters = setup.pack.of_kind("character")
     while True:
         layout = shuffled(s.CHARACTERS, rng)
-        if all(_can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)):
+        if all(
+            _can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)
+        ):
             break
     return {
         "rooms": shuffled(len(setup.pack.of_kind("room")) - 1, rng),
@@ -72,7 +74,10 @@ def apply(house: House, move: Move) -> House:
     bathroom, others = bathroom_and_others(setup.pack)
     match house.phase, move:
         case s.PickLayout(), Answer(values=("draw",)):
-            pairs = [tuple(characters[n] for n in house.deal["layout"][at : at + 2]) for at in range(0, s.CHARACTERS, 2)]
+            pairs = [
+                tuple(characters[n] for n in house.deal["layout"][at : at + 2])
+                for at in range(0, s.CHARACTERS, 2)
+            ]
             rooms = (Room(others[n], pair) for n, pair in zip(house.deal["rooms"], pairs, strict=False))
             return replace(house, rooms=(Room(bathroom), *rooms), phase=s.ShowLayout())
         case s.PickLayout(), Answer(values=(_, *picked)):
@@ -87,7 +92,12 @@ def apply(house: House, move: Move) -> House:
             return replace(house, phase=s.PickIdentities())
         case s.PickIdentities(), Answer(values=("deal",)):
             dealt = tuple(characters[n] for n in house.deal["identities"][: setup.players])
-            return replace(house, identities=dealt, phase=s.Look(tuple(setup.seats)), revealed="The identities are dealt.")
+            return replace(
+                house,
+                identities=dealt,
+                phase=s.Look(tuple(setup.seats)),
+                revealed="The identities are dealt.",
+            )
         case s.PickIdentities(), Answer(values=(way,)):
             return replace(house, phase=s.GiveIdentities(way == "tap", (None,) * setup.players))
         case s.GiveIdentities(_, given) as phase, Tap(card):
@@ -130,7 +140,9 @@ def _give(house: House, phase: s.GiveIdentities, seat: int, card: Card) -> House
 def _begin(house: House) -> House:
     first = house.deal["first"][0] + 1
     news = (f"Take {s.HAND} cards each. Seat {first} has the first-player token.",)
-    return replace(house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news)
+    return replace(
+        house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news
+    )
 
 
 def _choices(cards: Sequence[Card]) -> tuple[Choice, ...]:
@@ -139,21 +151,32 @@ def _choices(cards: Sequence[Card]) -> tuple[Choice, ...]:
 
 def view(house: House, viewer: int) -> View:
     table, on_box = viewer == TABLE, ("Choose on the box.",)
-    help = "Each of you is secretly one of the characters in the house. Score for yours without being found out."
+    help = (
+        "Each of you is secretly one of the characters in the house. Score for yours without being found out."
+    )
     match house.phase:
         case s.PickLayout():
             others = bathroom_and_others(house.setup.pack)[1]
             rooms = ChooseSeveral("layout", "Tick four rooms", choices=_choices(others), most=s.ROOMS - 1)
             ours = Choice("enter", "As on our table", "pen", then=rooms if len(others) >= s.ROOMS else None)
-            ask = ChooseOne("layout", "Which layout?", choices=(Choice("draw", "The box draws it", "shuffle"), ours))
+            ask = ChooseOne(
+                "layout", "Which layout?", choices=(Choice("draw", "The box draws it", "shuffle"), ours)
+            )
             return View("The house", on_box, ask if table else None, help=help)
         case s.EnterLayout():
             room = house.rooms[_next_to_fill(house)]
-            pair = ChooseSeveral("room", f"Who is in the {room.name}?", choices=_choices(_unplaced(house)), most=2)
+            pair = ChooseSeveral(
+                "room", f"Who is in the {room.name}?", choices=_choices(_unplaced(house)), most=2
+            )
             return View("The house", on_box, pair if table else None, help=help)
         case s.ShowLayout():
-            lines = tuple(f"{room.name}: {', '.join(c.name for c in room.characters) or 'nobody'}" for room in house.rooms)
-            return View("Lay out the house", lines, Read("layout", "", "laid out") if table else None, help=help)
+            lines = tuple(
+                f"{room.name}: {', '.join(c.name for c in room.characters) or 'nobody'}"
+                for room in house.rooms
+            )
+            return View(
+                "Lay out the house", lines, Read("layout", "", "laid out") if table else None, help=help
+            )
         case s.PickIdentities():
             ways = [Choice("deal", "The box deals", "shuffle"), Choice("pick", "Enter our cards", "pen")]
             ways += [] if house.setup.untagged else [Choice("tap", "Tap our cards", "id-card")]
@@ -165,11 +188,24 @@ def view(house: House, viewer: int) -> View:
             return View("Identities", lines, tap=TapCard("identity", "character"), waiting=(seat,), help=help)
         case s.GiveIdentities(_, given):
             waiting = tuple(seat for seat, card in enumerate(given, 1) if card is None)
-            ask = ChooseOne("identity", "Who are you?", secret=True, choices=_choices(house.setup.pack.of_kind("character")))
-            return View("Identities", ("Enter your identities.",), ask if viewer in waiting else None, waiting=waiting, help=help)
+            ask = ChooseOne(
+                "identity",
+                "Who are you?",
+                secret=True,
+                choices=_choices(house.setup.pack.of_kind("character")),
+            )
+            return View(
+                "Identities",
+                ("Enter your identities.",),
+                ask if viewer in waiting else None,
+                waiting=waiting,
+                help=help,
+            )
         case s.Look(waiting):
             look = None
             if viewer in waiting:
-                look = Read("look", "See who you are.", secret=True, pages=knowledge.secret_pages(house, viewer)[:1])
+                look = Read(
+                    "look", "See who you are.", secret=True, pages=knowledge.secret_pages(house, viewer)[:1]
+                )
             return View("Identities", ("See who you are.",), look, waiting=waiting, help=help)
     raise AssertionError("not a phase of the opening")

@@ -66,8 +66,14 @@ def _guess(house: House, by: int, of: int, key: str) -> House:
     name = next(card.name for card in house.setup.pack.of_kind("character") if card.id == key)
     right, stake = house.identities[of - 1].id == key, plural(house.round.timer, "point")
     current = replace(house.round, guesses=(*house.round.guesses, s.Guess(by, of, name, right)))
-    news = f"Right! Seat {of} is {name}. Seat {by} gains {stake}." if right else f"Wrong: seat {of} is not {name}, and gains {stake}."
-    return replace(house, rounds=(*house.rounds[:-1], current), news=(news,), revealed="A guess has been judged.")
+    news = (
+        f"Right! Seat {of} is {name}. Seat {by} gains {stake}."
+        if right
+        else f"Wrong: seat {of} is not {name}, and gains {stake}."
+    )
+    return replace(
+        house, rounds=(*house.rounds[:-1], current), news=(news,), revealed="A guess has been judged."
+    )
 
 
 def _next_round(house: House) -> House:
@@ -77,7 +83,9 @@ def _next_round(house: House) -> House:
     event = events[house.deal["events"][(len(house.rounds) - 1) % len(events)]] if events else None
     first = house.setup.clockwise_from(house.round.first)[-1]
     rounds = (*house.rounds, s.Round(house.round.timer - 1, first, event))
-    return replace(house, rounds=rounds, phase=s.NewEvent(), revealed="The event is drawn." if event else house.revealed)
+    return replace(
+        house, rounds=rounds, phase=s.NewEvent(), revealed="The event is drawn." if event else house.revealed
+    )
 
 
 def view(house: House, viewer: int) -> View:
@@ -90,7 +98,9 @@ def view(house: House, viewer: int) -> View:
         case s.Place(s.Turn(seat), _):
             faces = (Choice("up", "Face up", "eye"), Choice("down", "Face down", "eye-slash"))
             face = ChooseOne("play", "Which way up?", choices=faces)
-            rooms = tuple(Choice(str(n), room.name, room.card.icon, then=face) for n, room in enumerate(house.rooms))
+            rooms = tuple(
+                Choice(str(n), room.name, room.card.icon, then=face) for n, room in enumerate(house.rooms)
+            )
             step = View(
                 f"Clues · timer {timer}",
                 (f"Seat {seat} is placing a card.",),
@@ -120,7 +130,11 @@ def view(house: House, viewer: int) -> View:
             )
         case s.NewEvent():
             event = house.round.event
-            story = (f"{event.name}. {event.text}", *map(effects.describe, event.effects)) if event else ("Read a new event.",)
+            story = (
+                (f"{event.name}. {event.text}", *map(effects.describe, event.effects))
+                if event
+                else ("Read a new event.",)
+            )
             step = View(
                 "A new event",
                 (f"Token to seat {house.round.first}.", *story),
@@ -130,7 +144,12 @@ def view(house: House, viewer: int) -> View:
         case _:
             timer = 0
             count = Read("count", "", "count up") if table else None
-            step = View("Morning", ("The night is over.",), count, help="Last chance for corrections; then all is shown.")
+            step = View(
+                "Morning",
+                ("The night is over.",),
+                count,
+                help="Last chance for corrections; then all is shown.",
+            )
     return replace(step, figure=str(timer), actions=actions)
 
 
@@ -138,7 +157,14 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
     seat, acts = turn.seat, viewer in (TABLE, turn.seat)
     actions: tuple[Prompt, ...] = ()
     if len(house.rounds) == 1 and turn == s.Turn(house.round.first) and viewer == TABLE:
-        actions = (ChooseOne("first player", "Who has the token?", "Change first player", choices=seat_choices(house.setup.seats)),)
+        actions = (
+            ChooseOne(
+                "first player",
+                "Who has the token?",
+                "Change first player",
+                choices=seat_choices(house.setup.seats),
+            ),
+        )
     base = View(
         f"Clues · seat {house.round.first} leads",
         waiting=(seat,),
@@ -148,7 +174,12 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
     )
     done = Read("turn", "", "done") if acts else None
     if house.setup.untagged:
-        return replace(base, lines=(f"Seat {seat}: play two cards, then draw up to 4.",), ask=done, no_tap="No card is needed now.")
+        return replace(
+            base,
+            lines=(f"Seat {seat}: play two cards, then draw up to 4.",),
+            ask=done,
+            no_tap="No card is needed now.",
+        )
     if len(turn.rooms) == s.CARDS_A_TURN:
         held = house.hands[seat - 1]
         line = f"Seat {seat}: keep your hand." if held >= s.HAND else f"Seat {seat}: draw up to {s.HAND}."
@@ -165,10 +196,17 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
 def _guess_prompt(house: House, seat: int) -> Prompt:
     unmasked = house.unmasked
     names = tuple(
-        Choice(card.id, card.name, card.icon, barred="That identity is already public." * (card.name in unmasked.values()))
+        Choice(
+            card.id,
+            card.name,
+            card.icon,
+            barred="That identity is already public." * (card.name in unmasked.values()),
+        )
         for card in house.setup.pack.of_kind("character")
     )
-    barred = dict.fromkeys(unmasked, "That seat's identity is already public.") | {seat: "You cannot guess at yourself."}
+    barred = dict.fromkeys(unmasked, "That seat's identity is already public.") | {
+        seat: "You cannot guess at yourself."
+    }
     seats = seat_choices(house.setup.seats, barred, ChooseOne("guess", "They are", choices=names))
     stake = f"Guess, for {plural(house.round.timer, 'point')}?"
     return ChooseOne("guess", stake, choices=(Choice(effects.PASS, "Pass", "ban"), *seats))

@@ -22,7 +22,9 @@ def symbols_in(column: tuple[Laid, ...], symbol: str) -> int:
 def coin_bonus(column: tuple[Laid, ...], symbol: str) -> int:
     """A face-up coin doubles the symbols of the card directly above it, unless that is a coin too."""
     pairs = zip(column, column[1:], strict=False)
-    doubled = tuple(above for above, below in pairs if below.face_up and below.card.coin and not above.card.coin)
+    doubled = tuple(
+        above for above, below in pairs if below.face_up and below.card.coin and not above.card.coin
+    )
     return symbols_in(doubled, symbol)
 
 
@@ -61,7 +63,12 @@ def record(house: House) -> Record | None:
     scores = [score(house, seat) for seat in house.setup.seats]
     rooms = {
         room.name: [
-            {"name": laid.card.name, "symbols": list(laid.card.symbols), "face_up": laid.face_up, "coin": laid.card.coin}
+            {
+                "name": laid.card.name,
+                "symbols": list(laid.card.symbols),
+                "face_up": laid.face_up,
+                "coin": laid.card.coin,
+            }
             for laid in room.column
         ]
         for room in house.rooms
@@ -83,7 +90,13 @@ def record(house: House) -> Record | None:
         "rooms": None if house.setup.untagged else rooms,
         "adjustments": list(house.adjustments),
         "parts": [
-            {"points": s.points, "symbols": s.count.symbols, "coins": s.count.coins, "room": s.count.room_cards, "tie_break": s.count.at_home}
+            {
+                "points": s.points,
+                "symbols": s.count.symbols,
+                "coins": s.count.coins,
+                "room": s.count.room_cards,
+                "tie_break": s.count.at_home,
+            }
             for s in scores
         ],
         "scores": [result.total for result in scores],

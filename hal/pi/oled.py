@@ -33,7 +33,9 @@ class _Recorder:
 def _power_up(chip: str) -> bytes:
     """luma's start-up commands for a chip, short of turning it on: its RAM may still hold a secret."""
     recorder = _Recorder()
-    dark = type("dark", (getattr(device, chip),), dict.fromkeys(("clear", "show", "cleanup"), lambda self: None))
+    dark = type(
+        "dark", (getattr(device, chip),), dict.fromkeys(("clear", "show", "cleanup"), lambda self: None)
+    )
     dark(recorder)
     if chip == "ssd1306":
         recorder.command(_NAMES.MEMORYMODE, _PAGE_ADDRESSING)  # the only mode that both chips have
@@ -92,5 +94,13 @@ class Oled:
             if end < 0:
                 end = last
             column = start + _FIRST_COLUMN[self._chip]
-            header = (_ONE_COMMAND, _SET_PAGE | page, _ONE_COMMAND, column & 0x0F, _ONE_COMMAND, 0x10 | column >> 4, _DATA)
+            header = (
+                _ONE_COMMAND,
+                _SET_PAGE | page,
+                _ONE_COMMAND,
+                column & 0x0F,
+                _ONE_COMMAND,
+                0x10 | column >> 4,
+                _DATA,
+            )
             self._write(bytes(header) + new[start:end])

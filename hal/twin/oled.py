@@ -98,7 +98,15 @@ class Ssd1306(Sh1106):
     """128 columns, three addressing modes, and a charge pump that starts off."""
 
     COLUMNS = 128
-    ARGUMENTS: ClassVar[dict[int, int]] = _BOTH | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1, 0xA3: 2, 0x26: 6, 0x27: 6}
+    ARGUMENTS: ClassVar[dict[int, int]] = _BOTH | {
+        0x20: 1,
+        0x21: 2,
+        0x22: 2,
+        0x8D: 1,
+        0xA3: 2,
+        0x26: 6,
+        0x27: 6,
+    }
     PUMP_AT_RESET = False
 
     def power_up(self) -> None:

@@ -1,0 +1,42 @@
+"""The real `letterbox run`, on real threads, with the twin's chips in place of a Pi's. Run as a script."""
+
+import os
+import sys
+import threading
+import time
+from typing import Any
+
+
+def _on_models(config: Any) -> Any:
+    from hal.twin import LiveTwin, live_rig
+
+    twin = LiveTwin(live_rig(range(1, int(os.environ.get("PODS", "12")) + 1), config))
+
+    def tell_when_lit() -> None:
+        while twin.seen(0) is None:
+            time.sleep(0.002)
+        print("lit", flush=True)
+
+    threading.Thread(target=tell_when_lit, daemon=True).start()
+    close = twin.close
+
+    def close_and_tell() -> None:
+        close()
+        running = sum(expander.motor_since is not None for expander in twin.rig.expanders.values())
+        print(
+            f"stopped with {sum(twin.seen(n) is not None for n in twin.rig.screens)} lit and {running} motors",
+            flush=True,
+        )
+
+    twin.close = close_and_tell  # type: ignore[method-assign]
+    return twin
+
+
+if __name__ == "__main__":
+    from device import backends
+    from device.cli import main
+
+    backends.pi_model = lambda: "Raspberry Pi (modelled)"  # type: ignore[misc,assignment]
+    backends.open_real = _on_models
+    sys.argv = ["letterbox", "run", *sys.argv[1:]]
+    main()

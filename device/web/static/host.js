@@ -1,0 +1,25 @@
+// Keeps the table's status fresh, and asks before anything drastic.
+const status = document.getElementById("status");
+let shown = "";
+
+async function refresh() {
+  const response = await fetch("/host/status");
+  if (response.status === 401) return location.assign("/host");
+  const html = await response.text();
+  if (!response.ok || html === shown) return;
+  const typing = document.getElementById("card-name");
+  const card = status.querySelector("[name=card]")?.value;
+  status.innerHTML = shown = html; // made and escaped by the box's own template
+  const name = document.getElementById("card-name");
+  if (name && card === status.querySelector("[name=card]").value && typing.value !== typing.defaultValue) {
+    name.value = typing.value;
+    name.focus();
+  } else name?.select();
+  document.title = document.title.replace(/^(🔔 )?/, status.querySelector("[value=answered]") ? "🔔 " : "");
+}
+
+setInterval(() => refresh().catch(() => {}), 1000);
+addEventListener("click", (event) => {
+  const question = event.target.dataset?.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,72 @@
+// One prompt and its follow-ups, as large buttons. It serves every game.
+import { el, icon } from "./dom.js";
+
+export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), ` ${page.title}`), (page.lines ?? []).map((line) => el("p", {}, line))];
+
+export class Walk {
+  constructor(prompt, finished, changed) {
+    this.root = prompt;
+    this.finished = finished;
+    this.changed = changed;
+    this.steps = [];
+    this.enter(prompt, []);
+  }
+
+  enter(prompt, before) {
+    this.steps.push({ prompt, before, ticked: new Set(prompt.ticked), number: Math.max(prompt.start ?? 0, prompt.low ?? 0) });
+  }
+
+  go(then, ...values) {
+    const path = [...this.steps.at(-1).before, ...values];
+    if (!then) return this.finished(path);
+    this.enter(then, path);
+    this.changed(true);
+  }
+
+  nodes() {
+    const step = this.steps.at(-1), { prompt } = step;
+    const back = () => { this.steps.pop(); this.changed(true); };
+    return [
+      prompt.text && !prompt.pages && el("h2", { tabindex: -1 }, prompt.text),
+      this[prompt.kind](step, (prompt.choices ?? []).filter((choice) => !choice.barred)),
+      this.steps.length > 1 && el("button", { "data-do": "back", onclick: back }, icon("rotate-left"), "Back"),
+    ];
+  }
+
+  read({ prompt }) {
+    const label = /^[a-z]/.test(prompt.label ?? "") ? prompt.label[0].toUpperCase() + prompt.label.slice(1) : prompt.text.endsWith("?") ? "Yes" : "OK";
+    const count = prompt.count != null && el("p", {}, String(prompt.count));
+    return [(prompt.pages ?? []).map(pageOf), count, el("button.primary", { "data-do": "ok", onclick: () => this.go(prompt.then) }, label)];
+  }
+
+  one(step, choices) {
+    return choices.map((choice) =>
+      el("button", { "data-key": choice.key, onclick: () => this.go(choice.then, choice.key) },
+        choice.icon && icon(choice.icon), el("span", {}, choice.label, choice.note && el("small", {}, choice.note))));
+  }
+
+  several({ prompt, ticked }, choices) {
+    const toggle = (key) => {
+      if (!ticked.delete(key) && ticked.size < (prompt.most ?? Infinity)) ticked.add(key);
+      this.changed();
+    };
+    const chosen = () => choices.map((choice) => choice.key).filter((key) => ticked.has(key));
+    return [
+      choices.map(({ key, label }) =>
+        el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), label)),
+      el("button.primary", { "data-do": "ok", onclick: () => this.go(null, ...chosen()) }, prompt.done ?? "Done"),
+    ];
+  }
+
+  number(step) {
+    const { low = 0, high = 99, then } = step.prompt;
+    const add = (by) => () => { step.number = Math.min(high, Math.max(low, step.number + by)); this.changed(); };
+    return [
+      el("div.stepper", {},
+        el("button", { "data-do": "less", "aria-label": "Less", onclick: add(-1) }, "−"),
+        el("output", {}, step.number),
+        el("button", { "data-do": "more", "aria-label": "More", onclick: add(1) }, "+")),
+      el("button.primary", { "data-do": "ok", onclick: () => this.go(then, String(step.number)) }, `Enter ${step.number}`),
+    ];
+  }
+}

@@ -1,0 +1,142 @@
+// A phone as one seat's panel. Secrets are in the page only while peek is held.
+import { board, connect, el, fill, icon } from "./dom.js";
+import { pageOf, Walk } from "./phone-prompt.js";
+
+const $ = (id) => document.getElementById(id);
+const TOUCHES = { pulse: [160, 500], throb: [900, 500] };
+const PEEK_LIMIT = 30000;
+const vibrate = (pattern) => navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.(pattern);
+let table, main, action, peeking, hiding, notes, felt;
+
+const send = connect({
+  opened: () => send({ type: "hello", token: localStorage.getItem("token") ?? "" }),
+  received: receive,
+  lost: () => { $("note").textContent = "Looking for the box…"; notes = undefined; peek(false); },
+});
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const offerOf = (walk) => table.offers.findIndex((offer) => same(offer.prompt, walk.root));
+
+function walkOf(prompt) {
+  const walk = new Walk(prompt, (values) => {
+    if (prompt.id) send({ type: "answer", turn: table.turn, offer: offerOf(walk), values });
+    action = null;
+    vibrate(40);
+    if (prompt.secret) peek(false);
+    showAsk(true);
+  }, showAsk);
+  return walk;
+}
+
+function receive(message) {
+  const before = table;
+  table = message;
+  if (table.token) localStorage.setItem("token", table.token);
+  $("note").textContent = notes !== undefined && table.note[0] !== notes ? table.note[1] : "";
+  if ($("note").textContent) vibrate([50, 50, 50, 50, 50, 50, 50]);
+  notes = table.note[0];
+  $("where").textContent = [table.box, table.game].filter(Boolean).join(" · ");
+  $("who").textContent = table.seat ? `Seat ${table.seat}: ${table.names[table.seat]}` : "";
+  $("join").hidden = table.seat > 0 || table.knocking;
+  $("knocking").hidden = !table.knocking;
+  $("play").hidden = !table.seat;
+  document.body.classList.toggle("dark", Boolean(table.dark));
+  if (!table.seat) {
+    main = action = null;
+    peek(false);
+    return showSeats();
+  }
+  const ask = table.asked ? table.offers[0].prompt : null;
+  const fresh = !same(ask, main?.root ?? null) || (table.turn !== before?.turn && !same(table.view.title, before?.view?.title));
+  if (fresh) main = ask && walkOf(ask);
+  if (fresh && ask && !ask.optional) vibrate([350, 100, 350]);
+  if (!same(table.view.felt, felt) && table.view.felt.length) vibrate(table.view.felt.flatMap((touch) => TOUCHES[touch]));
+  felt = table.view.felt;
+  if (action && offerOf(action) < 0) action = null;
+  showView();
+  showAsk();
+}
+
+function showSeats() {
+  $("name").value ||= localStorage.getItem("name") ?? "";
+  fill($("seats"), [table.seats, table.names], () =>
+    Array.from({ length: table.seats }, (_, at) => el("button", { value: at + 1 }, `Seat ${at + 1}`, table.names[at + 1] && el("small", {}, table.names[at + 1]))));
+}
+
+$("join").onsubmit = (event) => {
+  event.preventDefault();
+  localStorage.setItem("name", $("name").value);
+  send({ type: "join", seat: Number(event.submitter.value), name: $("name").value });
+};
+$("name").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault(); // or the form would ask for seat 1
+  $("name").blur();
+};
+
+function showView() {
+  const { view, names, teach } = table;
+  const waiting = view.waiting.map((seat) => (seat === table.seat ? "you" : names[seat] ?? `seat ${seat}`));
+  fill($("now"), [view.title, view.lines, view.figure, view.news, waiting, teach], () => [
+    view.figure && el("div.figure", {}, el("span.unseen", {}, "Timer "), view.figure),
+    el("h1", {}, view.title),
+    view.news.map((line) => el("p.news", {}, line)),
+    view.lines.map((line) => el("p", {}, line)),
+    waiting.length > 0 && el("p.quiet", {}, `Waiting for ${waiting.join(", ")}.`),
+    teach && view.help && el("p.lesson", {}, view.help),
+  ]);
+  fill($("board"), view.board, () => board(view.board.filter((row) => row.pieces.length)));
+  fill($("pages"), view.pages, () => view.pages.map((page) => el("details", {}, el("summary", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line)))));
+  const labels = table.offers.slice(table.asked ? 1 : 0).map((offer) => offer.label).filter((label) => label !== "Look at the table");
+  fill($("menu"), labels, () => labels.map((label) => el("button", { onclick: () => open(label) }, label)));
+}
+
+function open(label) {
+  const { prompt } = table.offers.findLast((offer) => offer.label === label);
+  action = walkOf(prompt);
+  if (prompt.count) vibrate(Array(prompt.count).fill([160, 260]).flat());
+  if (prompt.kind === "read" && !prompt.text && !prompt.pages) return action.go(null);
+  showAsk(true);
+  $("ask").scrollIntoView({ block: "center" });
+}
+
+function showAsk(moveFocus = false) {
+  const walk = action ?? main, secret = walk?.root.secret, pages = table?.view?.secrets ?? [];
+  const step = walk?.steps.at(-1), covered = secret && !peeking;
+  const focused = document.activeElement?.closest("#ask button")?.dataset;
+  const state = [walk?.root, covered || [walk?.steps.length, step?.before, step?.number, [...(step?.ticked ?? [])]], Boolean(action)];
+  const cancel = action && el("button", { "data-do": "cancel", onclick: () => { action = null; showAsk(); } }, icon("xmark"), "Cancel");
+  const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, "Hold peek, below, while you answer.")] : walk.nodes(), cancel].flat(3) : []);
+  if (changed && moveFocus) $("ask").querySelector("h2[tabindex], button")?.focus({ preventScroll: true });
+  else if (changed && focused) [...$("ask").querySelectorAll("button")].find((button) => same({ ...button.dataset }, { ...focused }))?.focus();
+  fill($("secrets"), peeking && !secret && pages, () => (peeking && !secret ? pages.flatMap(pageOf) : []));
+  if (secret && peeking && pages.length && step.prompt.kind !== "read" && changed) {
+    $("ask").append(el("details", {}, el("summary", {}, "My secrets"), pages.flatMap(pageOf).flat()));
+  }
+  $("peek-bar").hidden = !(secret || pages.length);
+  $("peek").setAttribute("aria-pressed", String(Boolean(peeking)));
+  fill($("peek"), peeking, () => [icon(peeking ? "eye-slash" : "eye"), peeking ? " Hide" : " Hold to peek, or tap"]);
+}
+
+function peek(on) {
+  peeking = on;
+  clearTimeout(hiding);
+  if (on) hiding = setTimeout(() => peek(false), PEEK_LIMIT);
+  showAsk();
+}
+
+// Holding shows until release. A short tap, or a screen reader's click, shows until the next.
+let since = 0;
+$("peek").onpointerdown = (event) => {
+  $("peek").setPointerCapture(event.pointerId);
+  since = peeking ? -Infinity : performance.now();
+  peek(true);
+};
+$("peek").onpointerup = $("peek").onpointercancel = () => performance.now() - since > 350 && peek(false);
+$("peek").onclick = (event) => !event.detail && !event.pointerType && peek(!peeking);
+$("peek").oncontextmenu = (event) => event.preventDefault();
+// Browsers make no click from a second finger, so while peek is held we make it ourselves.
+$("ask").addEventListener("touchend", (event) => {
+  if (event.touches.length) event.target.closest("button")?.click();
+});
+document.addEventListener("visibilitychange", () => peek(false));
