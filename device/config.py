@@ -3,15 +3,17 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
-from msgspec import inspect as types
 
 from device.errors import InputError
 from device.textfile import decode, read_limited
 from hal.wiring import Wiring
+
+if TYPE_CHECKING:
+    from msgspec import inspect
 
 CONFIG_VERSION = 1
 CONFIG_FILE = "config.toml"
@@ -75,6 +77,8 @@ def convert(table: dict[str, Any], kind: type[Table]) -> Table:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
+        from msgspec import inspect as types
+
         cause, _, where = str(error).partition(" - at `$.")
         keys = re.findall(r"[a-z_]\w*", where)
         expected, value = types.type_info(kind), table
@@ -84,14 +88,14 @@ def convert(table: dict[str, Any], kind: type[Table]) -> Table:
         if isinstance(expected, types.StructType) and isinstance(value, dict):
             names = [f.name for f in expected.fields]
             for unknown in value.keys() - names:
-                raise ValueError(
-                    f"there is no key {'.'.join([*keys, unknown])}; use {', '.join(names)}"
-                ) from None
+                raise ValueError(f"there is no key {'.'.join([*keys, unknown])}; use {', '.join(names)}") from None
             raise ValueError(cause) from None
         raise ValueError(f"{'.'.join(keys)} is {value!r}; it must be {_allowed(expected)}") from None
 
 
-def _allowed(expected: types.Type) -> str:
+def _allowed(expected: "inspect.Type") -> str:
+    from msgspec import inspect as types
+
     match expected:
         case types.IntType(ge=low, le=high):
             return f"a whole number from {low} to {high}"

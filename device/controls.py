@@ -30,9 +30,7 @@ class Controls:
         entries: list[Entry] = []
         if table.spoken:
             entries.append(
-                Offer(
-                    viewer, Read("@light", "", "Light off" if table.light_asked else "Light on"), self._take
-                )
+                Offer(viewer, Read("@light", "", "Light off" if table.light_asked else "Light on"), self._take)
             )
         if viewer != TABLE:
             return entries

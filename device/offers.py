@@ -45,9 +45,7 @@ class Offers:
         if viewer not in self._views:
             seats = self._activity.seats
             out = seats and viewer > seats[-1]
-            self._views[viewer] = (
-                View(f"Seat {viewer}", ("Not in this game.",)) if out else self._activity.view(viewer)
-            )
+            self._views[viewer] = View(f"Seat {viewer}", ("Not in this game.",)) if out else self._activity.view(viewer)
         return self._views[viewer]
 
     def own(self, viewer: int) -> Offer | None:
@@ -90,9 +88,7 @@ class Offers:
             view = self.view(seat)
             if view.secrets:
                 secrets.append(
-                    Offer(
-                        seat, Read("", "Secrets.", f"Seat {seat}", secret=True, pages=view.secrets), nothing
-                    )
+                    Offer(seat, Read("", "Secrets.", f"Seat {seat}", secret=True, pages=view.secrets), nothing)
                 )
             own = [o for o in self.actions(seat) if o.prompt.id not in shared and o.prompt.label != "Undo"]
             if (ask := self.own(seat)) and ask.prompt.optional and not ask.prompt.id.startswith("@"):

@@ -7,12 +7,17 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from device import backends
 from device.config import Config
-from device.sound.voice import Voice
-from device.storage.store import Store
-from device.table import Table
+from device.panels.draw import draw
+from device.panels.screens import Frame, Text
+from device.storage.database import Database
+from hal.ports import BOX, Light
+
+if TYPE_CHECKING:
+    from device.table import Table
 
 POWER_OFF_REQUEST = "power-off"
 
@@ -30,7 +35,7 @@ def power_off_request() -> Callable[[], None] | None:
     return (Path(folder) / POWER_OFF_REQUEST).touch if folder else None
 
 
-def serve(table: Table, turn: Callable[[], None]) -> None:
+def serve(table: "Table", turn: Callable[[], None]) -> None:
     """The watchdog is fed from here, so it starves if this loop or a bus worker hangs."""
     stop: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -50,8 +55,17 @@ def serve(table: Table, turn: Callable[[], None]) -> None:
 def run_table(config: Config, data: Path) -> None:
     backends.need_pi()
     with ExitStack() as stack:
-        store = stack.enter_context(Store(data, config.table, owner=True))
+        database = stack.enter_context(
+            closing(Database(data, owner=True))
+        )  # first, so that only one process has the buses
         hardware = stack.enter_context(closing(backends.open_real(config)))
+        hardware.show(BOX, draw(Text(Frame("Letterbox"), ("Starting…",))).frame)
+        hardware.light(BOX, Light.ON)
+        from device.sound.voice import Voice
+        from device.storage.store import Store
+        from device.table import Table
+
+        store = Store(database, config.table)
         table = Table(hardware, store, voice=Voice(config.sound, data), power_off=power_off_request())
         if config.network.enabled:
             from device.web.cafe import open_cafe

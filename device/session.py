@@ -42,9 +42,7 @@ class Session:
         teach: bool = False,
     ) -> Self:
         deal = GAMES[setup.game].shuffle(setup, rng)
-        opening = Opening(
-            setup.game, setup.players, setup.options, pack_name, deal, teach, rng.getrandbits(48)
-        )
+        opening = Opening(setup.game, setup.players, setup.options, pack_name, deal, teach, rng.getrandbits(48))
         session = cls(Entry(opening, setup.pack), journal, now)
         session._save()
         return session

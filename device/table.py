@@ -75,15 +75,11 @@ class Table:
     def _resume(self) -> Activity:
         try:
             if entry := self.store.journal.in_play():
-                return Play(
-                    self.context, Session(entry, self.store.journal, self.hardware.now), "Welcome back"
-                )
+                return Play(self.context, Session(entry, self.store.journal, self.hardware.now), "Welcome back")
         except Exception as error:
             self.faults.note("resuming a game", error)
             self.store.journal.give_up()
-            self.store.database.notices.append(
-                "The last game could not be resumed. It is kept in the journal."
-            )
+            self.store.database.notices.append("The last game could not be resumed. It is kept in the journal.")
         return Lobby(self.context)
 
     def start_over(self) -> None:
@@ -168,17 +164,13 @@ class Table:
     def _plug(self, event: PanelChanged) -> None:
         number = event.panel
         if number == BOX:
-            self._trouble(
-                "screen", "" if event.present else "The box's screen does not answer. Check its wires."
-            )
+            self._trouble("screen", "" if event.present else "The box's screen does not answer. Check its wires.")
         elif event.present:
             self.panels[number] = Panel(number)
             self._trouble(f"pod {number}", "")
         elif self.panels.pop(number, None):
             if number in self.activity.seats:
-                lost = (
-                    f"Pod {number} does not answer. Check its cable. Seat {number} can use the box meanwhile."
-                )
+                lost = f"Pod {number} does not answer. Check its cable. Seat {number} can use the box meanwhile."
                 self._trouble(f"pod {number}", lost)
             self._held = {key: since for key, since in self._held.items() if key[0] != number}
             self._shown[number] = BLANK
@@ -289,9 +281,7 @@ class Table:
             for panel in self.panels.values():
                 panel.answered(self.hardware.now())
             if dumb := [
-                self._troubles[part]
-                for part in ("speaker", "voice")
-                if part in self._troubles and activity.dark
+                self._troubles[part] for part in ("speaker", "voice") if part in self._troubles and activity.dark
             ]:
                 self.announce("Please check", *dumb)
         self.activity, self._moved = activity, True
@@ -363,15 +353,11 @@ class Table:
     def _tick(self) -> None:
         now = self.hardware.now()
         for (number, button), since in list(self._held.items()):
-            if now - since >= {"back": HOLD_BACK if number == BOX else 1e9, "peek": HOLD_PEEK}.get(
-                button, 1e9
-            ):
+            if now - since >= {"back": HOLD_BACK if number == BOX else 1e9, "peek": HOLD_PEEK}.get(button, 1e9):
                 del self._held[number, button]
                 self._hold(self.panels[number], button)
         box = self.panels[BOX]
-        timer = self.herald.time_talk(
-            self.offers.view(TABLE), self.store.settings.preferences.talk_seconds, now
-        )
+        timer = self.herald.time_talk(self.offers.view(TABLE), self.store.settings.preferences.talk_seconds, now)
         for number, panel in self.panels.items():
             if panel.tick(now) or (panel is box and timer != box.timer):
                 box.timer = timer

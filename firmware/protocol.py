@@ -105,9 +105,7 @@ class Game(Generic[State]):
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
         """The options in full and in order, or a refusal that says why they cannot be played."""
         if players not in self.players:
-            raise Refusal(
-                f"{self.title} takes {self.players[0]} to {self.players[-1]} players, not {players}."
-            )
+            raise Refusal(f"{self.title} takes {self.players[0]} to {self.players[-1]} players, not {players}.")
         wanted = frozenset(options)
         for unknown in sorted(wanted - self.options.keys()):
             raise Refusal(f"{self.title} has no option {unknown!r}. It has: {', '.join(self.options)}.")
@@ -123,12 +121,8 @@ class Game(Generic[State]):
                 return False
             return True
 
-        open_to_choice = [
-            option for option in self.options if option not in (UNTAGGED, *self.settled(players, ()))
-        ]
-        return [
-            option for option in open_to_choice if any(can_play({option, other}) for other in self.options)
-        ]
+        open_to_choice = [option for option in self.options if option not in (UNTAGGED, *self.settled(players, ()))]
+        return [option for option in open_to_choice if any(can_play({option, other}) for other in self.options)]
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.settled(players, options), pack)

@@ -82,14 +82,8 @@ class Identify(CardWork):
         self.last: Tagged | None = None
 
     def box_view(self) -> View:
-        lines = (
-            (self._library.card(self.last).name, self._library.whose(self.last))
-            if self.last
-            else ("Tap a card.",)
-        )
-        return View(
-            "What is this card?", lines, _DONE, _ANY_CARD, help="Tap any card to see its name and pack."
-        )
+        lines = (self._library.card(self.last).name, self._library.whose(self.last)) if self.last else ("Tap a card.",)
+        return View("What is this card?", lines, _DONE, _ANY_CARD, help="Tap any card to see its name and pack.")
 
     def tap(self, uid: bytes) -> Activity:
         self.last = self._tagged(uid)
@@ -193,9 +187,7 @@ class Enrol(DeckWork):
         title = f"Tagged {tagged}" + ("" if self._pack.learns else f" of {len(self._cards)}")
         kind = "" if card.kind == "clue" else f" ({card.kind})"
         page = Page(title, (f"Tap {card.name}{kind}",), card.icon)
-        return View(
-            title, page.lines, Read("skip", "", "skip", pages=(page,)), _ANY_CARD, actions=actions, help=help
-        )
+        return View(title, page.lines, Read("skip", "", "skip", pages=(page,)), _ANY_CARD, actions=actions, help=help)
 
     def tap(self, uid: bytes) -> Activity:
         card = self.current()

@@ -30,9 +30,7 @@ def start_game(
     pack = store.library.pack(name, pack_name)
     if not store.library.pretend:
         tagged = {card for card, _ in store.library.tags(name, pack_name)}
-        pack = replace(
-            pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged)
-        )
+        pack = replace(pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged))
     setup = game.set_up(players, options, pack)
     teach = teach or store.settings.preferences.teach
     return Play(context, Session.begin(setup, pack_name, store.journal, context.now, context.rng, teach))
@@ -51,15 +49,11 @@ class Lobby(Activity):
         return last
 
     def _main_menu(self) -> Prompt:
-        choices = [
-            Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()
-        ]
+        choices = [Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()]
         if (last := self._settings.get("last game", "")) in GAMES:
             choices.insert(0, Choice("again", "Play again", "rotate-right"))
         choices.append(Choice("guide", "Learn to play", "graduation-cap", then=self._guide_players()))
-        choices.append(
-            Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library))
-        )
+        choices.append(Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library)))
         return ChooseOne("menu", "", say="Main menu.", choices=tuple(choices), start="again" if last else "")
 
     def _guide_players(self) -> Prompt:
@@ -97,9 +91,7 @@ class Lobby(Activity):
         choices = tuple(Choice(option, game.options[option]) for option in game.allowed_options(players))
         if not choices:
             return None
-        ticked = tuple(
-            choice.key for choice in choices if choice.key in self._last(game.name).get("options", ())
-        )
+        ticked = tuple(choice.key for choice in choices if choice.key in self._last(game.name).get("options", ()))
         return ChooseSeveral("menu", "Options", choices=choices, ticked=ticked, done="Start")
 
     def view(self, viewer: int) -> View:

@@ -95,12 +95,7 @@ class Play(Activity):
         view = session.view(TABLE)
         if view.tap is None:
             raise Refusal(view.no_tap)
-        if (
-            view.tap.kind == "clue"
-            and session.setup.pack.learns
-            and not is_changing(uid)
-            and not library.find(uid)
-        ):
+        if view.tap.kind == "clue" and session.setup.pack.learns and not is_changing(uid) and not library.find(uid):
             card = library.learn(uid, session.game.name, session.entry.opening.pack_name, self._context.rng)
             try:
                 session.play(Tap(card))

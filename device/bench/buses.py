@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 from typing import Any
+from unittest.mock import patch
+
+from smbus2 import SMBus
 
 from device.bench import percentile_99
 from device.demo.players import DemoPlayers
@@ -45,9 +48,7 @@ def our_reader(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
 def stock_mfrc522(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
     chip = rig.open_reader()[0]
     return lambda: (
-        bytes(chip.MFRC522_Anticoll()[1][:4])
-        if chip.MFRC522_Request(chip.PICC_REQIDL)[0] == chip.MI_OK
-        else None
+        bytes(chip.MFRC522_Anticoll()[1][:4]) if chip.MFRC522_Request(chip.PICC_REQIDL)[0] == chip.MI_OK else None
     )
 
 
@@ -80,13 +81,6 @@ def reader_cost(driver: str, uid: bytes | None, rounds: int = 1) -> tuple[float,
     )
 
 
-class _NoBus:
-    def i2c_rdwr(self, *messages: object) -> None:
-        """Swallows it, so that only the driver is timed."""
-
-    write_i2c_block_data = i2c_rdwr
-
-
 def _display_drivers(bus: Any) -> dict[str, Callable[[Any], None]]:
     from luma.core.interface.serial import i2c
     from luma.oled.device import ssd1306
@@ -103,18 +97,20 @@ def _display_drivers(bus: Any) -> dict[str, Callable[[Any], None]]:
 
 def _frame_costs(frames: list[bytes]) -> dict[str, tuple[float, float, float]]:
     images, costs = [unpack(frame) for frame in frames], {}
-    for driver, untimed in _display_drivers(_NoBus()).items():
+    for driver in ("ours", "luma.oled"):
         rig, _ = bare_rig()
         send = _display_drivers(rig.i2c)[driver]
         transactions, bus_time = rig.i2c.transactions, rig.i2c.bus_time
         for image in images:
             send(image)
         runs = []
-        for _ in range(5):
-            start = time.process_time()
-            for image in images:
-                untimed(image)
-            runs.append(time.process_time() - start)
+        with patch("smbus2.smbus2.ioctl", lambda *call: None):  # the real smbus2, with only the kernel left out
+            stock_or_ours = _display_drivers(SMBus())[driver]
+            for _ in range(15):
+                start = time.process_time()
+                for image in images:
+                    stock_or_ours(image)
+                runs.append(time.process_time() - start)
         each = 1 / len(images)
         costs[driver] = (
             (rig.i2c.transactions - transactions) * each,
@@ -243,7 +239,8 @@ def _until_shown(table: Table, twin: Recording, panel: int, since: float, before
 
 
 def _tap_latencies(taps: int, store: Store) -> list[float]:
-    twin, rng, latencies = Recording(charging=True), Random(2), []
+    twin, rng = Recording(charging=True), Random(2)
+    latencies: list[float] = []
     players = _seated(twin, store)
     table = players.table
     while len(latencies) < taps:

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 
@@ -15,7 +16,7 @@ def _on_models(config: Any) -> Any:
     def tell_when_lit() -> None:
         while twin.seen(0) is None:
             time.sleep(0.002)
-        print("lit", flush=True)
+        os.write(1, b"lit\n")
 
     threading.Thread(target=tell_when_lit, daemon=True).start()
     close = twin.close
@@ -32,11 +33,18 @@ def _on_models(config: Any) -> Any:
     return twin
 
 
+def _tell_ready(notify: Callable[[str], None]) -> None:
+    notify("READY=1")
+    os.write(1, b"ready\n")
+
+
 if __name__ == "__main__":
-    from device import backends
+    from device import backends, service
     from device.cli import main
 
     backends.pi_model = lambda: "Raspberry Pi (modelled)"  # type: ignore[misc,assignment]
     backends.open_real = _on_models
+    notify = service.notify
+    service.notify = lambda message: notify(message) if message != "READY=1" else _tell_ready(notify)
     sys.argv = ["letterbox", "run", *sys.argv[1:]]
     main()

@@ -37,10 +37,9 @@ def _seat_phones(data: Path) -> int:
     with Store(data, owner=True, pretend=True) as store:
         players = demo_table(store, "mock", 12, Random(0))
         players.start("ghost-letters", 12, ())
-        players.play_on(until=lambda: players.table.offers.view(0).title == "Letters · round 2/2")
+        players.play_on(until=lambda: players.table.offers.view(0).title == "Talk · round 2/2")
         tokens = {
-            str(seat): {"token": hashlib.sha256(str(seat).encode()).hexdigest(), "name": "Guest"}
-            for seat in _SEATS
+            str(seat): {"token": hashlib.sha256(str(seat).encode()).hexdigest(), "name": "Guest"} for seat in _SEATS
         }
         store.settings.set("phones", tokens)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -56,7 +55,7 @@ async def _flood(session: aiohttp.ClientSession, url: str, requests: int) -> Non
 
 
 async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
-    """Seats sign and undo in turn. Each move changes the undo prompt, and so what every phone is sent."""
+    """The speaker passes the radio on and takes that back, in turn. Each changes what every phone shows."""
     url = f"http://127.0.0.1:{port}"
     async with aiohttp.ClientSession(headers={"Origin": url}) as session:
         phones = [await session.ws_connect(f"{url}/socket") for _ in _SEATS]
@@ -65,28 +64,26 @@ async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
 
         async def all_hear() -> list[Any]:
             return [
-                json.loads(text)
-                for text in await asyncio.gather(*(phone.receive_str(timeout=5) for phone in phones))
+                json.loads(text) for text in await asyncio.gather(*(phone.receive_str(timeout=5) for phone in phones))
             ]
 
+        states = await all_hear()
+
         async def answer(at: int, ask: str, *values: str) -> float:
-            nonlocal states
             offer = [offer["prompt"]["id"] for offer in states[at]["offers"]].index(ask)
             start = time.perf_counter()
-            await phones[at].send_json(
-                {"type": "answer", "turn": states[at]["turn"], "offer": offer, "values": values}
-            )
-            states = await all_hear()
+            await phones[at].send_json({"type": "answer", "turn": states[at]["turn"], "offer": offer, "values": values})
+            states[:] = await all_hear()
             return time.perf_counter() - start
 
-        states = await all_hear()
         if states[0]["view"]["title"] == "Welcome back":
             await answer(0, "@resume", "on")
         floods = [asyncio.create_task(_flood(session, url, 40 * moves)) for _ in range(20 * flooded)]
         latencies = []
-        for move in range(moves // 2):
-            latencies += [await answer(move % 12, "signature"), await answer(move % 12, "@undo")]
-            await asyncio.sleep(0.5 / MESSAGES_A_SECOND)
+        for _ in range(moves // 2):
+            speaker = states[0]["view"]["waiting"][0] - 1
+            latencies += [await answer(speaker, "radio pass"), await answer(speaker, "@undo")]
+            await asyncio.sleep(2 / MESSAGES_A_SECOND)
         for flood in floods:
             flood.cancel()
         await asyncio.gather(*floods, *(phone.close() for phone in phones), return_exceptions=True)
@@ -95,7 +92,7 @@ async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
 
 def figures(scale: float) -> Iterator[tuple[object, ...]]:
     with tempfile.TemporaryDirectory() as scratch:
-        port, moves = _seat_phones(Path(scratch)), max(20, int(600 * scale))
+        port, moves = _seat_phones(Path(scratch)), max(20, int(300 * scale))
         with started(*service(Path(scratch)), pods=0) as (pid, _):
             time.sleep(1.5)
             for flooded, label in ((False, ""), (True, ", during a flood of requests")):

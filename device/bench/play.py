@@ -8,7 +8,7 @@ from typing import Any
 from device.demo.run import demo_table
 from device.panels.draw import draw
 from device.panels.screens import Frame, Text
-from device.storage.shelf import HOUSE, bundled
+from device.storage.shelf import HOUSE, bundled, no_cards
 from device.storage.store import Store
 from firmware.games import GAMES
 from firmware.protocol import TABLE, Answer, Chair, Game, Record
@@ -20,18 +20,12 @@ LETTERS, NOISES = "ghost-letters", "noises-at-night"
 def play_by_rules(game: Game[Any], players: int, options: tuple[str, ...], seed: int) -> Record:
     """The demo players straight against the rules, with no buttons between: the same games, much sooner."""
     rng = Random(seed)
-    setup = game.set_up(players, options, bundled(game.name)[HOUSE])
+    setup = game.set_up(players, options, bundled(game.name).get(HOUSE, no_cards(game.name)))
     state = game.start(setup, game.shuffle(setup, rng))
     while (record := game.record(state)) is None:
         public = game.view(state, TABLE)
-        for seat in (
-            *(
-                public.waiting or rng.sample(setup.seats, players)
-                if public.ask is None or public.waiting
-                else ()
-            ),
-            TABLE,
-        ):
+        anyone = rng.sample(setup.seats, players) if public.ask is None or setup.untagged else ()
+        for seat in (*(public.waiting or anyone), TABLE):
             view = game.view(state, seat) if seat else public
             if move := game.demo(Chair(seat, view, game.hand(state, seat, seed) if seat else ()), rng):
                 state = game.play(state, move, view if isinstance(move, Answer) else public)
@@ -65,9 +59,7 @@ def balance(scale: float) -> Iterator[tuple[object, ...]]:
     games = int(2400 * scale)
     for players in GAMES[NOISES].players:
         characters, seat_one, first = shares(players, games)
-        ranked = [
-            f"{name} {share:.2f}" for name, share in sorted(characters.items(), key=lambda item: item[1])
-        ]
+        ranked = [f"{name} {share:.2f}" for name, share in sorted(characters.items(), key=lambda item: item[1])]
         yield players, games, ranked[-1], ranked[0], f"{seat_one:.2f}", f"{first:.2f}"
 
 

@@ -25,7 +25,7 @@ from hal.pi.speaker import AlsaSpeaker
 from hal.ports import BOX
 
 Row = tuple[object, ...]
-_LIBRARIES = "import gpiozero, luma.oled.device, luma.core.interface.serial, smbus2, PIL.Image; print('lit', flush=True)"
+_LIBRARIES = "import gpiozero, luma.oled.device, luma.core.interface.serial, smbus2, PIL.Image; print('lit\\nready')"
 
 
 def resident_megabytes(pid: int | str = "self") -> float:
@@ -33,22 +33,19 @@ def resident_megabytes(pid: int | str = "self") -> float:
 
 
 def _cpu_seconds(pid: int) -> float:
-    return (
-        sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir())
-        / 1e9
-    )
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir()) / 1e9
 
 
 @contextmanager
-def started(*arguments: str, pods: int = 12) -> Iterator[tuple[int, float]]:
-    """A Python process, once it says that the box's screen is lit, and how long that took."""
+def started(*arguments: str, pods: int = 12) -> Iterator[tuple[int, dict[bytes, float]]]:
+    """A Python process, and how long it took to say "lit" (the box's screen) and "ready"."""
     start = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | {"PODS": str(pods)}
     ) as child:
         try:
-            assert child.stdout is not None and child.stdout.readline() == b"lit\n"
-            yield child.pid, time.perf_counter() - start
+            assert child.stdout is not None
+            yield child.pid, {child.stdout.readline().strip(): time.perf_counter() - start for _ in range(2)}
         finally:
             child.terminate()
 
@@ -57,13 +54,13 @@ def service(data: Path) -> tuple[str, ...]:
     return "-m", "device.bench.child", "--data", str(data)
 
 
-def _start_times(rounds: int, *commands: tuple[str, ...]) -> list[float]:
-    times: list[list[float]] = [[] for _ in commands]
+def _start_times(rounds: int, *commands: tuple[str, ...]) -> list[tuple[float, float]]:
+    times: list[list[dict[bytes, float]]] = [[] for _ in commands]
     for _ in range(rounds):
         for taken, command in zip(times, commands, strict=True):
             with started(*command) as (_, seconds):
                 taken.append(seconds)
-    return [median(taken) for taken in times]
+    return [(median(t[b"lit"] for t in taken), median(t[b"ready"] for t in taken)) for taken in times]
 
 
 def _stock_journal(data: Path, games: int) -> None:
@@ -74,7 +71,8 @@ def _stock_journal(data: Path, games: int) -> None:
         with store.database.writing() as db:
             for row in range(2, games + 1):
                 db.execute(
-                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap FROM games WHERE id = 1",
+                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap"
+                    " FROM games WHERE id = 1",
                     (row,),
                 )
                 db.execute("INSERT INTO moves SELECT ?, number, move FROM moves WHERE game = 1", (row,))
@@ -143,12 +141,13 @@ def figures(scale: float) -> Iterator[Row]:
                 f"{(_cpu_seconds(pid) - before) / rounds:.1%}",
                 "2% of a core",
             )
-        libraries, ours = _start_times(rounds, ("-c", _LIBRARIES), service(data / "idle"))
+        (libraries, _), (ours, ready) = _start_times(rounds, ("-uc", _LIBRARIES), service(data / "idle"))
         result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
         yield "start to first screen, against importing the hardware libraries", result, "2 times"
+        yield "and to the menu, which follows that screen", f"{ready / libraries:.2f} times ({ready * 1e3:.0f} ms)", ""
         _stock_journal(data / "few", 10)
         _stock_journal(data / "many", stored := int(10_000 * scale))
-        few, many = _start_times(rounds, service(data / "few"), service(data / "many"))
+        (_, few), (_, many) = _start_times(rounds, service(data / "few"), service(data / "many"))
         yield (
             f"start and resume with {stored:,} stored games, against 10",
             f"{many / few:.2f} times",
@@ -176,7 +175,5 @@ def memory(scale: float) -> Iterator[Row]:
         for number in range(1, games + 1):
             players.play("ghost-letters", 12)
             sizes[number] = resident_megabytes()
-    result = ", ".join(
-        f"{sizes[number]:.1f} MB after {number:,}" for number in (games // 10, games // 2, games)
-    )
+    result = ", ".join(f"{sizes[number]:.1f} MB after {number:,}" for number in (games // 10, games // 2, games))
     yield "resident memory over 12-player games", result, "60 MB, and flat"

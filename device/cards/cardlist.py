@@ -40,9 +40,7 @@ def parse_uid(cell: str) -> bytes:
     text = cell.strip().removeprefix("'").removeprefix('="').removesuffix('"')
     as_text = "Format the column as text, and enter it again"
     if re.fullmatch(r"\d+([.,]\d+)?E\+\d+|\d[.,]\d+E\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+", text, re.IGNORECASE):
-        raise ValueError(
-            f"a spreadsheet has turned the UID into the number {text}, and digits may be lost. {as_text}"
-        )
+        raise ValueError(f"a spreadsheet has turned the UID into the number {text}, and digits may be lost. {as_text}")
     parts = re.split(r"[\s:\u2010-\u2015-]+", re.sub(r"\b0[xX]", "", text))
     digits = "".join(part.zfill(2) if len(parts) > 1 else part for part in parts)
     if not re.fullmatch(r"[0-9a-fA-F]+", digits):
@@ -77,14 +75,8 @@ def read_card_list(data: bytes, name: str, game: str) -> CardList:
         if header.count(column) > 1:
             raise InputError(f"{name}, row {header_row}: there are two columns named {column}.")
     rows = []
-    for number, cells in enumerate(
-        csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
-    ):
-        if (
-            number > header_row
-            and any(map(tidy, cells))
-            and [tidy(cell).casefold() for cell in cells] != header
-        ):
+    for number, cells in enumerate(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1):
+        if number > header_row and any(map(tidy, cells)) and [tidy(cell).casefold() for cell in cells] != header:
             rows.append((number, cells))
             if len(rows) > MOST_CARDS:
                 raise InputError(f"{name} has more than {MOST_CARDS:,} cards, which is the limit.")

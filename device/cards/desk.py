@@ -30,9 +30,7 @@ def work_at_desk(
         with closing(hardware):
             table = Table(hardware, store)
             if table.in_play:
-                raise InputError(
-                    "A game is in play. Finish or abandon it first: cards would give its secrets away."
-                )
+                raise InputError("A game is in play. Finish or abandon it first: cards would give its secrets away.")
             work = begin(table.context)
             told: list[str] = []
 
@@ -62,9 +60,7 @@ def _from_input(table: Table, bench: Bench, write: Callable[[str], None]) -> Non
     hands = Hands(table, bench)
     for line in filter(None, map(str.strip, sys.stdin)):
         try:
-            motions = (
-                hands.answer(Answer(TABLE, line)) if line in ("skip", "undo") else hands.tap(parse_uid(line))
-            )
+            motions = hands.answer(Answer(TABLE, line)) if line in ("skip", "undo") else hands.tap(parse_uid(line))
             for seconds in motions:
                 table.run_for(seconds)
         except ValueError as error:

@@ -57,11 +57,7 @@ class _Sheets(FPDF):
         self.multi_cell(width, pitch, text, align="C")
 
     def places(self) -> list[tuple[float, float]]:
-        return [
-            (self.left + x * CARD_WIDTH, self.top + y * CARD_HEIGHT)
-            for y in range(_DOWN)
-            for x in range(_ACROSS)
-        ]
+        return [(self.left + x * CARD_WIDTH, self.top + y * CARD_HEIGHT) for y in range(_DOWN) for x in range(_ACROSS)]
 
     def pen(self, colour: tuple[int, int, int], width: float) -> None:
         self.set_draw_color(*colour)
@@ -142,7 +138,7 @@ def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens])
             pdf.words(str(number), (pdf.left + place * cell, y + 6, cell, 19), 36, "B")
         y += _TOKEN + 4
     across = round(width / _TOKEN)
-    for number, token in enumerate(token for token in tokens for _ in range(token.count)):
+    for number, token in enumerate(kind for kind in tokens for _ in range(kind.count)):
         if number and number % across == 0:
             y += _TOKEN
         if y + _TOKEN > pdf.h - 5:

@@ -23,9 +23,7 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
     had: defaultdict[tuple[str, str], list[Card]] = defaultdict(list)
     for card in old.cards:
         had[card.name, card.kind].append(card)
-    unlisted = [
-        field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields
-    ]
+    unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
     seen: Counter[tuple[str, str, int]] = Counter()
     places: dict[tuple[str, str, int], int] = {}
     cards: list[Card] = []
@@ -80,9 +78,7 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
             )
         tags[card.id, line.copy] = uid
     if faults:
-        rows = "".join(
-            f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0])
-        )
+        rows = "".join(f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0]))
         raise InputError(f"Nothing was imported from {source}:{rows}")
     kept = keep_previous(library, game, name)
     with library.database.writing() as db:
@@ -131,9 +127,7 @@ def export_cards(library: Library, game: str, name: str) -> str:
 
 
 def find_card(library: Library, game: str, pack: str, name: str) -> Tagged:
-    found = [
-        card for card in library.pack(game, pack).cards if name.casefold() in (card.name.casefold(), card.id)
-    ]
+    found = [card for card in library.pack(game, pack).cards if name.casefold() in (card.name.casefold(), card.id)]
     exact = [card for card in found if card.id == name] or found
     if len(exact) != 1:
         ids = f" Give one of these ids: {', '.join(card.id for card in found)}." if found else ""

@@ -3,23 +3,38 @@
 import logging
 import os
 import sys
+from importlib import import_module
 
 import click
 
-from device.cli import cards, play, records, upkeep
 from device.errors import InputError
 from firmware.protocol import Refusal
 from hal.ports import HardwareError
 
+_MODULES = {
+    "run": "run",
+    **dict.fromkeys(("sim", "demo", "screens"), "play"),
+    "cards": "cards",
+    **dict.fromkeys(("history", "backup", "restore"), "records"),
+    **dict.fromkeys(("doctor", "new-pin", "voice", "bench"), "upkeep"),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"device.cli.{_MODULES[cmd_name]}"), cmd_name.replace("-", "_"))
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="letterbox")
 def letterbox() -> None:
     """A letter box that runs hidden-information games. Start with: letterbox sim"""
-
-
-for _command in (*play.COMMANDS, cards.cards, *records.COMMANDS, *upkeep.COMMANDS):
-    letterbox.add_command(_command)
 
 
 def main() -> None:
@@ -42,6 +57,6 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(0)
     except OSError as error:
-        message = f"letterbox: {error.filename or 'a file'}: {error.strerror}."
+        message = f"letterbox: {error.filename}: {error.strerror}." if error.filename else f"letterbox: {error!r}"
     click.echo(message, err=True)
     sys.exit(2)

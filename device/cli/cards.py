@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from device.cli.shared import GAME, PATH, config_option, data_option
+from device.cli.play import GAME
+from device.cli.shared import PATH, config_option, data_option
 from device.config import load_config
 from device.errors import InputError
 from device.storage.library import MOST_COPIES
@@ -39,9 +40,7 @@ def reader_options(command: Callable[..., Any]) -> Callable[..., Any]:
         "--copy", type=click.IntRange(1, MOST_COPIES), default=1, help="Which of your copies of the game."
     )
     help = "With mock or twin, each line of input is a UID, skip or undo."
-    hal = click.option(
-        "--hal", type=click.Choice(["pi", "mock", "twin"]), default="pi", show_default=True, help=help
-    )
+    hal = click.option("--hal", type=click.Choice(["pi", "mock", "twin"]), default="pi", show_default=True, help=help)
     return pack_options(copy(hal(config_option(command))))
 
 
@@ -53,9 +52,7 @@ def cards() -> None:
 @cards.command()
 @reader_options
 @click.option("--replace", "card", metavar="CARD", help="Give this one card a new tag.")
-def enrol(
-    game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None, card: str | None
-) -> None:
+def enrol(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None, card: str | None) -> None:
     """Tag a pack, one tap a card. A new pack's cards get numbers for names."""
     from msgspec.structs import replace
 
@@ -131,9 +128,7 @@ def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
 @cards.command("print")
 @click.argument("file", type=PATH, required=False)
 @pack_options
-@click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
-)
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
 def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> None:
     """Save a print-and-play PDF as FILE.  [default: GAME-PACK.pdf]"""
     from device.cards.printing import print_pack

@@ -1,4 +1,4 @@
-"""Commands that run a table: real, virtual, or with demo players."""
+"""Commands that run a table without a Pi."""
 
 import json
 from pathlib import Path
@@ -6,26 +6,16 @@ from random import Random
 
 import click
 
-from device.cli.shared import GAME, PATH, bench_option, config_option, data_option
+from device.cli.shared import PATH, bench_option, config_option, data_option
 from device.config import load_config
 from firmware.games import GAMES
 from hal.ports import MOST_PODS
 
-
-@click.command()
-@data_option
-@config_option
-def run(data: Path, config_file: Path | None) -> None:
-    """Run the real table, on a Raspberry Pi."""
-    from device.service import run_table
-
-    run_table(load_config(config_file, data), data)
+GAME = click.Choice(list(GAMES))
 
 
 @click.command()
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
-)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
 @bench_option
 @click.option("--phones", is_flag=True, help="Also serve the phone and host pages, to this computer only.")
 @click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
@@ -41,9 +31,7 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
 @click.command()
 @click.argument("game", type=GAME)
 @click.option("--players", type=int, help="[default: 4]")
-@click.option(
-    "--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more."
-)
+@click.option("--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more.")
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="[default: one per player]")
 @click.option("--seed", type=int, help="The same seed plays the same games.")
 @click.option("--games", type=click.IntRange(min=1), default=1, show_default=True)
@@ -85,6 +73,3 @@ def screens(folder: Path) -> None:
     from device.demo.gallery import save_gallery
 
     click.echo(f"{save_gallery(folder)} screens are in {folder}.")
-
-
-COMMANDS = (run, sim, demo, screens)

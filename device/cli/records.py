@@ -56,6 +56,3 @@ def restore(file: Path, data: Path) -> None:
     from device.storage.backup import restore_file
 
     click.echo(restore_file(file, data))
-
-
-COMMANDS = (history, backup, restore)

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import click
-import platformdirs
-
-from firmware.games import GAMES
 
 
 def _data_folder(context: click.Context, option: click.Parameter, value: Path | None) -> Path:
-    return value or Path(platformdirs.user_data_dir("letterbox"))
+    if value:
+        return value
+    import platformdirs
+
+    return Path(platformdirs.user_data_dir("letterbox"))
 
 
 PATH = click.Path(path_type=Path)
@@ -29,4 +30,3 @@ config_option = click.option(
     help="The configuration.  [default: config.toml in the data folder]",
 )
 bench_option = click.option("--hal", type=click.Choice(["mock", "twin"]), default="mock", show_default=True)
-GAME = click.Choice(list(GAMES))

@@ -15,12 +15,8 @@ PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
 @click.command()
 @click.option("--hal", type=click.Choice(["pi", "twin"]), default="pi", show_default=True)
 @click.option("--json", "as_json", is_flag=True)
-@click.option(
-    "--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more."
-)
-@click.option(
-    "--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]"
-)
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more.")
+@click.option("--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]")
 @click.option("--walk", is_flag=True, help="Then go through every screen, button and motor, and tap a card.")
 @data_option
 @config_option
@@ -55,9 +51,7 @@ def doctor(
                 click.echo(f"      {finding.fix}")
     well = all(finding.ok for finding in findings)
     if as_json:
-        click.echo(
-            json.dumps({"ok": well, "modelled": hal == "twin", "checks": [asdict(f) for f in findings]})
-        )
+        click.echo(json.dumps({"ok": well, "modelled": hal == "twin", "checks": [asdict(f) for f in findings]}))
     else:
         click.echo(
             ("All is well" if well else "Something needs mending")
@@ -99,6 +93,3 @@ def bench(what: str, quick: bool) -> None:
 
     for line in report(what, quick):
         click.echo(line)
-
-
-COMMANDS = (doctor, new_pin, voice, bench)

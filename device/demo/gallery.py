@@ -17,6 +17,7 @@ from device.storage.shelf import HOUSE
 from device.storage.store import Store
 from device.table import Table
 from firmware.games import GAMES
+from firmware.prompts import Read
 from firmware.protocol import TABLE, UNTAGGED, Answer, Refusal
 from hal.frames import HEIGHT, WIDTH, unpack
 from hal.mock import MockHardware
@@ -49,9 +50,7 @@ class Camera(MockHardware):
             name = re.sub(r"-(more|menu)$", "", name)
             if LONG_NAME[:11] in repr(screen):
                 name += "-long-name"
-            self._album.setdefault(
-                f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen
-            )
+            self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
 
 
 def _seat(pods: int, album: dict[str, Screen], seed: int, store: Store | None = None) -> DemoPlayers:
@@ -66,7 +65,7 @@ def _paths(entries: list[Entry] | tuple[Entry, ...]) -> Iterator[list[str]]:
     for entry in entries:
         if isinstance(entry, Group):
             yield from ([label(entry), *path] for path in _paths(entry.entries[:4]))
-        elif entry.prompt.text or getattr(entry.prompt, "pages", ()):
+        elif entry.prompt.text or (isinstance(entry.prompt, Read) and entry.prompt.pages):
             yield [label(entry)]
 
 
@@ -91,7 +90,7 @@ def _games(album: dict[str, Screen], seeds: int) -> None:
         for count in (game.players[-1], game.players[0], 5):
             for pods, extra in ((count, []), (0, [UNTAGGED])):
                 options: list[str] = []
-                for option in [*extra, *(reversed(game.options) if pods or count == 5 else ())]:
+                for option in [*extra, *(reversed(list(game.options)) if pods or count == 5 else ())]:
                     try:
                         if option in extra or option not in (UNTAGGED, "first-game"):
                             options = list(game.settled(count, [*options, option]))
@@ -156,7 +155,5 @@ def save_gallery(folder: Path) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     frames = {name: draw(screen).frame for name, screen in gather().items()} | {"cannot-draw": cannot_draw()}
     for name, frame in frames.items():
-        unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(
-            folder / f"{name}.png"
-        )
+        unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(folder / f"{name}.png")
     return len(frames)

@@ -99,9 +99,7 @@ class Hands:
             if panel.notices and self._patient:
                 yield 0.5
             elif panel.notices:
-                about_to_go = (
-                    self._bench.now() + 0.2 > panel.notice_until
-                )  # a press might land on what follows
+                about_to_go = self._bench.now() + 0.2 > panel.notice_until  # a press might land on what follows
                 yield from (0.3,) if about_to_go else self.press(panel.number, "ok", seat)
             elif panel.menu or (panel.main and len(panel.main.steps) > 1 and not panel.main.secret):
                 yield from self.press(panel.number, "back", seat)
@@ -145,9 +143,7 @@ class Hands:
             elif isinstance(prompt, EnterNumber):
                 goal, last = int(rest[0]) - prompt.low, prompt.then is None
             elif isinstance(prompt, ChooseSeveral):
-                wrong = sorted(
-                    step.ticked ^ set(rest), key=lambda key: (key not in step.ticked, keys.index(key))
-                )
+                wrong = sorted(step.ticked ^ set(rest), key=lambda key: (key not in step.ticked, keys.index(key)))
                 goal, last = keys.index(wrong[0]) if wrong else len(keys), not wrong
             if not by_count:
                 yield from self._move(panel, seat, step.cursor, goal, step.length)

@@ -39,9 +39,7 @@ class DemoPlayers:
             return self.hands.answer(move)
         assert self.table.session is not None
         opening = self.table.session.entry.opening
-        return self.hands.tap(
-            self.table.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id)
-        )
+        return self.hands.tap(self.table.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
 
     def perform(self, motions: Motions) -> None:
         for seconds in motions:
@@ -53,11 +51,7 @@ class DemoPlayers:
         if isinstance(activity, Play):
             over = activity.session.over
             ask, values = (
-                ("@resume", ("end", "yes"))
-                if activity.paused
-                else ("@menu", ())
-                if over
-                else ("@abandon", ("yes",))
+                ("@resume", ("end", "yes")) if activity.paused else ("@menu", ()) if over else ("@abandon", ("yes",))
             )
             self.perform(self.hands.answer(Answer(TABLE, ask, values)))
         implied = GAMES[game].settled(players, ())

@@ -25,9 +25,7 @@ def check_reader(board: Board, wiring: Wiring, clock: Clock) -> Iterator[Finding
             radio.reset()
         except ChipFault:
             wires = f"SDA to pin 8, MISO to 9, MOSI to 10, SCK to 11, RST to {wiring.reader.reset}"
-            yield ill(
-                "reader", "it does not answer.", f"Check 3.3 V, ground, and the wires: {wires} (BCM numbers)."
-            )
+            yield ill("reader", "it does not answer.", f"Check 3.3 V, ground, and the wires: {wires} (BCM numbers).")
             return
         version = radio.version()
         yield well("reader", f"{_GENUINE.get(version, 'a clone')} (0x{version:02X}).")
@@ -71,13 +69,11 @@ def check_panels(bus: Any, pins: Any, wiring: Wiring, clock: Clock, pods: int | 
             if index in switch.found:
                 yield well(f"multiplexer 0x{address:02X}", "it answers.")
             elif (pods and pods >= index * CHANNELS) or (switch.found and not index):
-                fix = f"Check its power, SDA and SCL, that RST goes to pin {panels.multiplexer_reset}, and its address pins."
+                fix = f"Check its power, SDA, SCL and address pins, and that RST is on pin {panels.multiplexer_reset}."
                 yield ill(f"multiplexer 0x{address:02X}", "it does not answer.", fix)
         if switch.found and _try(Oled(bus, panels.screen_address, panels.box_chip).ping) is None:
             fix = "With a hub, the box's screen goes on channel 0 of the first multiplexer."
-            yield ill(
-                "box screen", "a screen is straight on the bus, where it answers along with every pod.", fix
-            )
+            yield ill("box screen", "a screen is straight on the bus, where it answers along with every pod.", fix)
             return
         for number in range(max(panels.pods, pods or 0) + 1):
             if switch.reaches(number):
@@ -101,9 +97,7 @@ def _check_channel(bus: Any, wiring: Wiring, number: int, *, expected: bool) -> 
     screen = _try(Oled(bus, panels.screen_address, panels.pod_chip).ping)
     address = f"Check its four wires, and that it is set to 0x{panels.screen_address:02X}."
     if number == BOX:
-        yield (
-            ill("box screen", "it does not answer.", address) if screen else well("box screen", "it answers.")
-        )
+        yield (ill("box screen", "it does not answer.", address) if screen else well("box screen", "it answers."))
         return
     part = f"pod {number}"
     if screen and screen.errno == errno.ETIMEDOUT:

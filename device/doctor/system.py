@@ -97,9 +97,7 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
         kilohertz = int.from_bytes(clock.read_bytes()) // 1000
         fix = "Set dtparam=i2c_arm_baudrate=400000 in /boot/firmware/config.txt, and reboot."
         yield (
-            well("I2C speed", "400 kHz.")
-            if kilohertz == 400
-            else ill("I2C speed", f"{kilohertz} kHz, not 400.", fix)
+            well("I2C speed", "400 kHz.") if kilohertz == 400 else ill("I2C speed", f"{kilohertz} kHz, not 400.", fix)
         )
     packages = system.packages()
     if "rpi.gpio" in packages or "rpi-gpio" in packages:
@@ -114,22 +112,16 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
 def check_sound(system: System, config: Config) -> Iterator[Finding]:
     fix = "Check the amplifier's wires, that `aplay -l` lists a card, and sound.device in the configuration."
     trouble = system.speaker_trouble(config.sound.device)
-    yield (
-        ill("speaker", trouble, fix) if trouble else well("speaker", f"ALSA plays on {config.sound.device}.")
-    )
+    yield (ill("speaker", trouble, fix) if trouble else well("speaker", f"ALSA plays on {config.sound.device}."))
     trouble = system.voice_trouble(config)
     yield (
-        ill("speech", trouble, "Run: sudo apt install espeak-ng")
-        if trouble
-        else well("speech", "espeak-ng speaks.")
+        ill("speech", trouble, "Run: sudo apt install espeak-ng") if trouble else well("speech", "espeak-ng speaks.")
     )
 
 
 def check_power(system: System) -> Iterator[Finding]:
     sensors = [
-        name.parent
-        for name in system.root.glob("sys/class/hwmon/*/name")
-        if name.read_text().strip() == "rpi_volt"
+        name.parent for name in system.root.glob("sys/class/hwmon/*/name") if name.read_text().strip() == "rpi_volt"
     ]
     if not sensors:
         yield ill("power", "the voltage sensor cannot be read.", "Use Raspberry Pi OS, whose kernel has it.")

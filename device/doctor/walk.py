@@ -47,11 +47,7 @@ def walk(
         until = hardware.now() + PATIENCE
         while hardware.now() < until:
             event = hardware.wait(0.2)
-            if (
-                isinstance(event, TagSeen)
-                if wanted == "card"
-                else isinstance(event, ButtonMoved) and event.down
-            ):
+            if isinstance(event, TagSeen) if wanted == "card" else isinstance(event, ButtonMoved) and event.down:
                 return event
         return None
 
@@ -60,9 +56,7 @@ def walk(
         for button in BUTTONS:
             event = ask(panel, f"Press {button}.", button)
             if not isinstance(event, ButtonMoved):
-                yield ill(
-                    f"{part} {button}", "no press came.", "Check that the button joins its pin to ground."
-                )
+                yield ill(f"{part} {button}", "no press came.", "Check that the button joins its pin to ground.")
             elif (event.panel, event.button) != (panel, button):
                 yield ill(
                     f"{part} {button}",
@@ -72,23 +66,15 @@ def walk(
             else:
                 yield well(f"{part} {button}", "it works.")
         fix = "If it is dark, check its supply. If it is shifted sideways, set the other chip in the configuration."
-        read = ask(panel, "Press ok if this is clear, up to both edges.", "screen") == ButtonMoved(
-            panel, "ok", True
-        )
+        read = ask(panel, "Press ok if this is clear, up to both edges.", "screen") == ButtonMoved(panel, "ok", True)
         yield (
-            well(f"{part} screen", "it can be read.")
-            if read
-            else ill(f"{part} screen", "it was not confirmed.", fix)
+            well(f"{part} screen", "it can be read.") if read else ill(f"{part} screen", "it was not confirmed.", fix)
         )
         if panel != BOX:
             hardware.buzz(panel, cues.BUZZES[cues.YOUR_TURN])
             felt = ask(panel, "Press ok if it buzzed.", "motor") == ButtonMoved(panel, "ok", True)
             fix = "Check the transistor on GP7, and which way round the diode is."
-            yield (
-                well(f"{part} motor", "it was felt.")
-                if felt
-                else ill(f"{part} motor", "it was not felt.", fix)
-            )
+            yield (well(f"{part} motor", "it was felt.") if felt else ill(f"{part} motor", "it was not felt.", fix))
         hardware.show(panel, BLANK)
     tag = ask(BOX, "Drop a tagged card in the slot.", "card")
     fix = "Keep metal away from the antenna, move it closer to the chute, or raise reader.gain."

@@ -197,9 +197,7 @@ def _weave() -> tuple[Image.Image, ...]:
 def _even_out(image: Image.Image) -> bytes:
     """Add dots, clear of the text, until SECRET_LIT pixels are lit."""
     lit = int.from_bytes(pack(image))
-    near_text = (
-        image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
-    )
+    near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
     clear = ~int.from_bytes(pack(near_text))
     for layer in _weave():
         dots = int.from_bytes(pack(layer)) & clear

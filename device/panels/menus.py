@@ -78,9 +78,7 @@ class Menu:
 
     def screen(self, badge: str) -> Listing:
         entries, cursor = self.place()
-        frame = Frame(
-            self.path[-1] if self.path else "Menu", badge, f"<>{cursor + 1}/{len(entries)}", "choose"
-        )
+        frame = Frame(self.path[-1] if self.path else "Menu", badge, f"<>{cursor + 1}/{len(entries)}", "choose")
         return Listing(frame, "", tuple(Item(label(entry)) for entry in entries), cursor)
 
     def spoken(self) -> tuple[str, ...]:

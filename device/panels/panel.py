@@ -65,17 +65,11 @@ class Panel:
             self.menu.root = entries
         if offer != (self.main.offer if self.main else None):
             old, self.main = self.main, Walk(offer) if offer else None
-            if (
-                old
-                and offer
-                and self.main
-                and isinstance(offer.prompt, ChooseSeveral)
-                and _same_ask(old.offer, offer)
-            ):
+            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and _same_ask(old.offer, offer):
                 self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
             if self._notices_pass:
                 self.notices.clear()
-        if (action := self.action) and not find(entries(), lambda offer: offer == action.offer):
+        if self.action and not find(entries(), self.action.offer.__eq__):
             self.action = self.menu = None
         self._changed_hands(before, now)
 
@@ -133,7 +127,8 @@ class Panel:
         before, self._touched = self.walk, now
         try:
             if button == "peek":
-                return self._peek(now, by_count)
+                self._peek(now, by_count)
+                return None
             if self.notices and not self.peeking:
                 del self.notices[0]
                 self._time_notice(now)
@@ -156,10 +151,7 @@ class Panel:
         if self.counting or self.view.secrets:
             self.peeking, self._secret_page = True, 0
             self.notices.clear()
-        elif (
-            any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries())
-            and not by_count
-        ):
+        elif any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries()) and not by_count:
             self.notices.clear()
             self.menu, self.action = Menu(self.entries, [SECRETS]), None
         elif not by_count:
@@ -258,9 +250,7 @@ class Panel:
         elif self.walk:
             return self._in_walk(self.walk, button)
         else:
-            raise Refusal(
-                "Tap a card, please." if self.view.tap and not self.number else "Not your turn just now."
-            )
+            raise Refusal("Tap a card, please." if self.view.tap and not self.number else "Not your turn just now.")
         return None
 
     def screen(self) -> Screen:
@@ -274,9 +264,7 @@ class Panel:
             return Text(Frame(page.title, badge, place, secret=True), page.lines, page.icon)
         if self.notices:
             page = self.notices[0]
-            return Text(
-                Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon
-            )
+            return Text(Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon)
         if walk is None:
             return self.menu.screen(badge) if self.menu else self._text(badge)
         seat, prompt = walk.offer.seat, walk.offer.prompt

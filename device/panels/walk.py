@@ -127,15 +127,9 @@ class Walk:
         match prompt:
             case Read():
                 page = step.pages(title)[step.cursor]
-                label = (
-                    prompt.label if prompt.label[:1].islower() else "yes" if prompt.text[-1:] == "?" else ""
-                )
-                ok = (
-                    "more" if step.cursor + 1 < step.length else label or ("go on" if prompt.then else "done")
-                )
-                return Text(
-                    Frame(page.title, badge, place, ok, self.secret), page.lines, page.icon, code=page.code
-                )
+                label = prompt.label if prompt.label[:1].islower() else "yes" if prompt.text[-1:] == "?" else ""
+                ok = "more" if step.cursor + 1 < step.length else label or ("go on" if prompt.then else "done")
+                return Text(Frame(page.title, badge, place, ok, self.secret), page.lines, page.icon, code=page.code)
             case EnterNumber():
                 frame = Frame(title, badge, "<>change", "enter", self.secret)
                 return Text(frame, (prompt.text,), figure=str(prompt.low + step.cursor))
@@ -144,12 +138,8 @@ class Walk:
             case ChooseOne():
                 items, ok = [Item(choice.label, choice.icon) for choice in step.choices], "choose"
             case ChooseSeveral():
-                items = [
-                    Item(c.label, "square-check" if c.key in step.ticked else "square") for c in step.choices
-                ]
-                items.append(
-                    Item(f"{prompt.done} ({len(step.ticked)})" if step.ticked else prompt.done, "play")
-                )
+                items = [Item(c.label, "square-check" if c.key in step.ticked else "square") for c in step.choices]
+                items.append(Item(f"{prompt.done} ({len(step.ticked)})" if step.ticked else prompt.done, "play"))
                 ok = "tick" if step.cursor < len(step.choices) else "go"
         return Listing(Frame(title, badge, place, ok, self.secret), prompt.text, tuple(items), step.cursor)
 

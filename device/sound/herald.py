@@ -36,9 +36,7 @@ class Herald:
     def turn(self, on: bool) -> None:
         self._narrator.hush()
         self._narrator.forget()
-        self._narrator.say(
-            ("Eyes-free is on. Hold back to turn it off.", _BUTTONS) if on else ("Eyes-free is off.",)
-        )
+        self._narrator.say(("Eyes-free is on. Hold back to turn it off.", _BUTTONS) if on else ("Eyes-free is off.",))
 
     def is_new_lesson(self, help: str) -> bool:
         new = bool(help) and help not in self._lessons
@@ -67,9 +65,7 @@ class Herald:
         self._motors.buzz(panel, ())
         self._motors.buzz(panel, cues.counted(feel.counts) or cues.BUZZES[cues.TAKEN])
 
-    def tell(
-        self, offers: Offers, seats: range, panels: Mapping[int, Panel], *, fresh: bool, spoken: bool
-    ) -> None:
+    def tell(self, offers: Offers, seats: range, panels: Mapping[int, Panel], *, fresh: bool, spoken: bool) -> None:
         table, asks = offers.view(TABLE), _asks(offers, seats)
         asked = {seat: (table.title, ask.id, ask.text) for seat, ask in asks.items()}
         newly = [seat for seat in asked if asked[seat] != self._asked.get(seat)]

@@ -22,8 +22,7 @@ def read_out(prompt: Prompt) -> tuple[str, ...]:
                 phrases.append("For each page, press OK to feel it, and again to go on.")
             case ChooseOne(hidden=False) | ChooseSeveral(hidden=False):
                 options = (
-                    c.label if c.label.startswith(f"{n} ") else f"{n}: {c.label}"
-                    for n, c in enumerate(step.choices, 1)
+                    c.label if c.label.startswith(f"{n} ") else f"{n}: {c.label}" for n, c in enumerate(step.choices, 1)
                 )
                 phrases += [*options, COUNT_TO_CHOOSE]
             case EnterNumber():

@@ -40,14 +40,10 @@ def record_phrases(model: Path, data: Path, phrases: Iterable[str] | None = None
     try:
         from piper import PiperVoice
     except ImportError:
-        raise InputError(
-            "Piper is missing. Install Letterbox with its extra: pip install '.[piper]'"
-        ) from None
+        raise InputError("Piper is missing. Install Letterbox with its extra: pip install '.[piper]'") from None
     for needed in (model, Path(f"{model}.json")):
         if not needed.is_file():
-            raise InputError(
-                f"{needed} is missing. A Piper voice is an .onnx file with its .onnx.json beside it."
-            )
+            raise InputError(f"{needed} is missing. A Piper voice is an .onnx file with its .onnx.json beside it.")
     try:
         voice = PiperVoice.load(model)
     except Exception as error:  # onnxruntime has kinds of its own

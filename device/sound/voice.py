@@ -52,7 +52,7 @@ class Voice:
 
     def _samples(self, key: tuple[str, bool, int], make: Callable[[str], bytes]) -> bytes:
         with self._lock:
-            self._recent[key] = self._recent.pop(key, None) or _scaled(make(key[0]), key[2])
+            self._recent[key] = self._recent.pop(key, b"") or _scaled(make(key[0]), key[2])
             while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _MOST_CACHED:
                 self._recent.popitem(last=False)
             return self._recent[key]
@@ -66,9 +66,7 @@ class Voice:
         command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", self._config.espeak_voice]
         command += ["-s", str(self._config.words_per_minute)]
         try:
-            spoken = subprocess.run(
-                command, input=plain(text).encode(), capture_output=True, timeout=20, check=True
-            )
+            spoken = subprocess.run(command, input=plain(text).encode(), capture_output=True, timeout=20, check=True)
         except FileNotFoundError:
             raise HardwareError(NO_VOICE) from None
         except (OSError, subprocess.SubprocessError):

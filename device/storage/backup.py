@@ -37,9 +37,7 @@ def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -
             db.execute("PRAGMA journal_mode = DELETE")
             db.executemany("DELETE FROM settings WHERE key = ?", [(key,) for key in PRIVATE])
             if not with_game_in_play:
-                db.execute(
-                    "DELETE FROM moves WHERE game IN (SELECT id FROM games WHERE status = ?)", (PLAYING,)
-                )
+                db.execute("DELETE FROM moves WHERE game IN (SELECT id FROM games WHERE status = ?)", (PLAYING,))
                 db.execute("DELETE FROM games WHERE status = ?", (PLAYING,))
             db.execute("VACUUM")
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -75,13 +73,9 @@ def unpack_backup(source: Path | IO[bytes], into: Path, name: str) -> None:
     try:
         with zipfile.ZipFile(source) as archive:
             if sum(info.file_size for info in archive.infolist()) > LARGEST_BACKUP:
-                raise InputError(
-                    f"{name} unpacks to over {LARGEST_BACKUP // 1_000_000} MB, which is the limit."
-                )
+                raise InputError(f"{name} unpacks to over {LARGEST_BACKUP // 1_000_000} MB, which is the limit.")
             if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
-                raise InputError(
-                    f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first."
-                )
+                raise InputError(f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.")
             for member in archive.namelist():
                 if member in (DATABASE, CONFIG_FILE) or _PACK_FILE.fullmatch(member):
                     archive.extract(member, into)

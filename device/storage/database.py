@@ -86,9 +86,7 @@ def lock_table(folder: Path) -> IO[bytes] | None:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         lock.close()
-        raise InputError(
-            f"Another Letterbox is using {folder}. Stop it first, or give another --data."
-        ) from None
+        raise InputError(f"Another Letterbox is using {folder}. Stop it first, or give another --data.") from None
     return lock
 
 

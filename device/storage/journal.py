@@ -128,9 +128,7 @@ class Journal:
         return self._past("+status = ? ORDER BY id DESC LIMIT ?", (FINISHED, most))
 
     def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
-        rows = self._database.rows(
-            f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters
-        )
+        rows = self._database.rows(f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters)
         return [Past(row, started, seconds, json.loads(record)) for row, started, seconds, record in rows]
 
     def recap(self, row: int) -> tuple[str, tuple[Page, ...]] | None:

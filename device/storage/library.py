@@ -65,23 +65,17 @@ class Library:
         packs = self.shelf.packs(game)
         if name not in packs:
             broken = [problem for problem in self.shelf.problems[game] if problem.startswith(f"{name}.toml")]
-            raise InputError(
-                broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}."
-            )
+            raise InputError(broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}.")
         pack = packs[name]
         extra = {card for card, _ in self.tags(game, name) if card[:1] == "#" and card[1:].isdecimal()}
         extra -= {card.id for card in pack.cards}
         cards = pack.cards + tuple(numbered(n) for n in sorted(int(card[1:]) for card in extra))
-        names = dict(
-            self.database.rows("SELECT card, name FROM names WHERE game = ? AND pack = ?", (game, name))
-        )
+        names = dict(self.database.rows("SELECT card, name FROM names WHERE game = ? AND pack = ?", (game, name)))
         return replace(pack, cards=tuple(replace(c, name=names[c.id]) if c.id in names else c for c in cards))
 
     def tags(self, game: str, pack: str) -> dict[tuple[str, int], bytes]:
         """UIDs by card and copy."""
-        rows = self.database.rows(
-            "SELECT card, copy, uid FROM tags WHERE game = ? AND pack = ?", (game, pack)
-        )
+        rows = self.database.rows("SELECT card, copy, uid FROM tags WHERE game = ? AND pack = ?", (game, pack))
         return {(card, copy): uid for card, copy, uid in rows}
 
     def copies(self, game: str, pack: str) -> list[int]:

@@ -19,9 +19,7 @@ PACKS = "packs"
 
 def check_pack_name(name: str) -> str:
     if not re.fullmatch(r"\w([\w -]{0,38}\w)?", name):
-        raise InputError(
-            f"{name!r} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores."
-        )
+        raise InputError(f"{name!r} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores.")
     return name
 
 
@@ -48,9 +46,7 @@ def read_pack(data: bytes, name: str, game: str) -> Pack:
 @cache
 def bundled(game: str) -> dict[str, Pack]:
     folder = resources.files("firmware").joinpath(game.replace("-", "_"))
-    files = sorted(
-        (file for file in folder.iterdir() if file.name.endswith(".toml")), key=lambda file: file.name
-    )
+    files = sorted((file for file in folder.iterdir() if file.name.endswith(".toml")), key=lambda file: file.name)
     return {file.name.removesuffix(".toml"): read_pack(file.read_bytes(), file.name, game) for file in files}
 
 

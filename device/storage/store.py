@@ -13,13 +13,13 @@ from device.storage.settings import Settings
 class Store:
     def __init__(
         self,
-        folder: Path | None,
+        place: Path | Database | None,
         defaults: Preferences | None = None,
         *,
         owner: bool = False,
         pretend: bool = False,
     ) -> None:
-        self.database = Database(folder, owner=owner)
+        self.database = place if isinstance(place, Database) else Database(place, owner=owner)
         self.settings = Settings(self.database, defaults or Preferences())
         self.journal = Journal(self.database)
         self.library = Library(self.database, pretend=pretend)

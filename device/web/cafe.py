@@ -54,9 +54,7 @@ def own_address() -> str:
             (name for _, name in socket.if_nameindex() if name != "lo"), key=lambda name: name[0] != "w"
         ):
             with suppress(OSError):
-                return socket.inet_ntoa(
-                    fcntl.ioctl(probe, _GET_ADDRESS, struct.pack("256s", name.encode()))[20:24]
-                )
+                return socket.inet_ntoa(fcntl.ioctl(probe, _GET_ADDRESS, struct.pack("256s", name.encode()))[20:24])
     return f"{socket.gethostname()}.local"
 
 

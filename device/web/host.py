@@ -40,9 +40,7 @@ class HostPages:
     def _templates(self) -> Any:
         import jinja2
 
-        return jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True
-        )
+        return jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True)
 
     def _page(self, template: str, status: int = 200, **values: Any) -> web.Response:
         name = self._table.store.settings.preferences.name
@@ -75,10 +73,7 @@ class HostPages:
             web.post("/host/sign-in", self._sign_in),
             web.get(r"/recap/{game:\d{1,12}}-{key:[0-9a-f]+}", self._recap),
             *(web.get(f"/host{path}", self._behind_pin(page)) for path, page in pages.items()),
-            *(
-                web.post(f"/host{path}", self._behind_pin(self._then_home(form)))
-                for path, form in forms.items()
-            ),
+            *(web.post(f"/host{path}", self._behind_pin(self._then_home(form))) for path, form in forms.items()),
         ]
 
     def _behind_pin(self, handler: Handler) -> Handler:
@@ -124,9 +119,7 @@ class HostPages:
         form = await request.clone(client_max_size=256).post()
         if token := self._pin.sign_in(str(form.get("pin", ""))):
             home = web.HTTPSeeOther("/host")
-            home.set_cookie(
-                COOKIE, token, max_age=SIGNED_IN_FOR, path="/host", httponly=True, samesite="Strict"
-            )
+            home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, path="/host", httponly=True, samesite="Strict")
             raise home
         wait = self._pin.wait()
         message = f"Too many wrong tries. Wait {wait} seconds." if wait else "That is not the PIN."
@@ -148,14 +141,9 @@ class HostPages:
             "in_play": table.in_play,
             "paused": isinstance(activity, Play) and bool(activity.paused),
             "pods": sorted(set(table.panels) - {TABLE}),
-            "phones": [
-                (seat, held["name"], seat in table.phones)
-                for seat, held in sorted(self._phones.seats.items())
-            ],
+            "phones": [(seat, held["name"], seat in table.phones) for seat, held in sorted(self._phones.seats.items())],
             "troubles": table.troubles(),
-            "calls": [
-                (seat, int((table.hardware.now() - at) // 60)) for seat, at in self._phones.calls.items()
-            ],
+            "calls": [(seat, int((table.hardware.now() - at) // 60)) for seat, at in self._phones.calls.items()],
             "tapped": tapped and (table.store.library.card(tapped).name, tapped.card),
         }
 
@@ -242,11 +230,7 @@ class HostPages:
 
     def _name(self, form: Form) -> str:
         activity = self._table.activity
-        if (
-            not isinstance(activity, Identify)
-            or activity.last is None
-            or activity.last.card != form.get("card")
-        ):
+        if not isinstance(activity, Identify) or activity.last is None or activity.last.card != form.get("card"):
             raise InputError("Tap the card on the box first.")
         self._table.store.library.rename(activity.last, str(form.get("name", "")))
         return "Named. Tap the next card."

@@ -92,14 +92,12 @@ class HostFiles:
                 command = (sys.executable, "-m", "device", "cards", "print", str(pdf), *options)
                 printer = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.DEVNULL)
                 if await printer.wait():
-                    raise InputError(
-                        "The PDF could not be made. Try `letterbox cards print`, which tells why."
-                    )
+                    raise InputError("The PDF could not be made. Try `letterbox cards print`, which tells why.")
                 return _download(f"{game}-{pack}.pdf", pdf.read_bytes(), "application/pdf")
 
     async def upload(self, request: web.Request) -> str:
         form = await request.post()
-        game, name = deck_of(f"{form.get('game')}/{str(form.get('pack', '')).strip()}")
+        game, name = deck_of("/".join(str(form.get(key, "")).strip() for key in ("game", "pack")))
         file, library = form.get("file"), self._table.store.library
         if not isinstance(file, web.FileField):
             raise InputError("Choose a file.")

@@ -38,15 +38,9 @@ class _Snapshot:
             yield gauge
         faults = CounterMetricFamily("letterbox_faults", "Bugs caught since the start.", labels=["box"])
         faults.add_metric([self.box], self.faults)
-        playing = GaugeMetricFamily(
-            "letterbox_playing", "Whether this game is in play.", labels=["box", "game"]
-        )
-        plays = CounterMetricFamily(
-            "letterbox_games_finished", "Games played to the end.", labels=["box", "game"]
-        )
-        time = CounterMetricFamily(
-            "letterbox_played_seconds", "Time spent on finished games.", labels=["box", "game"]
-        )
+        playing = GaugeMetricFamily("letterbox_playing", "Whether this game is in play.", labels=["box", "game"])
+        plays = CounterMetricFamily("letterbox_games_finished", "Games played to the end.", labels=["box", "game"])
+        time = CounterMetricFamily("letterbox_played_seconds", "Time spent on finished games.", labels=["box", "game"])
         for game in GAMES:
             count, seconds = self.totals.get(game, (0, 0))
             playing.add_metric([self.box, game], game == self.playing)

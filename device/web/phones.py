@@ -35,9 +35,7 @@ class Line:
     note: str = ""
     notes: int = 0
     offers: list[Offer] = field(default_factory=list)
-    turn: int = (
-        0  # names the offers last sent, so that a late or doubled answer cannot land on a new question
-    )
+    turn: int = 0  # names the offers last sent, so that a late or doubled answer cannot land on a new question
 
 
 @dataclass(frozen=True)
@@ -149,9 +147,7 @@ class Phones:
         if table.session is not self._session:
             self._session = table.session
             if names := [
-                f"{seat} {held['name']}"
-                for seat, held in sorted(self.seats.items())
-                if seat in activity.seats
+                f"{seat} {held['name']}" for seat, held in sorted(self.seats.items()) if seat in activity.seats
             ]:
                 table.announce("On phones", "Seats with phones: " + ", ".join(names))
                 table.refresh()
@@ -161,9 +157,7 @@ class Phones:
         if not self._knocks:
             return None
         knock = self._knocks[0]
-        in_use = knock.seat in self.seats or (
-            self._table.in_play and knock.seat in self._table.activity.seats
-        )
+        in_use = knock.seat in self.seats or (self._table.in_play and knock.seat in self._table.activity.seats)
         yes = "Yes, with its secrets" if in_use else "Yes"
         choices = (Choice("no", "No", "xmark"), Choice("yes", yes, "mobile-screen"))
         ask = ChooseOne("@phone", f"Seat {knock.seat} to {knock.name}?", choices=choices)
@@ -175,9 +169,7 @@ class Phones:
             self._refused[knock.line.address] = self._table.hardware.now() + ASK_AGAIN_AFTER
             self._note(knock.line, "The table said no.")
             return
-        self._knocks = [
-            other for other in self._knocks if other.seat != knock.seat
-        ]  # so a yes is never taken twice
+        self._knocks = [other for other in self._knocks if other.seat != knock.seat]  # so a yes is never taken twice
         for line in self._lines:
             if line.seat == knock.seat:
                 line.seat, line.token, line.offers = 0, "", []
@@ -192,13 +184,9 @@ class Phones:
         if viewer == TABLE:
             entries.insert(0, Offer(viewer, Read("", "", "Join by phone", pages=(self.code(),)), self._take))
             if self.seats:
-                entries.append(
-                    Offer(viewer, Read("@free", "Send every phone away?", "Free the seats"), self._take)
-                )
+                entries.append(Offer(viewer, Read("@free", "Send every phone away?", "Free the seats"), self._take))
         elif viewer in self.seats:
-            entries.append(
-                Offer(viewer, Read("@leave", "Give up this phone's seat?", "Leave the seat"), self._take)
-            )
+            entries.append(Offer(viewer, Read("@leave", "Give up this phone's seat?", "Leave the seat"), self._take))
         return entries
 
     def code(self) -> Page:
@@ -237,9 +225,7 @@ class Phones:
             own = table.offers.own(line.seat)
             menu = [entry for entry in table.offers.menu(line.seat) if not isinstance(entry, Group)]
             offers = [own, *menu] if own else menu
-            if offers[:1] != line.offers[:1] or [o.prompt.id for o in offers] != [
-                o.prompt.id for o in line.offers
-            ]:
+            if offers[:1] != line.offers[:1] or [o.prompt.id for o in offers] != [o.prompt.id for o in line.offers]:
                 line.turn += 1
             line.offers = offers
             message |= {

@@ -38,9 +38,7 @@ class Pin:
         """Until the owner has seen it, it is not stored, so a restart makes another."""
         if not self._unseen:
             return None
-        page = Page(
-            "Host PIN", (f"{self._unseen[:3]} {self._unseen[3:]}", "Write it down. It is shown only now.")
-        )
+        page = Page("Host PIN", (f"{self._unseen[:3]} {self._unseen[3:]}", "Write it down. It is shown only now."))
         return Offer(
             TABLE,
             Read("@pin", "Owner: see the PIN for the host page.", secret=True, pages=(page,)),

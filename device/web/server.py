@@ -25,7 +25,7 @@ MOST_PER_ADDRESS = 60
 IDLE_CONNECTION = 180.0  # long enough for a small Pi to make a PDF
 REQUESTS_A_SECOND, REQUEST_BURST = 30, 300
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -123,9 +123,7 @@ def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
-        response.headers.setdefault(
-            "Cache-Control", "no-cache" if request.path.startswith("/static/") else "no-store"
-        )
+        response.headers.setdefault("Cache-Control", "no-cache" if request.path.startswith("/static/") else "no-store")
 
     async def icon(request: web.Request) -> web.StreamResponse:
         path = svg_path(request.match_info["name"]) or svg_path(FALLBACK)
@@ -164,10 +162,7 @@ class _Counted(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         address = (transport.get_extra_info("peername") or ("",))[0]
-        if (
-            len(self._open) >= MOST_CONNECTIONS
-            or list(self._open.values()).count(address) >= MOST_PER_ADDRESS
-        ):
+        if len(self._open) >= MOST_CONNECTIONS or list(self._open.values()).count(address) >= MOST_PER_ADDRESS:
             transport.abort()
             return
         self._open[self] = address
@@ -194,18 +189,14 @@ class _Counted(asyncio.Protocol):
 class Server:
     def __init__(self, app: web.Application, host: str, port: int) -> None:
         try:
-            listener = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
+            listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
         except OSError as error:
             raise InputError(
                 f"Port {port} on {host} cannot be used: {(error.strerror or '').partition(' (')[0]}. Choose another."
             ) from None
         self.port: int = listener.getsockname()[1]
         self._stop = threading.Event()
-        self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(app, listener)), name="web", daemon=True
-        )
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(app, listener)), name="web", daemon=True)
         self._thread.start()
 
     async def _serve(self, app: web.Application, listener: socket.socket) -> None:
@@ -214,9 +205,7 @@ class Server:
         assert runner.server is not None
         open_now: dict[_Counted, str] = {}
         inner = runner.server
-        server = await asyncio.get_running_loop().create_server(
-            lambda: _Counted(inner, open_now), sock=listener
-        )
+        server = await asyncio.get_running_loop().create_server(lambda: _Counted(inner, open_now), sock=listener)
         while not self._stop.is_set():
             await asyncio.sleep(0.25)
             for connection in list(open_now):

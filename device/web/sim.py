@@ -113,9 +113,7 @@ def run_sim(config: Config, data: Path, hal: str, port: int, *, phones: bool, br
             from device.web.cafe import Cafe
 
             cafe = stack.enter_context(closing(Cafe(stage.table, Network(True, LOOPBACK, port and port + 1))))
-            print(
-                f"Phones join at {cafe.address()}/ and the host page is at {cafe.address()}/host", flush=True
-            )
+            print(f"Phones join at {cafe.address()}/ and the host page is at {cafe.address()}/host", flush=True)
         if (
             browser
             and sys.stdout.isatty()

@@ -115,11 +115,7 @@ class Stage:
     def turn(self, seconds: float) -> None:
         """Let this much time pass, with the people's and the demo players' hands at work."""
         now = self._bench.now()
-        if (
-            self._inputs
-            and now >= self._input_at
-            and not (self._spoken_for and isinstance(self._inputs[0], Drop))
-        ):
+        if self._inputs and now >= self._input_at and not (self._spoken_for and isinstance(self._inputs[0], Drop)):
             self._input_at = now + _BETWEEN_INPUTS
             self._act(self._inputs.popleft())
         self.table.run_for(seconds)
@@ -138,11 +134,7 @@ class Stage:
             self._stickers += 1
             self._bench.present(pretend_uid("", str(id(self)), str(self._stickers)), IN_RANGE)
         elif any(card.id == action.card for card in self._hand(action.seat)):
-            game, pack = (
-                (session.game.name, session.entry.opening.pack_name)
-                if session
-                else (next(iter(GAMES)), HOUSE)
-            )
+            game, pack = (session.game.name, session.entry.opening.pack_name) if session else (next(iter(GAMES)), HOUSE)
             self._bench.present(library.pretend_tag(game, pack, action.card), IN_RANGE)
 
     def _demo_seats(self) -> list[int]:
@@ -170,13 +162,7 @@ class Stage:
             return next(self._motions)
         except (StopIteration, Stuck, ValueError, IndexError):  # done, or someone has changed the question
             self._motions = None
-            return (
-                0.0
-                if self._quick
-                else 2.0
-                if self.table.offers.view(TABLE).timed or self.table.spoken
-                else 0.35
-            )
+            return 0.0 if self._quick else 2.0 if self.table.offers.view(TABLE).timed or self.table.spoken else 0.35
 
     def _hand(self, seat: int) -> tuple[Card, ...]:
         """The box's own "hand" is spare cards outside a game, and after one the cards that were played."""
@@ -208,9 +194,7 @@ class Stage:
     def _panel(self, number: int) -> dict[str, Any]:
         """What a demo player peeks at is not shown to the people who play against it."""
         panel, frame = self.table.panels[number], self._bench.seen(number)
-        covered = (
-            not self._watching() and self._is_demo(number) and (panel.peeking or self._motions is not None)
-        )
+        covered = not self._watching() and self._is_demo(number) and (panel.peeking or self._motions is not None)
         if not covered or frame is None:
             self._frames[number] = base64.b64encode(frame).decode() if frame else None
         if felt := self._bench.felt(number):
@@ -222,9 +206,7 @@ class Stage:
         return {
             "frame": self._frames.get(number),
             "asks": bool(
-                walk
-                and not self._is_demo(number)
-                and (number == BOX or not walk.offer.prompt.id.startswith("@"))
+                walk and not self._is_demo(number) and (number == BOX or not walk.offer.prompt.id.startswith("@"))
             ),
             "secret": panel.counting,
             "peeking": panel.peeking,
@@ -267,7 +249,6 @@ class Stage:
                 for seat in seats
             ],
             "sounds": [
-                (number, sound and sound.caption, bool(sound and sound.speech))
-                for number, sound in self.sounds.items()
+                (number, sound and sound.caption, bool(sound and sound.speech)) for number, sound in self.sounds.items()
             ],
         }

@@ -97,28 +97,20 @@ def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
                 raise Refusal("Tick at least one clue.")
             hit = str(case.true_clues[s.ROWS.index(ability.on)]) in values
             tested = f"{ability.on.title()} {', '.join(sorted(values))}:"
-            return _tell(
-                case, talk, seat, (tested, "the true clue is here." if hit else "nothing true here.")
-            )
+            return _tell(case, talk, seat, (tested, "the true clue is here." if hit else "nothing true here."))
         case "strike":
             row = s.ROWS.index(ability.on)
             order = [n + 1 for n in case.deal[ability.on] if (row, n + 1) not in case.struck]
             false = [position for position in order if position != case.true_clues[row]][: ability.amount]
-            news = [f"{case.clue(row, position)} is false." for position in false] or [
-                "No false clue is left."
-            ]
+            news = [f"{case.clue(row, position)} is false." for position in false] or ["No false clue is left."]
             struck = case.struck + tuple((row, position) for position in false)
-            return replace(
-                case, struck=struck, news=(*case.news, *news), revealed="A clue has been ruled out."
-            )
+            return replace(case, struck=struck, news=(*case.news, *news), revealed="A clue has been ruled out.")
         case "radio":
             speakers = (seat, *talk.speakers) if ability.on == "now" else (*talk.speakers, seat)
             return replace(case, phase=s.Talk(speakers))
         case _:
             who = "Everyone" if ability.who == "all" else f"Seat {seat}"
-            return replace(
-                case, news=(*case.news, f"{who} may swap up to {ability.amount} cards with the deck.")
-            )
+            return replace(case, news=(*case.news, f"{who} may swap up to {ability.amount} cards with the deck."))
 
 
 def _tell(case: Case, talk: s.Talk, asker: int, answer: tuple[str, ...]) -> Case:
@@ -137,8 +129,7 @@ def _pointable(case: Case, on: str) -> tuple[Choice, ...]:
                 things.append(Choice(f"{name.title()} {position}", case.clue(row, position), card.icon))
     if on in ("hints", "anything"):
         things += [
-            Choice(f"Hint {n}", knowledge.hint_name(n, card), card.icon)
-            for n, card in enumerate(case.hints(), 1)
+            Choice(f"Hint {n}", knowledge.hint_name(n, card), card.icon) for n, card in enumerate(case.hints(), 1)
         ]
     if on in ("seats", "anything"):
         things += [replace(choice, key=choice.label) for choice in seat_choices(case.living)]
@@ -150,9 +141,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.Question(asker, talk), Answer(values=values):
             labels = {thing.key: thing.label for thing in _pointable(case, _ability(case, asker).on)}
             pointed = labels[values[0]] if len(values) == 1 else ", ".join(sorted(values))
-            return _tell(
-                case, talk, asker, ("The Ghost points at", pointed) if values else ("The Ghost declines.",)
-            )
+            return _tell(case, talk, asker, ("The Ghost points at", pointed) if values else ("The Ghost declines.",))
         case s.Reply(_, talk), Answer():
             return replace(case, phase=talk)
     raise AssertionError("a move that no prompt asks for")

@@ -41,9 +41,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.PointAtBlackmailer(), (seat,):
             found = case.roles[int(seat) - 1] == r.BLACKMAILER
             phase = s.Over() if found else s.NameClues()
-            return replace(
-                case, blackmailer_accused=int(seat), phase=phase, revealed="The Blackmailer is known."
-            )
+            return replace(case, blackmailer_accused=int(seat), phase=phase, revealed="The Blackmailer is known.")
         case s.NameClues(), clues:
             return replace(case, blackmailer_guess=tuple(map(int, clues)), phase=s.Over())
     raise AssertionError("a move that no prompt asks for")
@@ -76,9 +74,7 @@ def ballot_lines(case: Case, ballot: Ballot) -> tuple[str, ...]:
     for seat, vote in ballot.votes:
         backers.setdefault(vote, []).append(seat)
     ranked = sorted(backers, key=lambda option: (-len(backers[option]), option))
-    return tuple(
-        f"{name_seats(backers[option])} for {option_name(case, ballot.stage, option)}" for option in ranked
-    )
+    return tuple(f"{name_seats(backers[option])} for {option_name(case, ballot.stage, option)}" for option in ranked)
 
 
 def _suspects(case: Case, asker: int) -> dict[int, str]:
@@ -136,9 +132,7 @@ def _vote_view(case: Case, viewer: int, vote: s.Vote) -> View:
     help = f"The one option with {needs} is chosen. An undecided vote is held once more."
     choices = _options(case, vote.stage, viewer)
     if case.by_hand:
-        enter = ChooseOne(
-            "outcome", question, choices=(*choices, Choice(_UNDECIDED, "Undecided", "scale-balanced"))
-        )
+        enter = ChooseOne("outcome", question, choices=(*choices, Choice(_UNDECIDED, "Undecided", "scale-balanced")))
         lines = ("Vote by hand, then tell the box.",)
         return View(title, lines, enter if viewer == TABLE else None, help=help)
     voted = dict(vote.votes)

@@ -34,9 +34,7 @@ def _pages(case: Case) -> tuple[Page, ...]:
         roles.append("There was no Murderer.")
     pages = [Page("The roles", tuple(roles))]
     for row, (true, chosen) in enumerate(zip(case.true_clues, outcome.chosen_clues(case), strict=True)):
-        verdict = (
-            "You found it." if chosen == true else f"You chose {chosen}." if chosen else "You chose none."
-        )
+        verdict = "You found it." if chosen == true else f"You chose {chosen}." if chosen else "You chose none."
         card = case.grid[row][true - 1]
         pages.append(Page(f"True {ROWS[row]}", (case.clue(row, true), verdict), card.icon if card.id else ""))
     for number, past in enumerate(case.rounds, 1):
@@ -56,9 +54,7 @@ def _pages(case: Case) -> tuple[Page, ...]:
     if case.blackmailer_accused:
         named = tuple(case.clue(row, position) for row, position in enumerate(case.blackmailer_guess or ()))
         pointed = f"The Murderer pointed at seat {case.blackmailer_accused}."
-        pages.append(
-            Page("The Blackmailer", (pointed, *(("The Blackmailer named:", *named) if named else ())))
-        )
+        pages.append(Page("The Blackmailer", (pointed, *(("The Blackmailer named:", *named) if named else ()))))
     return tuple(pages)
 
 

@@ -104,9 +104,7 @@ def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
     lines = tuple(facts) if len(facts) <= 3 else (" ".join(facts),)
     pulses = tuple(seat for other in r.SEES[role] for seat in case.seats_of(other))
     legend = "The seats you know, in pulses: Murderer, Accomplices, Witness, Expert, Blackmailer."
-    return own, Page(
-        "Who is who", lines or (f"You know only the Ghost, in seat {case.ghost}.",), "", pulses, legend
-    )
+    return own, Page("Who is who", lines or (f"You know only the Ghost, in seat {case.ghost}.",), "", pulses, legend)
 
 
 def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
@@ -167,18 +165,14 @@ def open_pages(case: Case) -> tuple[Page, ...]:
         )
     for row, cards in enumerate(case.grid):
         if any(card.id for card in cards):
-            names = [
-                f"{n} {card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)
-            ]
+            names = [f"{n} {card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)]
             pages.append(Page(s.ROWS[row].title(), (", ".join(names),)))
     if case.struck:
         pages.append(Page("Ruled out", tuple(case.clue(*clue) for clue in sorted(case.struck))))
     for seat, held in enumerate(case.characters, 1):
         if held and held.ability:
             used = " (used)" * held.used
-            pages.append(
-                Page(name_seats([seat]), (f"{held.name}: {held.ability.name}{used}", held.ability.text))
-            )
+            pages.append(Page(name_seats([seat]), (f"{held.name}: {held.ability.name}{used}", held.ability.text)))
     return tuple(pages)
 
 

@@ -89,9 +89,7 @@ def _tap_role(case: Case, cards: tuple[Card, ...], card: Card) -> Case:
 
 
 def _seat(case: Case, roles: tuple[str, ...]) -> Case:
-    case = replace(
-        case, roles=roles, phase=s.LayGrid(), news=(f"Seat {roles.index(r.GHOST) + 1} is the Ghost.",)
-    )
+    case = replace(case, roles=roles, phase=s.LayGrid(), news=(f"Seat {roles.index(r.GHOST) + 1} is the Ghost.",))
     if not case.has("coop"):
         case = replace(case, revealed="The roles are dealt.")
     if not case.has("characters"):
@@ -149,9 +147,7 @@ def view(case: Case, viewer: int) -> View:
     match case.phase:
         case s.PickGhost():
             ghost = ChooseOne("Ghost", "Who is the Ghost?", choices=seat_choices(case.setup.seats))
-            help = (
-                "The Ghost knows the true clues and may only hint with cards. Everyone else works them out."
-            )
+            help = "The Ghost knows the true clues and may only hint with cards. Everyone else works them out."
             return View("The Ghost", ("Choose on the box.",), ghost if table else None, help=help)
         case s.PickDealing():
             ways = (Choice("deal", "The box deals", "shuffle"), Choice("tap", "Tap role cards", "id-card"))
@@ -187,20 +183,14 @@ def view(case: Case, viewer: int) -> View:
             if viewer in waiting:
                 pages = knowledge.role_pages(case, viewer)
                 then = pick_clues(case, "pick", secret=True)
-                picks = Read(
-                    "pick", "See your role, then pick three clues.", secret=True, pages=pages, then=then
-                )
+                picks = Read("pick", "See your role, then pick three clues.", secret=True, pages=pages, then=then)
             decider = "Ghost" if case.has("coop") else "Murderer"
-            help = (
-                f"Everyone picks, so nobody stands out. The {decider}'s picks are true; the rest are hunches."
-            )
+            help = f"Everyone picks, so nobody stands out. The {decider}'s picks are true; the rest are hunches."
             return View("Night", ("Everyone picks clues.",), picks, waiting=waiting, help=help)
         case s.Dawn(waiting):
             look = None
             if viewer in waiting:
-                look = Read(
-                    "look", "See what you know.", secret=True, pages=knowledge.clue_pages(case, viewer)
-                )
+                look = Read("look", "See what you know.", secret=True, pages=knowledge.clue_pages(case, viewer))
             help = "Some roles now learn the true clues. You can peek again at any time."
             return View("Dawn", ("The clues are set.",), look, waiting=waiting, help=help)
         case _:

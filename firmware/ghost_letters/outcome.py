@@ -55,15 +55,12 @@ def record(case: Case) -> Record | None:
     return {
         "roles": list(case.roles),
         "grid": {
-            name: [card.name if card.id else None for card in row]
-            for name, row in zip(ROWS, case.grid, strict=True)
+            name: [card.name if card.id else None for card in row] for name, row in zip(ROWS, case.grid, strict=True)
         },
         "true_clues": dict(zip(ROWS, case.true_clues, strict=True)),
         "picks": [dict(zip(ROWS, picks, strict=True)) for picks in case.picks],
         "characters": [
-            {"name": held.name, "ability": held.ability.name, "used": held.used}
-            if held and held.ability
-            else None
+            {"name": held.name, "ability": held.ability.name, "used": held.used} if held and held.ability else None
             for held in case.characters
         ],
         "rounds": [

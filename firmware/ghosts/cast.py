@@ -23,14 +23,10 @@ CAST = (
         "hands-praying",
         "You lead the old gods' priests, far below. The Regent is a pupil to mould.",
     ),
-    Character(
-        "Architect", "compass-drafting", "Scholars and reformers follow you. The Regent pays for your plans."
-    ),
+    Character("Architect", "compass-drafting", "Scholars and reformers follow you. The Regent pays for your plans."),
     Character("Destroyer", "skull", "Your hired blades are feared by all. The Regent is your employer."),
     Character("Champion", "hand-fist", "Your zealots would die to free the city. The Regent is your enemy."),
     Character("Magician", "hat-wizard", "Demons and apprentices wait on you. The Regent is your patron."),
-    Character(
-        "Grand Slave", "link", "Once a conqueror, you speak for all in chains. The Regent is your master."
-    ),
+    Character("Grand Slave", "link", "Once a conqueror, you speak for all in chains. The Regent is your master."),
     Character("Ambassador", "scroll", "A foreign court stands behind you. The Regent is your task."),
 )

@@ -19,17 +19,13 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     seats = range(1, len(known.vigor) + 1)
     match known.phase:
         case "PickCharacters":
-            return Answer(
-                seat, ask.id, (rng.choice([c.name for c in CAST if c.name not in known.characters]),)
-            )
+            return Answer(seat, ask.id, (rng.choice([c.name for c in CAST if c.name not in known.characters]),))
         case "SetScene" if ask.id == "ending" or (known.scenes >= 3 and rng.random() < 0.05):
             return Answer(seat, "ending")
         case "SetScene":
             return Answer(seat, ask.id, tuple(map(str, rng.sample(seats, 2))))
         case "Haunting" if known.aim:
-            leanings = (
-                _LEANINGS[dict(known.aim.feelings).get(partner, "ignore")] for partner in known.partners
-            )
+            leanings = (_LEANINGS[dict(known.aim.feelings).get(partner, "ignore")] for partner in known.partners)
             return Answer(seat, ask.id, tuple(rng.choices(list(TOUCHES), weights)[0] for weights in leanings))
         case "Totals":
             return Answer(seat, ask.id, (str(sum(rng.choices(list(TOUCHES.values()), k=len(seats) - 2))),))

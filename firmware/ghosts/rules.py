@@ -115,15 +115,11 @@ def apply(city: City, move: Move) -> City:
     city = replace(city, news=(), revealed="")
     match city.phase, move.values:
         case phase, _ if move.ask == "ending":
-            return replace(
-                city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over()
-            )
+            return replace(city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over())
         case PickCharacters(), (name,):
             if name in city.characters:
                 raise Refusal(f"The {name} is already taken.")
-            city = replace(
-                city, characters=(*city.characters, name), news=(f"Seat {move.seat} is the {name}.",)
-            )
+            city = replace(city, characters=(*city.characters, name), news=(f"Seat {move.seat} is the {name}.",))
             return city if len(city.characters) < city.setup.players else replace(city, phase=SetAims())
         case SetAims(), (wish, *feelings):
             aim = Aim(wish, tuple(zip(city.haunts(move.seat), feelings, strict=True)))
@@ -139,9 +135,7 @@ def apply(city: City, move: Move) -> City:
             touches = tuple(sorted((*touches, (move.seat, values))))
             if len(touches) < len(city.ghosts(seats)):
                 return replace(city, phase=Haunting(seats, touches))
-            felt = tuple(
-                tuple(sorted(pair[side] for _, pair in touches if TOUCHES[pair[side]])) for side in (0, 1)
-            )
+            felt = tuple(tuple(sorted(pair[side] for _, pair in touches if TOUCHES[pair[side]])) for side in (0, 1))
             return replace(city, phase=Haunted(seats, felt), revealed="The ghosts have been felt.")
         case Haunted(seats, felt), _:
             first, second = (sum(TOUCHES[touch] for touch in side) for side in felt)
@@ -182,13 +176,9 @@ def record(city: City) -> Record | None:
     return {
         "characters": list(city.characters),
         "aims": [
-            {"wish": aim.wish, "feelings": {str(seat): f for seat, f in aim.feelings}}
-            for aim in city.aims
-            if aim
+            {"wish": aim.wish, "feelings": {str(seat): f for seat, f in aim.feelings}} for aim in city.aims if aim
         ],
-        "scenes": [
-            {"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in city.scenes
-        ],
+        "scenes": [{"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in city.scenes],
         "vigor": [city.vigor(seat) for seat in city.setup.seats],
     }
 

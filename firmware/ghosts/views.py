@@ -30,9 +30,7 @@ def _words(words: tuple[str, ...], then: Prompt | None) -> tuple[Choice, ...]:
 
 def view(city: City, viewer: int) -> View:
     people = [(name, city.vigor(seat)) for seat, name in enumerate(city.characters, 1)]
-    pieces = (
-        Piece(f"{name}: {vigor}", r.ICONS[name], (), "token" if vigor else "struck") for name, vigor in people
-    )
+    pieces = (Piece(f"{name}: {vigor}", r.ICONS[name], (), "token" if vigor else "struck") for name, vigor in people)
     board = (Row("Vigor", tuple(pieces)),)
     if isinstance(city.phase, r.Over):
         return replace(_epilogue(city), board=board)
@@ -46,9 +44,7 @@ def view(city: City, viewer: int) -> View:
     vigor = tuple(vigor for _, vigor in people)
     return replace(
         step,
-        pages=(Page("Vigor", tuple(f"{name}: {left or 'a puppet'}." for name, left in people)),)
-        if people
-        else (),
+        pages=(Page("Vigor", tuple(f"{name}: {left or 'a puppet'}." for name, left in people)),) if people else (),
         secrets=_secrets(city, viewer, aim) if aim else (),
         actions=actions,
         board=board,
@@ -66,12 +62,8 @@ def view(city: City, viewer: int) -> View:
 
 
 def _secrets(city: City, seat: int, aim: r.Aim) -> tuple[Page, ...]:
-    vigor = Page(
-        "Your vigor", (f"{city.name(seat)}: {city.vigor(seat)}",), "", (city.vigor(seat),), "Your vigor."
-    )
-    towards = {
-        feeling: [other for other, felt in aim.feelings if felt == feeling] for feeling in _FEELINGS[:2]
-    }
+    vigor = Page("Your vigor", (f"{city.name(seat)}: {city.vigor(seat)}",), "", (city.vigor(seat),), "Your vigor.")
+    towards = {feeling: [other for other, felt in aim.feelings if felt == feeling] for feeling in _FEELINGS[:2]}
     lines = tuple(f"{feeling.title()}: {name_seats(seats).lower()}" for feeling, seats in towards.items())
     pulses = (_WISHES.index(aim.wish) + 1, *(_FEELINGS.index(feeling) + 1 for _, feeling in aim.feelings))
     legend = "Your aim: one is atone, two is avenge. Then one is aid, two is ruin, three is ignore."
@@ -102,33 +94,23 @@ def _step(city: City, viewer: int) -> View:
         case r.PickCharacters():
             seat = len(city.characters) + 1
             cast = tuple(
-                Choice(
-                    c.name, c.name, c.icon, "Already taken." if c.name in city.characters else c.introduction
-                )
+                Choice(c.name, c.name, c.icon, "Already taken." if c.name in city.characters else c.introduction)
                 for c in CAST
             )
             free = next(c.name for c in CAST if c.name not in city.characters)
             ask = ChooseOne("character", "Who will you be?", choices=cast, start=free)
             lines = (*((SETTING,) if seat == 1 else ()), f"Seat {seat} picks a character.")
-            help = (
-                "Each of you plays one of the powerful of the city, and also a ghost who haunts the others."
-            )
+            help = "Each of you plays one of the powerful of the city, and also a ghost who haunts the others."
             return View("Characters", lines, ask if viewer == seat else None, waiting=(seat,), help=help)
         case r.SetAims():
             waiting = tuple(seat for seat, aim in enumerate(city.aims, 1) if aim is None)
             help = "Your ghost's aim guides how you haunt. It stays secret until the end."
             aim = _aim_prompt(city, viewer) if viewer in waiting else None
-            return View(
-                "The ghosts", ("Each ghost settles its aim, in secret.",), aim, waiting=waiting, help=help
-            )
+            return View("The ghosts", ("Each ghost settles its aim, in secret.",), aim, waiting=waiting, help=help)
         case r.SetScene():
             return _set_scene(city, viewer)
         case r.Playing(seats):
-            puppets = [
-                f"The {city.name(seat)} is a puppet: dominate freely."
-                for seat in seats
-                if not city.vigor(seat)
-            ]
+            puppets = [f"The {city.name(seat)} is a puppet: dominate freely." for seat in seats if not city.vigor(seat)]
             touch = "no-touch" not in city.setup.options
             how = (
                 "Ghosts: touch to influence, or grip and whisper to dominate."
@@ -139,7 +121,7 @@ def _step(city: City, viewer: int) -> View:
                 "A scene",
                 (f"The {city.name(seats[0])} and the {city.name(seats[1])}.", *puppets, how),
                 _for_anyone(Read("turning point", "", "turning point" if touch else "conflict"), viewer),
-                help="Influence counts one, and domination three. The higher total wins, and the winner pays one vigor.",
+                help="Influence counts one, domination three. The higher total wins, and pays one vigor.",
             )
         case r.Haunting(seats, touches):
             waiting = tuple(ghost for ghost in city.ghosts(seats) if ghost not in dict(touches))
@@ -172,9 +154,7 @@ def _step(city: City, viewer: int) -> View:
             total = EnterNumber("total", f"The {city.name(seat)}'s total?", high=3 * len(city.ghosts(seats)))
             help = "Add one for each touch that you felt, and three for each grip."
             lines = (f"Seat {seat}: enter the total that you felt.",)
-            return View(
-                "Turning point", lines, total if viewer in (TABLE, seat) else None, waiting=(seat,), help=help
-            )
+            return View("Turning point", lines, total if viewer in (TABLE, seat) else None, waiting=(seat,), help=help)
         case _:
             ways = (Choice("again", "Play on", "rotate-right"), Choice("close", "Close the scene", "check"))
             ask = ChooseOne("tie", "Nobody wins or pays.", choices=ways)
@@ -186,17 +166,13 @@ def _aim_prompt(city: City, seat: int) -> Prompt:
     say = "Then, for each other character, in seat order:" if free else "Then, the character on your right:"
     then: Prompt | None = None
     for other in reversed(city.haunts(seat)):
-        then = ChooseOne(
-            "aim", f"The {city.name(other)}?", say=say, choices=_words(_FEELINGS[: 2 + free], then)
-        )
+        then = ChooseOne("aim", f"The {city.name(other)}?", say=say, choices=_words(_FEELINGS[: 2 + free], then))
     return ChooseOne("aim", "What does your ghost want?", secret=True, choices=_words(_WISHES, then))
 
 
 def _set_scene(city: City, viewer: int) -> View:
     def characters(then: Prompt | None) -> tuple[Choice, ...]:
-        return tuple(
-            Choice(str(seat), name, r.ICONS[name], then=then) for seat, name in enumerate(city.characters, 1)
-        )
+        return tuple(Choice(str(seat), name, r.ICONS[name], then=then) for seat, name in enumerate(city.characters, 1))
 
     second = ChooseOne("scene", "And who else?", choices=characters(None))
     ask = ChooseOne("scene", "Who is in it?", choices=characters(second))
@@ -211,18 +187,14 @@ def _set_scene(city: City, viewer: int) -> View:
             actions=(replace(ask, label="Another scene"),),
             help=help,
         )
-    return View(
-        f"Scene {len(city.scenes) + 1}", ("Anyone may set the scene.",), _for_anyone(ask, viewer), help=help
-    )
+    return View(f"Scene {len(city.scenes) + 1}", ("Anyone may set the scene.",), _for_anyone(ask, viewer), help=help)
 
 
 def _epilogue(city: City) -> View:
     pages = []
     for seat, aim in enumerate(city.aims, 1):
         assert aim is not None
-        deeds = [
-            f"{feeling} the {city.name(other)}" for other, feeling in aim.feelings if feeling != "ignore"
-        ]
+        deeds = [f"{feeling} the {city.name(other)}" for other, feeling in aim.feelings if feeling != "ignore"]
         wish = f"It wished to {aim.wish}" + (f", and to {', '.join(deeds)}." if deeds else ".")
         pages.append(
             Page(
@@ -231,9 +203,7 @@ def _epilogue(city: City) -> View:
             )
         )
     for number, scene in enumerate(city.scenes, 1):
-        sides = ", ".join(
-            f"{city.name(seat)} {total}" for seat, total in zip(scene.seats, scene.totals, strict=True)
-        )
+        sides = ", ".join(f"{city.name(seat)} {total}" for seat, total in zip(scene.seats, scene.totals, strict=True))
         pages.append(
             Page(
                 f"Scene {number}",
@@ -241,6 +211,4 @@ def _epilogue(city: City) -> View:
             )
         )
     lines = ("The ghosts fall silent.", "Press next to hear what they wanted.")
-    return View(
-        "The end", lines, pages=tuple(pages), help="Next tells each ghost's aim, and how the scenes went."
-    )
+    return View("The end", lines, pages=tuple(pages), help="Next tells each ghost's aim, and how the scenes went.")

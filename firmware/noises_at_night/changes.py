@@ -31,10 +31,7 @@ def targets(
             continue
         then = _destinations(rooms, n, ask) if do.startswith("move") else None
         if do == "move-character":
-            found += [
-                Choice(f"{n}:{at}", card.name, card.icon, then=then)
-                for at, card in enumerate(room.characters)
-            ]
+            found += [Choice(f"{n}:{at}", card.name, card.icon, then=then) for at, card in enumerate(room.characters)]
             continue
         cards = tuple(
             Choice(f"{n}:{at}", f"{at + 1} {laid.card.name if laid.face_up else 'Face down'}", then=then)
@@ -43,9 +40,7 @@ def targets(
         )
         if cards and only is None:
             found.append(
-                Choice(
-                    f"room {n}", room.name, room.card.icon, then=ChooseOne(ask, "Which card?", choices=cards)
-                )
+                Choice(f"room {n}", room.name, room.card.icon, then=ChooseOne(ask, "Which card?", choices=cards))
             )
         else:
             found += cards
@@ -71,14 +66,10 @@ def change(house: House, do: str, values: Sequence[str]) -> House:
         house = replace(house, rooms=put(rooms, origin, replace(room, column=put(room.column, at, turned))))
         if turned.face_up:
             house = replace(house, revealed="A card has been turned up.")
-        return tell(
-            house, f"Turn {laid.card.name} face {'up' if turned.face_up else 'down'} in the {room.name}."
-        )
+        return tell(house, f"Turn {laid.card.name} face {'up' if turned.face_up else 'down'} in the {room.name}.")
     rooms = put(rooms, origin, replace(room, column=room.column[:at] + room.column[at + 1 :]))
     if do == "discard":
-        return tell(
-            replace(house, rooms=rooms), f"Put {card_name(laid)} from the {room.name} under the deck."
-        )
+        return tell(replace(house, rooms=rooms), f"Put {card_name(laid)} from the {room.name} under the deck.")
     there = rooms[int(to[0])]
     rooms = put(rooms, int(to[0]), replace(there, column=(*there.column, laid)))
     return tell(replace(house, rooms=rooms), f"Move {card_name(laid)} to the {there.name}.")
@@ -100,9 +91,7 @@ def tell(house: House, line: str) -> House:
 def corrections(rooms: tuple[Room, ...], players: int) -> Prompt:
     """For effects that the pack does not describe, and for slips."""
     ask = "correction"
-    amounts = ChooseOne(
-        ask, "How many?", choices=tuple(Choice(str(n), gain(n)) for n in range(-9, 10) if n), start="1"
-    )
+    amounts = ChooseOne(ask, "How many?", choices=tuple(Choice(str(n), gain(n)) for n in range(-9, 10) if n), start="1")
     who = ChooseOne(ask, "Whose points?", choices=seat_choices(range(1, players + 1), then=amounts))
     kinds = [Choice("points", "Add or take points", "coins", then=who)]
     for do, label, icon in (

@@ -29,8 +29,8 @@ def apply(house: House, move: Move) -> House:
             raise Refusal(f"There are only {count.symbols} in the whole house.")
     else:
         home = house.room_of(house.identities[seat - 1])
-        room, *numbers = (home.name, len(home.column), *move.values) if home else move.values
-        count = Count(str(room), *map(int, numbers))
+        room, *numbers = (home.name, str(len(home.column)), *move.values) if home else move.values
+        count = Count(room, *map(int, numbers))
         if count.coins > count.symbols:
             raise Refusal("Coins cannot double more symbols than there are.")
     house = replace(house, counts=put(house.counts, seat - 1, count))
@@ -51,8 +51,7 @@ def counting_view(house: House, viewer: int) -> View:
         if not house.rooms:
             cards = EnterNumber("count", "Cards in that room, up or down?", high=_MOST, then=ask)
             rooms = tuple(
-                Choice(room.name, room.name, room.icon, then=cards)
-                for room in house.setup.pack.of_kind("room")
+                Choice(room.name, room.name, room.icon, then=cards) for room in house.setup.pack.of_kind("room")
             )
             ask = ChooseOne("count", f"Where is {identity.name}?", choices=rooms)
     return View(
@@ -80,18 +79,15 @@ def final_view(house: House) -> View:
         if tied and seat in scoring.leaders(house):
             lines.append(f"Tie-break: {count.at_home} in their own room.")
         pages.append(Page(f"Seat {seat}: {score.total}", tuple(lines)))
-    guesses = tuple(
-        f"Seat {g.by} took {g.of} for {g.name}: {'right' if g.right else 'wrong'}." for g in house.guesses
-    )
+    guesses = tuple(f"Seat {g.by} took {g.of} for {g.name}: {'right' if g.right else 'wrong'}." for g in house.guesses)
     pages.append(Page("The guesses", guesses or ("Nobody dared.",)))
     for room in house.rooms:
         if hidden := tuple(f"Seat {laid.by}: {laid.card.name}" for laid in room.column if not laid.face_up):
             pages.append(Page("Left face down", (f"{room.name}:", *hidden)))
-    headline = f"{name_seats(winners)} {'share the win' if len(winners) > 1 else 'wins'}{' on the tie-break' * (tied and len(winners) == 1)}."
+    how = "share the win" if len(winners) > 1 else "wins on the tie-break" if tied else "wins"
+    headline = f"{name_seats(winners)} {how}."
     totals = "Scores: " + ", ".join(str(score.total) for score in scores.values())
-    return View(
-        "The final count", (headline, totals), pages=tuple(pages), help="Step through each score with next."
-    )
+    return View("The final count", (headline, totals), pages=tuple(pages), help="Step through each score with next.")
 
 
 def story(house: House, card: Card) -> Page:

@@ -64,16 +64,12 @@ def _place(known: Known, rng: Random) -> tuple[str, str]:
     def worth(option: tuple[int, bool]) -> float:
         at, face_up = option
         room = known.rooms[at]
-        value = float(known.identity in room.characters) + 0.4 * bool(
-            room.card.effects and known.played_in == (at,)
-        )
+        value = float(known.identity in room.characters) + 0.4 * bool(room.card.effects and known.played_in == (at,))
         if face_up:
             value += 1.3 * card.symbols.count(mine) - 0.3 * len(card.symbols) + 0.5 * len(card.effects)
             above = room.column[-1] if room.column else None
             value += above.symbols.count(mine) if card.coin and above and not above.coin else 0
-        return value + rng.uniform(
-            0, 0.4 * known.timer * hidden + 0.2
-        )  # bluff more while a guess is worth more
+        return value + rng.uniform(0, 0.4 * known.timer * hidden + 0.2)  # bluff more while a guess is worth more
 
     at, face_up = max(((at, up) for at in range(len(known.rooms)) for up in (True, False)), key=worth)
     return str(at), "up" if face_up else "down"
@@ -107,9 +103,7 @@ def _guess(ask: Prompt, known: Known, rng: Random) -> tuple[str, ...]:
         for card in known.cast:
             if card != known.identity and card.name not in ruled_out:
                 plays = [play for play in known.plays if play.seat == seat]
-                signs = sum(
-                    0.7 * play.symbols.count(s.symbol_of(card)) + (card.name in play.beside) for play in plays
-                )
+                signs = sum(0.7 * play.symbols.count(s.symbol_of(card)) + (card.name in play.beside) for play in plays)
                 odds[card.id] = math.exp(0.8 * signs + rng.uniform(0, 1 if plays else 5))
         if odds:
             key = max(odds, key=lambda key: odds[key])

@@ -84,22 +84,14 @@ def after_play(house: House, turn: Turn, laid: Laid) -> tuple[Job, ...]:
     room, event = house.rooms[here].card, house.round.event
     due = [(laid.card, effect) for effect in laid.card.effects if laid.face_up]
     due += [(room, effect) for effect in room.effects if happened[effect.when or "play"]]
-    due += (
-        [(event, effect) for effect in event.effects if effect.when and happened[effect.when]]
-        if event
-        else []
-    )
+    due += [(event, effect) for effect in event.effects if effect.when and happened[effect.when]] if event else []
     return tuple(Job(effect, source.name, turn.seat, here) for source, effect in due)
 
 
 def on_reading(house: House) -> tuple[Job, ...]:
     """An event's effects that happen once. The first player stands for "you"."""
     event = house.round.event
-    return (
-        tuple(Job(e, event.name, house.round.first, None) for e in event.effects if not e.when)
-        if event
-        else ()
-    )
+    return tuple(Job(e, event.name, house.round.first, None) for e in event.effects if not e.when) if event else ()
 
 
 def run(house: House, jobs: tuple[Job, ...], resume: Turn) -> House:
@@ -113,18 +105,12 @@ def run(house: House, jobs: tuple[Job, ...], resume: Turn) -> House:
             house = changes.tell(house, f"{job.source}: {effect.text}")
         elif effect.do == "draw":
             for seat in seats:
-                house = replace(
-                    house, hands=put(house.hands, seat - 1, house.hands[seat - 1] + effect.amount)
-                )
-            house = changes.tell(
-                house, f"{job.source}: {name_seats(seats).lower()}, draw {effect.amount} more."
-            )
+                house = replace(house, hands=put(house.hands, seat - 1, house.hands[seat - 1] + effect.amount))
+            house = changes.tell(house, f"{job.source}: {name_seats(seats).lower()}, draw {effect.amount} more.")
         elif amount := effect.amount * _times(house, job):
             for seat in seats:
                 house = changes.add_points(house, seat, amount)
-            house = changes.tell(
-                house, f"{job.source}: {changes.gain(amount)} to {name_seats(seats).lower()}."
-            )
+            house = changes.tell(house, f"{job.source}: {changes.gain(amount)} to {name_seats(seats).lower()}.")
     return replace(house, phase=resume)
 
 

@@ -32,9 +32,7 @@ class Known(Struct, frozen=True):
 
 @lru_cache(maxsize=16)
 def _open(room: Room) -> OpenRoom:
-    return OpenRoom(
-        room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column)
-    )
+    return OpenRoom(room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column))
 
 
 def known(house: House, viewer: int) -> Known:
@@ -58,10 +56,9 @@ def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
         return ()
     identity, cast = house.identities[seat - 1], house.setup.pack.of_kind("character")
     home = house.room_of(identity)
-    aim = f"Win with {s.symbol_of(identity) or 'your'} symbols, and cards in {f'the {home.name}' if home else 'your room'}."
-    legend = (
-        "Your identity, in pulses: " + ", ".join(f"{n} {card.name}" for n, card in enumerate(cast, 1)) + "."
-    )
+    where = f"the {home.name}" if home else "your room"
+    aim = f"Win with {s.symbol_of(identity) or 'your'} symbols, and cards in {where}."
+    legend = "Your identity, in pulses: " + ", ".join(f"{n} {card.name}" for n, card in enumerate(cast, 1)) + "."
     who = Page("You are", (f"{identity.name}. {aim}",), "", (cast.index(identity) + 1,), legend)
     if not house.scores_itself:
         return (who,)
@@ -71,9 +68,7 @@ def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
         f"symbols {score.count.symbols} + coins {score.count.coins}",
     )
     tens_and_ones = divmod(max(0, score.total), 10)
-    return who, Page(
-        f"Your total: {score.total}", parts, "", tens_and_ones, "Your total, in pulses: tens, then ones."
-    )
+    return who, Page(f"Your total: {score.total}", parts, "", tens_and_ones, "Your total, in pulses: tens, then ones.")
 
 
 def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
@@ -84,11 +79,7 @@ def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
         for at, laid in enumerate(room.column, 1)
         if laid.by == seat and not laid.face_up
     )
-    return (
-        (Read("", "See your face-down cards.", "My face-down cards", secret=True, pages=pages),)
-        if pages
-        else ()
-    )
+    return (Read("", "See your face-down cards.", "My face-down cards", secret=True, pages=pages),) if pages else ()
 
 
 @lru_cache(maxsize=16)
@@ -103,10 +94,7 @@ def _room_page(room: OpenRoom) -> Page:
 
 def _points(house: House) -> list[str]:
     unmasked = house.unmasked
-    return [
-        f"Seat {n}: {house.points(n)}" + (f" ({unmasked[n]})" if n in unmasked else "")
-        for n in house.setup.seats
-    ]
+    return [f"Seat {n}: {house.points(n)}" + (f" ({unmasked[n]})" if n in unmasked else "") for n in house.setup.seats]
 
 
 def open_pages(house: House) -> tuple[Page, ...]:
@@ -122,8 +110,7 @@ def open_pages(house: House) -> tuple[Page, ...]:
 def _room_row(room: OpenRoom) -> Row:
     people = (Piece(card.name, card.icon, card.symbols, "token") for card in room.characters)
     cards = (
-        Piece(card.name, card.icon, card.marks) if card else Piece("Face down", style="back")
-        for card in room.column
+        Piece(card.name, card.icon, card.marks) if card else Piece("Face down", style="back") for card in room.column
     )
     return Row(room.card.name, (*people, *cards))
 

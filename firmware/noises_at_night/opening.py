@@ -24,7 +24,8 @@ def bathroom_and_others(pack: Pack) -> tuple[Card, tuple[Card, ...]]:
 def pack_fault(setup: Setup) -> str:
     characters, rooms = setup.pack.of_kind("character"), setup.pack.of_kind("room")
     if len(characters) != s.CHARACTERS or len(rooms) < s.ROOMS:
-        return f"The pack needs {s.CHARACTERS} characters and at least {s.ROOMS} rooms; it has {len(characters)} and {len(rooms)}."
+        has = f"{len(characters)} and {len(rooms)}"
+        return f"The pack needs {s.CHARACTERS} characters and at least {s.ROOMS} rooms; it has {has}."
     if any(len({card.name for card in cards}) < len(cards) for cards in (characters, rooms)):
         return "In this pack, two characters or two rooms have the same name."
     if not _can_be_paired(characters):
@@ -42,9 +43,7 @@ def shuffle(setup: Setup, rng: Random) -> Deal:
     characters = setup.pack.of_kind("character")
     while True:
         layout = shuffled(s.CHARACTERS, rng)
-        if all(
-            _can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)
-        ):
+        if all(_can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)):
             break
     return {
         "rooms": shuffled(len(setup.pack.of_kind("room")) - 1, rng),
@@ -75,8 +74,7 @@ def apply(house: House, move: Move) -> House:
     match house.phase, move:
         case s.PickLayout(), Answer(values=("draw",)):
             pairs = [
-                tuple(characters[n] for n in house.deal["layout"][at : at + 2])
-                for at in range(0, s.CHARACTERS, 2)
+                tuple(characters[n] for n in house.deal["layout"][at : at + 2]) for at in range(0, s.CHARACTERS, 2)
             ]
             rooms = (Room(others[n], pair) for n, pair in zip(house.deal["rooms"], pairs, strict=False))
             return replace(house, rooms=(Room(bathroom), *rooms), phase=s.ShowLayout())
@@ -140,9 +138,7 @@ def _give(house: House, phase: s.GiveIdentities, seat: int, card: Card) -> House
 def _begin(house: House) -> House:
     first = house.deal["first"][0] + 1
     news = (f"Take {s.HAND} cards each. Seat {first} has the first-player token.",)
-    return replace(
-        house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news
-    )
+    return replace(house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news)
 
 
 def _choices(cards: Sequence[Card]) -> tuple[Choice, ...]:
@@ -151,32 +147,23 @@ def _choices(cards: Sequence[Card]) -> tuple[Choice, ...]:
 
 def view(house: House, viewer: int) -> View:
     table, on_box = viewer == TABLE, ("Choose on the box.",)
-    help = (
-        "Each of you is secretly one of the characters in the house. Score for yours without being found out."
-    )
+    help = "Each of you is secretly one of the characters in the house. Score for yours without being found out."
     match house.phase:
         case s.PickLayout():
             others = bathroom_and_others(house.setup.pack)[1]
             rooms = ChooseSeveral("layout", "Tick four rooms", choices=_choices(others), most=s.ROOMS - 1)
             ours = Choice("enter", "As on our table", "pen", then=rooms if len(others) >= s.ROOMS else None)
-            ask = ChooseOne(
-                "layout", "Which layout?", choices=(Choice("draw", "The box draws it", "shuffle"), ours)
-            )
+            ask = ChooseOne("layout", "Which layout?", choices=(Choice("draw", "The box draws it", "shuffle"), ours))
             return View("The house", on_box, ask if table else None, help=help)
         case s.EnterLayout():
             room = house.rooms[_next_to_fill(house)]
-            pair = ChooseSeveral(
-                "room", f"Who is in the {room.name}?", choices=_choices(_unplaced(house)), most=2
-            )
+            pair = ChooseSeveral("room", f"Who is in the {room.name}?", choices=_choices(_unplaced(house)), most=2)
             return View("The house", on_box, pair if table else None, help=help)
         case s.ShowLayout():
             lines = tuple(
-                f"{room.name}: {', '.join(c.name for c in room.characters) or 'nobody'}"
-                for room in house.rooms
+                f"{room.name}: {', '.join(c.name for c in room.characters) or 'nobody'}" for room in house.rooms
             )
-            return View(
-                "Lay out the house", lines, Read("layout", "", "laid out") if table else None, help=help
-            )
+            return View("Lay out the house", lines, Read("layout", "", "laid out") if table else None, help=help)
         case s.PickIdentities():
             ways = [Choice("deal", "The box deals", "shuffle"), Choice("pick", "Enter our cards", "pen")]
             ways += [] if house.setup.untagged else [Choice("tap", "Tap our cards", "id-card")]
@@ -204,8 +191,6 @@ def view(house: House, viewer: int) -> View:
         case s.Look(waiting):
             look = None
             if viewer in waiting:
-                look = Read(
-                    "look", "See who you are.", secret=True, pages=knowledge.secret_pages(house, viewer)[:1]
-                )
+                look = Read("look", "See who you are.", secret=True, pages=knowledge.secret_pages(house, viewer)[:1])
             return View("Identities", ("See who you are.",), look, waiting=waiting, help=help)
     raise AssertionError("not a phase of the opening")

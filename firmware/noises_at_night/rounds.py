@@ -38,8 +38,9 @@ def apply(house: House, move: Move) -> House:
         case s.NewEvent(), Answer():
             return effects.run(house, effects.on_reading(house), s.Turn(house.round.first))
         case s.LightsOut(), Answer():
-            phase = s.Over() if house.scores_itself else s.Counting()
-            return replace(house, phase=phase, revealed="The identities are shown.")
+            return replace(
+                house, phase=s.Over() if house.scores_itself else s.Counting(), revealed="The identities are shown."
+            )
     raise AssertionError("a move that no prompt asks for")
 
 
@@ -71,9 +72,7 @@ def _guess(house: House, by: int, of: int, key: str) -> House:
         if right
         else f"Wrong: seat {of} is not {name}, and gains {stake}."
     )
-    return replace(
-        house, rounds=(*house.rounds[:-1], current), news=(news,), revealed="A guess has been judged."
-    )
+    return replace(house, rounds=(*house.rounds[:-1], current), news=(news,), revealed="A guess has been judged.")
 
 
 def _next_round(house: House) -> House:
@@ -98,9 +97,7 @@ def view(house: House, viewer: int) -> View:
         case s.Place(s.Turn(seat), _):
             faces = (Choice("up", "Face up", "eye"), Choice("down", "Face down", "eye-slash"))
             face = ChooseOne("play", "Which way up?", choices=faces)
-            rooms = tuple(
-                Choice(str(n), room.name, room.card.icon, then=face) for n, room in enumerate(house.rooms)
-            )
+            rooms = tuple(Choice(str(n), room.name, room.card.icon, then=face) for n, room in enumerate(house.rooms))
             step = View(
                 f"Clues · timer {timer}",
                 (f"Seat {seat} is placing a card.",),
@@ -139,7 +136,7 @@ def view(house: House, viewer: int) -> View:
                 "A new event",
                 (f"Token to seat {house.round.first}.", *story),
                 Read("event", "", "go on") if table else None,
-                help="The timer drops, the first-player token moves counter-clockwise, and a new event replaces the last.",
+                help="The timer drops, the token moves counter-clockwise, and a new event replaces the last.",
             )
         case _:
             timer = 0

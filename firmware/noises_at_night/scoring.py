@@ -1,5 +1,7 @@
 """Totals, coins, the tie-break, and the record."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 
 from firmware.noises_at_night.state import Count, House, Laid, Over, symbol_of
@@ -21,10 +23,8 @@ def symbols_in(column: tuple[Laid, ...], symbol: str) -> int:
 
 def coin_bonus(column: tuple[Laid, ...], symbol: str) -> int:
     """A face-up coin doubles the symbols of the card directly above it, unless that is a coin too."""
-    pairs = zip(column, column[1:], strict=False)
-    doubled = tuple(
-        above for above, below in pairs if below.face_up and below.card.coin and not above.card.coin
-    )
+    pairs = pairwise(column)
+    doubled = tuple(above for above, below in pairs if below.face_up and below.card.coin and not above.card.coin)
     return symbols_in(doubled, symbol)
 
 

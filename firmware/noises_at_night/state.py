@@ -163,9 +163,7 @@ class House(Struct, frozen=True):
         return not (self.setup.untagged or pack.learns) and all(c.symbols for c in pack.of_kind("character"))
 
     def points(self, seat: int) -> int:
-        won = sum(
-            past.timer for past in self.rounds for g in past.guesses if seat == (g.by if g.right else g.of)
-        )
+        won = sum(past.timer for past in self.rounds for g in past.guesses if seat == (g.by if g.right else g.of))
         return STARTING_POINTS + won + self.adjustments[seat - 1]
 
     def room_of(self, character: Card) -> Room | None:

@@ -33,9 +33,7 @@ def header_chip(lgpio: Any) -> int:
         lgpio.gpiochip_close(handle)
         if label in _HEADER_CHIPS:
             return number
-    raise HardwareError(
-        "No GPIO chip can be opened. Add this user to the gpio group; `letterbox doctor` tells more."
-    )
+    raise HardwareError("No GPIO chip can be opened. Add this user to the gpio group; `letterbox doctor` tells more.")
 
 
 @contextmanager

@@ -51,9 +51,7 @@ class BoxButtons:
         for name, down in readings:
             if self._contacts[name].changes_to(down, now):
                 self._lane.emit(ButtonMoved(BOX, name, down))
-        bouncing = [
-            contact.deaf_until - now for contact in self._contacts.values() if contact.deaf_until > now
-        ]
+        bouncing = [contact.deaf_until - now for contact in self._contacts.values() if contact.deaf_until > now]
         return min(bouncing, default=1.0) + 0.000_1
 
     def close(self) -> None:

@@ -28,9 +28,7 @@ class Expander:
     def start(self) -> None:
         self.stop_motor()
         # IODIR, IPOL, GPINTEN, DEFVAL, INTCON (interrupt on any change), IOCON, GPPU
-        self._bus.write_i2c_block_data(
-            self._address, _IODIR, [0xFF ^ _MOTOR, 0, _BUTTON_PINS, 0, 0, 0, _PULL_UPS]
-        )
+        self._bus.write_i2c_block_data(self._address, _IODIR, [0xFF ^ _MOTOR, 0, _BUTTON_PINS, 0, 0, 0, _PULL_UPS])
         self._down = ~self._bus.read_i2c_block_data(self._address, _GPIO, 1)[0] & _BUTTON_PINS
         self._contacts = [Contact(bool(self._down >> pin & 1)) for pin in range(len(BUTTONS))]
 

@@ -13,9 +13,7 @@ class Multiplexers:
         self._addresses = wiring.multiplexers
         self._bus = bus
         self._clock = clock
-        self._reset = DigitalOutputDevice(
-            wiring.multiplexer_reset, initial_value=True, pin_factory=pin_factory
-        )
+        self._reset = DigitalOutputDevice(wiring.multiplexer_reset, initial_value=True, pin_factory=pin_factory)
         self._open: int | None = None
         self.found: set[int] = set()
 

@@ -1,5 +1,6 @@
 """One SSD1306 or SH1106. luma.oled knows how to start each chip; the frames we send ourselves."""
 
+from ctypes import create_string_buffer
 from functools import cache
 from typing import Any
 
@@ -14,8 +15,8 @@ _SET_PAGE = 0xB0
 _PAGE_ADDRESSING = 0x02
 _FIRST_COLUMN = {"ssd1306": 0, "sh1106": 2}  # the SH1106 has 132 columns
 _CONTRAST = {Light.DIM: 0x01, Light.ON: 0xCF}
-_HEADER = 8  # bytes that it costs to start writing somewhere else
-_GAP = bytes(_HEADER + 1)
+_GAP = bytes(24)  # unchanged columns that are worth a second transaction to skip
+_ALL_CHANGED = b"\xff" * WIDTH
 _NAMES = const.ssd1306
 
 
@@ -33,32 +34,42 @@ class _Recorder:
 def _power_up(chip: str) -> bytes:
     """luma's start-up commands for a chip, short of turning it on: its RAM may still hold a secret."""
     recorder = _Recorder()
-    dark = type(
-        "dark", (getattr(device, chip),), dict.fromkeys(("clear", "show", "cleanup"), lambda self: None)
-    )
+    dark = type("dark", (getattr(device, chip),), dict.fromkeys(("clear", "show", "cleanup"), lambda self: None))
     dark(recorder)
     if chip == "ssd1306":
         recorder.command(_NAMES.MEMORYMODE, _PAGE_ADDRESSING)  # the only mode that both chips have
     return bytes(recorder.commands)
 
 
+@cache
+def _address_commands(page: int, column: int) -> bytes:
+    codes = (_SET_PAGE | page, column & 0x0F, 0x10 | column >> 4)
+    return bytes([byte for code in codes for byte in (_ONE_COMMAND, code)] + [_DATA])
+
+
 class Oled:
     def __init__(self, bus: Any, address: int, chip: str) -> None:
         self._bus = bus
-        self._address = address
         self._chip = chip
+        self._margin = _FIRST_COLUMN[chip]
+        self._buffer = create_string_buffer(2 * WIDTH)  # one message is reused: making them is half the work
+        self._message = i2c_msg(addr=address, flags=0, len=0, buf=self._buffer)
+        self._sending: bytes | None = None
+        self._to_send: list[tuple[int, bytes]] = []
         self._pages: list[bytes | None] = [None] * PAGES  # what the chip's RAM holds, where we know
         self.frame: bytes | None = None  # the frame that is there whole
         self.level = Light.OFF
 
     def _write(self, data: bytes) -> None:
-        self._bus.i2c_rdwr(i2c_msg.write(self._address, data))
+        self._buffer.raw, self._message.len = data, len(data)
+        self._bus.i2c_rdwr(self._message)
 
     def _command(self, *codes: int) -> None:
         self._write(bytes((_COMMANDS, *codes)))
 
     def start(self) -> None:
         self._pages, self.frame, self.level = [None] * PAGES, None, Light.OFF
+        self._sending = None
         self._command(*_power_up(self._chip))
 
     def ping(self) -> None:
@@ -73,34 +84,22 @@ class Oled:
 
     def send_page(self, frame: bytes) -> None:
         """Send what differs in one page, so that the bus is free again within 3 ms."""
-        self.frame = None
-        sent = False
-        for page, old in enumerate(self._pages):
-            new = frame[page * WIDTH : (page + 1) * WIDTH]
-            if new != old:
-                if sent:
-                    return
-                self._send_changes(page, old, new)
-                self._pages[page], sent = new, True
-        self.frame = frame
+        if frame is not self._sending:
+            self._sending, self.frame = frame, None
+            pages = [(page, frame[page * WIDTH : (page + 1) * WIDTH]) for page in reversed(range(PAGES))]
+            self._to_send = [(page, new) for page, new in pages if new != self._pages[page]]
+        if self._to_send:
+            page, new = self._to_send.pop()
+            self._send_changes(page, self._pages[page], new)
+            self._pages[page] = new
+        if not self._to_send:
+            self.frame = frame
 
     def _send_changes(self, page: int, old: bytes | None, new: bytes) -> None:
-        changes = (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(WIDTH) if old else b"\xff" * WIDTH
-        last = len(changes.rstrip(b"\0"))
-        end = 0
-        while end < last:
-            start = WIDTH - len(changes[end:].lstrip(b"\0"))
-            end = changes.find(_GAP, start, last)
-            if end < 0:
-                end = last
-            column = start + _FIRST_COLUMN[self._chip]
-            header = (
-                _ONE_COMMAND,
-                _SET_PAGE | page,
-                _ONE_COMMAND,
-                column & 0x0F,
-                _ONE_COMMAND,
-                0x10 | column >> 4,
-                _DATA,
-            )
-            self._write(bytes(header) + new[start:end])
+        """One run from the first changed column to the last, or two if a wide gap lies between."""
+        changes = (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(WIDTH) if old else _ALL_CHANGED
+        start, end = WIDTH - len(changes.lstrip(b"\0")), len(changes.rstrip(b"\0"))
+        if (gap := changes.find(_GAP, start, end)) > 0:
+            self._write(_address_commands(page, start + self._margin) + new[start:gap])
+            start = WIDTH - len(changes[gap:].lstrip(b"\0"))
+        self._write(_address_commands(page, start + self._margin) + new[start:end])

@@ -97,9 +97,7 @@ class PanelBus:
             if panel.present and panel.expander:
                 self._try(panel, self._poll)
         now = self._lane.now()
-        due = min(
-            (p for p in self._panels.values() if not p.present or p.number == BOX), key=lambda p: p.look_at
-        )
+        due = min((p for p in self._panels.values() if not p.present or p.number == BOX), key=lambda p: p.look_at)
         if now >= due.look_at:
             self._look_for(due)
         self._swept_at = self._lane.now()
@@ -136,11 +134,7 @@ class PanelBus:
         if panel.present:
             self._try(panel, lambda box: box.oled.ping())
             return
-        if (
-            panel.present is not None
-            and not self._switch.reaches(panel.number)
-            and panel.number in (1, CHANNELS)
-        ):
+        if panel.present is not None and not self._switch.reaches(panel.number) and panel.number in (1, CHANNELS):
             self._switch.reset()  # a hub may have been plugged in since
         self._attach(panel)
 

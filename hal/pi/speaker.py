@@ -78,9 +78,7 @@ class AlsaSpeaker:
                 self._report("speaker", NO_APLAY)
 
     def _play(self, hushes: int, samples: bytes) -> None:
-        player = subprocess.Popen(
-            play_command(self._device), stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        player = subprocess.Popen(play_command(self._device), stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
         with self._lock:
             self._player = player
             if hushes != self._hushes:
