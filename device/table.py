@@ -206,6 +206,10 @@ class Table:
         self._held[panel.number, button] = now
         if waking:
             return
+        if instead := self.activity.stirred(button):
+            self.go(instead)
+            self.refresh()
+            return
         if not (panel.counting and panel.number != BOX):  # one seat's counting must not cut the reading short
             self.narrator.hush()
         try:
@@ -301,6 +305,7 @@ class Table:
         for number, panel in self.panels.items():
             holder = box.main.offer if box.main else None
             offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking)
+            panel.dark = self.dark
             panel.update(offers.view(number), offer, partial(offers.menu, number), now)
         self._warn()
         view = offers.view(TABLE)

@@ -1,11 +1,11 @@
 """What the box can be doing: the menu, a game, or work on cards. Each talks in the games' own prompts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from device.storage.store import Store
-from firmware.prompts import View
+from firmware.prompts import Page, View
 from firmware.protocol import Answer, Refusal
 
 
@@ -15,6 +15,7 @@ class Context:
     rng: Random
     now: Callable[[], float]
     menu: Callable[[], "Activity"]
+    posters: list[Callable[[], Page]] = field(default_factory=list)  # for the menu and the idle screen to show
 
 
 class Activity:
@@ -33,6 +34,10 @@ class Activity:
 
     def tap(self, uid: bytes) -> "Activity":
         raise Refusal("No card is needed now.")
+
+    def stirred(self, button: str) -> "Activity | None":
+        """What to do instead, if a press should do only that."""
+        return None
 
     def left_alone(self, seconds: float) -> "Activity | None":
         """What to do instead, when nobody has touched the table for this long."""

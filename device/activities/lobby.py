@@ -14,7 +14,7 @@ from firmware.games import GAMES
 from firmware.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
 from firmware.protocol import TABLE, UNTAGGED, Answer, Game
 
-_INVITE_AFTER = 60
+_INVITE_AFTER, _TURN = 60, 12
 _HELP = "Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."
 
 
@@ -37,9 +37,9 @@ def start_game(
 
 
 class Lobby(Activity):
-    def __init__(self, context: Context, inviting: bool = False) -> None:
+    def __init__(self, context: Context, start: str = "") -> None:
         self._context = context
-        self._inviting = inviting
+        self._start_at = start
         self._settings = context.store.settings
         self._guided = next(game for game in GAMES.values() if game.guide is not None)
         self._menu = self._main_menu()
@@ -53,6 +53,8 @@ class Lobby(Activity):
         if (last := self._settings.get("last game", "")) in GAMES:
             choices.insert(0, Choice("again", "Play again", "rotate-right"))
         choices.append(Choice("guide", "Learn to play", "graduation-cap", then=self._guide_players()))
+        for page in (poster() for poster in self._context.posters):
+            choices.append(Choice("poster", page.title, page.icon, then=Read("menu", "", pages=(page,))))
         choices.append(Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library)))
         return ChooseOne("menu", "", say="Main menu.", choices=tuple(choices), start="again" if last else "")
 
@@ -97,20 +99,13 @@ class Lobby(Activity):
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
             return bystander(viewer, "Pick a game on the box.")
-        name = self._settings.preferences.name
-        if self._inviting:
-            page = Page(
-                "Care to play?",
-                ("A ghost needs you.", "No rules to read.", "Back: all games"),
-                self._guided.icon,
-            )
-            invite = Read("guide", "", "teach us", optional=True, pages=(page,), then=self._guide_players())
-            return View(name, ask=invite, help=_HELP, actions=(Read("games", "", "All games"),))
-        return View(name, ask=self._menu, help=_HELP)
+        ask = self._guide_players() if self._start_at == "guide" else self._menu
+        actions = (Read("games", "", "All games"),) if self._start_at else ()
+        return View(self._settings.preferences.name, ask=ask, help=_HELP, actions=actions)
 
     def answer(self, answer: Answer) -> Activity:
         match answer.ask, answer.values:
-            case "games", _:
+            case ("games", _) | (_, ("poster",)):
                 return Lobby(self._context)
             case ("guide", (players,)) | ("menu", ("guide", players)):
                 kit = self._kits(self._guided)[0].key
@@ -139,4 +134,33 @@ class Lobby(Activity):
 
     def left_alone(self, seconds: float) -> Activity | None:
         inviting = seconds > _INVITE_AFTER and not self._settings.preferences.eyes_free
-        return Lobby(self._context, inviting=True) if inviting and not self._inviting else None
+        return Invitation(self._context, 0) if inviting else None
+
+
+class Invitation(Activity):
+    """An idle box calls to passers-by. Its pages take turns, which also spares the screen."""
+
+    def __init__(self, context: Context, turn: int) -> None:
+        self._context = context
+        self._turn = turn
+
+    def view(self, viewer: int) -> View:
+        if viewer != TABLE:
+            return bystander(viewer, "Care to play? Press ok.")
+        calls = [Page("Care to play?", (game.title, "No rules to read."), game.icon) for game in GAMES.values()]
+        posters = [poster() for poster in self._context.posters]
+        pages = [page for call in calls for page in (call, *posters)]
+        ask = Read("guide", "", "teach us", pages=(pages[self._turn % len(pages)],))
+        return View(self._context.store.settings.preferences.name, ask=ask, help=_HELP)
+
+    def stirred(self, button: str) -> Activity | None:
+        return Lobby(self._context, "guide" if button == "ok" else "")
+
+    def tap(self, uid: bytes) -> Activity:
+        return Lobby(self._context).tap(uid)
+
+    def left_alone(self, seconds: float) -> Activity | None:
+        if seconds < _INVITE_AFTER:  # a phone or the host has stirred the table
+            return Lobby(self._context)
+        turn = int(seconds - _INVITE_AFTER) // _TURN
+        return Invitation(self._context, turn) if turn != self._turn else None

@@ -1,7 +1,6 @@
 """Twelve phones against the real service, from another process, over loopback."""
 
 import asyncio
-import hashlib
 import json
 import socket
 import tempfile
@@ -20,6 +19,7 @@ from device.icons import svg_path
 from device.storage.shelf import HOUSE, bundled
 from device.storage.store import Store
 from device.web.cafe import MESSAGES_A_SECOND, PHONE_FILES
+from device.web.phones import token_digest
 from device.web.server import STATIC
 
 _SEATS = range(1, 13)
@@ -38,9 +38,7 @@ def _seat_phones(data: Path) -> int:
         players = demo_table(store, "mock", 12, Random(0))
         players.start("ghost-letters", 12, ())
         players.play_on(until=lambda: players.table.offers.view(0).title == "Talk · round 2/2")
-        tokens = {
-            str(seat): {"token": hashlib.sha256(str(seat).encode()).hexdigest(), "name": "Guest"} for seat in _SEATS
-        }
+        tokens = {str(seat): {"token": token_digest(str(seat)), "name": "Guest"} for seat in _SEATS}
         store.settings.set("phones", tokens)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port: int = probe.getsockname()[1]

@@ -12,6 +12,7 @@ from hal.ports import BOX
 
 HAND_OVER = 0.5  # the box ignores peek this long after it changes seat, so a fumble shows nothing
 PEEK_LIMIT = 30.0  # a secret hides itself after this long without a press, in case peek is stuck
+_TO_SCAN = 30.0
 _STEP = {"prev": -1, "next": 1}
 
 
@@ -35,6 +36,7 @@ class Panel:
         self.number = number
         self.view = View("")
         self.warning = False
+        self.dark = False  # the text is spoken whole, so there is no need to page through it
         self.timer = ""
         self.main: Walk | None = None  # the prompt that the view asks
         self.action: Walk | None = None  # one picked from the menu, on top of it
@@ -98,7 +100,8 @@ class Panel:
 
     def _time_notice(self, now: float) -> None:
         if self.notices:
-            self.notice_until = now + 1.5 + sum(map(len, self.notices[0].lines)) / 20
+            page = self.notices[0]
+            self.notice_until = now + (_TO_SCAN if page.code else 1.5 + sum(map(len, page.lines)) / 20)
 
     def guard_peek(self, until: float) -> None:
         self.peeking, self._peek_from = False, until
@@ -237,7 +240,8 @@ class Panel:
         return now + tuple(leaf for page in self.view.pages for leaf in leaves(page)), len(now)
 
     def _must_read_on(self) -> bool:
-        return self._leaf + 1 < self._leaves()[1] and not (self.walk and self.walk.offer.prompt.optional)
+        skippable = self.dark or (self.walk is not None and self.walk.offer.prompt.optional)
+        return self._leaf + 1 < self._leaves()[1] and not skippable
 
     def _in_text(self, button: str) -> Submit | None:
         if button == "back":
@@ -264,7 +268,8 @@ class Panel:
             return Text(Frame(page.title, badge, place, secret=True), page.lines, page.icon)
         if self.notices:
             page = self.notices[0]
-            return Text(Frame(page.title, badge, ok="more" if self.notices[1:] else "close"), page.lines, page.icon)
+            frame = Frame(page.title, badge, ok="more" if self.notices[1:] else "close")
+            return Text(frame, page.lines, page.icon, code=page.code)
         if walk is None:
             return self.menu.screen(badge) if self.menu else self._text(badge)
         seat, prompt = walk.offer.seat, walk.offer.prompt

@@ -78,6 +78,9 @@ class Cafe:
             table.phones = set()
             raise
         self._port = self._server.port
+        table.context.posters.append(self.phones.code)
+        if table.session is None:
+            table.go(table.context.menu())
         table.refresh()
 
     def address(self) -> str:

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +28,32 @@ COOKIE = "letterbox_host"
 Form = Mapping[str, Any]
 
 
+def table_now(table: Table, phones: Phones) -> dict[str, Any]:
+    activity = table.activity
+    session, view = table.session, table.offers.view(TABLE)
+    tapped = activity.last if isinstance(activity, Identify) else None
+    return {
+        "game": session.game.title if session else "",
+        "players": len(activity.seats),
+        "minutes": int(session.seconds() // 60) if session else 0,
+        "phase": view.title if session else "At the menu",
+        "in_play": table.in_play,
+        "paused": isinstance(activity, Play) and bool(activity.paused),
+        "pods": sorted(set(table.panels) - {TABLE}),
+        "phones": [(seat, held["name"], seat in table.phones) for seat, held in sorted(phones.seats.items())],
+        "troubles": table.troubles(),
+        "calls": [(seat, int((table.hardware.now() - at) // 60)) for seat, at in phones.calls.items()],
+        "tapped": tapped and (table.store.library.card(tapped).name, tapped.card),
+    }
+
+
 class HostPages:
     def __init__(self, table: Table, phones: Phones, pin: Pin) -> None:
         self._table = table
         self._phones = phones
         self._pin = pin
         self._files = HostFiles(table, phones)
+        self._now = partial(table_now, table, phones)
         self._message = ""  # shown once, after a form has been sent
 
     @cached_property
@@ -128,24 +148,6 @@ class HostPages:
     async def _sign_out(self, request: web.Request) -> str:
         self._pin.sign_out(request.cookies[COOKIE])
         return ""
-
-    def _now(self) -> dict[str, Any]:
-        table, activity = self._table, self._table.activity
-        session, view = table.session, table.offers.view(TABLE)
-        tapped = activity.last if isinstance(activity, Identify) else None
-        return {
-            "game": session.game.title if session else "",
-            "players": len(activity.seats),
-            "minutes": int(session.seconds() // 60) if session else 0,
-            "phase": view.title if session else "At the menu",
-            "in_play": table.in_play,
-            "paused": isinstance(activity, Play) and bool(activity.paused),
-            "pods": sorted(set(table.panels) - {TABLE}),
-            "phones": [(seat, held["name"], seat in table.phones) for seat, held in sorted(self._phones.seats.items())],
-            "troubles": table.troubles(),
-            "calls": [(seat, int((table.hardware.now() - at) // 60)) for seat, at in self._phones.calls.items()],
-            "tapped": tapped and (table.store.library.card(tapped).name, tapped.card),
-        }
 
     async def _status(self, request: web.Request) -> web.Response:
         return self._page("status.html", now=await on_table(self._table, self._now))

@@ -11,7 +11,7 @@ from device.web.server import on_table
 from firmware.games import GAMES
 
 
-class _Snapshot:
+class Snapshot:
     def __init__(self, table: Table, phones: Phones) -> None:
         session = table.session if table.in_play else None
         self.box = table.store.settings.preferences.name
@@ -53,7 +53,7 @@ def metrics_route(table: Table, phones: Phones) -> web.RouteDef:
     async def metrics(request: web.Request) -> web.Response:
         from prometheus_client import generate_latest
 
-        snapshot: Any = await on_table(table, lambda: _Snapshot(table, phones))
+        snapshot: Any = await on_table(table, lambda: Snapshot(table, phones))
         return web.Response(
             body=generate_latest(snapshot),
             headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"},

@@ -16,7 +16,7 @@ from device.table import Table
 from firmware.packs import tidy
 from firmware.prompts import Choice, ChooseOne, Page, Read
 from firmware.protocol import TABLE, Answer
-from hal.ports import MOST_PODS
+from hal.ports import BOX, MOST_PODS
 
 GRACE = 45.0  # a silent phone keeps its seat's prompts this long; then they move to the box
 ASK_FOR = 60.0
@@ -46,7 +46,7 @@ class Knock:
     until: float
 
 
-def _digest(token: str) -> str:
+def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
@@ -70,7 +70,7 @@ class Phones:
     def open(self, line: Line, token: str) -> None:
         self._lines.append(line)
         line.seat = next(
-            (n for n, held in self.seats.items() if secrets.compare_digest(held["token"], _digest(token))), 0
+            (n for n, held in self.seats.items() if secrets.compare_digest(held["token"], token_digest(token))), 0
         )
         self._settle()
         self._send(line)
@@ -93,6 +93,7 @@ class Phones:
             self._note(line, "Wait a little before you ask again.")
         elif all(knock.line is not line for knock in self._knocks):
             self._knocks.append(Knock(line, seat, name, now + ASK_FOR))
+            self._table.panels[BOX].notices.clear()
             self._table.touch()
             self._table.refresh()
 
@@ -146,11 +147,16 @@ class Phones:
         self._stale = isinstance(activity, Play) and activity.paused == STILL_PLAYING
         if table.session is not self._session:
             self._session = table.session
-            if names := [
-                f"{seat} {held['name']}" for seat, held in sorted(self.seats.items()) if seat in activity.seats
-            ]:
-                table.announce("On phones", "Seats with phones: " + ", ".join(names))
-                table.refresh()
+            self._greet()
+
+    def _greet(self) -> None:
+        """At a new game, tell whose phones will get secrets, and invite those who have no screen."""
+        table = self._table
+        if names := [f"{n} {held['name']}" for n, held in sorted(self.seats.items()) if n in table.activity.seats]:
+            table.announce("On phones", "Seats with phones: " + ", ".join(names))
+        if table.offers.passed and not table.dark:
+            table.panels[BOX].notify((self.code(),), table.hardware.now())
+        table.refresh()
 
     def interruption(self) -> Offer | None:
         """The cursor starts on no, so that a press meant for the game gives no seat away."""
@@ -174,7 +180,7 @@ class Phones:
             if line.seat == knock.seat:
                 line.seat, line.token, line.offers = 0, "", []
         knock.line.seat, knock.line.token = knock.seat, secrets.token_urlsafe(32)
-        self.seats[knock.seat] = {"token": _digest(knock.line.token), "name": knock.name}
+        self.seats[knock.seat] = {"token": token_digest(knock.line.token), "name": knock.name}
         self._save()
 
     def entries(self, viewer: int) -> Sequence[Entry]:
@@ -191,7 +197,9 @@ class Phones:
 
     def code(self) -> Page:
         address = self._address()
-        return Page("Join by phone", ("Scan to join, or open", address.removeprefix("http://")), code=address)
+        return Page(
+            "Join by phone", ("Scan to join, or open", address.removeprefix("http://")), "mobile-screen", code=address
+        )
 
     def _take(self, answer: Answer) -> None:
         if answer.ask == "@call":

@@ -1,0 +1,42 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from device.faults import Faults
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*programs): skip where a system program is missing")
+    config.addinivalue_line("markers", "survives_bugs: let the table catch exceptions, as it does in use")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        for program in marker.args:
+            if not shutil.which(program):
+                pytest.skip(f"{program} is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skip is a failure in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def bugs_fail_the_test(request, monkeypatch, tmp_path):
+    def note(self, doing, error):
+        raise error
+
+    monkeypatch.setenv("LETTERBOX_DATA", str(tmp_path / "default-data"))
+    if not request.node.get_closest_marker("survives_bugs"):
+        monkeypatch.setattr(Faults, "note", note)

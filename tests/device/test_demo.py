@@ -1,0 +1,125 @@
+import json
+from itertools import combinations
+
+import pytest
+
+from device.bench.play import play_by_rules
+from device.demo.gallery import LONG_NAME, gather
+from firmware.games import GAMES
+from firmware.protocol import Refusal
+from tests.command import refused, succeeds
+from tests.sitting import GHOSTS, LETTERS, NOISES
+
+
+def demo(game, players, *options, more=()):
+    flags = [flag for option in options for flag in ("--option", option)]
+    return json.loads(succeeds("demo", game, "--players", players, "--seed", players, "--json", *flags, *more))
+
+
+def is_legal(game, players, options):
+    try:
+        GAMES[game].settled(players, options)
+    except Refusal:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "options"),
+    [
+        (LETTERS, 12, ()),
+        *((NOISES, players, options) for players in (2, 3, 4) for options in ((), ("untagged",))),
+        *((GHOSTS, players, ("no-touch", "free-haunting")[: players % 3]) for players in range(4, 11)),
+    ],
+)
+def test_the_real_drivers_on_the_twin_give_the_same_record_as_the_mock(game, players, options):
+    assert demo(game, players, *options, more=("--hal", "twin")) == demo(game, players, *options)
+
+
+@pytest.mark.parametrize("players", range(2, 13))
+@pytest.mark.parametrize("no_pods", [False, True])
+def test_every_count_plays_with_every_legal_option(players, no_pods):
+    """Options are packed into as few games as can hold them."""
+    left = ["hint-murderer", *GAMES[LETTERS].options]
+    while left:
+        options = []
+        for option in left:
+            wanted = [*options, option, *["characters"] * (option == "hint-murderer")]
+            if is_legal(LETTERS, players, wanted) and not (option == "untagged" and options):
+                options = wanted
+        if not options:
+            break
+        record = demo(LETTERS, players, *options, more=("--pods", 0) * no_pods)
+        assert set(record["options"]) >= set(options) and len(record["roles"]) == players
+        left = [option for option in left if option not in options]
+    assert not any(is_legal(LETTERS, players, [option]) for option in left)
+
+
+@pytest.mark.parametrize("players", [4, 10])
+def test_every_pair_of_options_plays_by_the_rules(players):
+    pairs = [pair for pair in combinations(GAMES[LETTERS].options, 2) if is_legal(LETTERS, players, pair)]
+    assert len(pairs) > 10
+    for seed, pair in enumerate(pairs):
+        assert play_by_rules(GAMES[LETTERS], players, pair, seed)["ballots"]
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [(NOISES, ()), (NOISES, ("untagged",)), (GHOSTS, ()), (GHOSTS, ("no-touch", "free-haunting"))]
+)
+@pytest.mark.parametrize("pods", [0, 2])
+def test_the_other_games_play_with_the_box_passed_round(game, options, pods):
+    assert demo(game, 4, *options, more=("--pods", pods))["options"] == sorted(options)
+
+
+def test_demo_tells_the_game_as_text():
+    text = succeeds("demo", LETTERS, "--seed", 1)
+    assert "is the Ghost." in text and "True reason" in text and "win" in text.splitlines()[-2]
+
+
+def test_history_prints_what_demo_printed(tmp_path):
+    assert "No game" in succeeds("history", "--data", tmp_path)
+    played = succeeds("demo", NOISES, "--games", 2, "--json", "--data", tmp_path)
+    assert len(played.splitlines()) == 2 and succeeds("history", "--json", "--data", tmp_path) == played
+    header, *rows = succeeds("history", "--csv", "--data", tmp_path).splitlines()
+    assert header == "id,started,game,players,options,minutes,winners" and len(rows) == 2
+    assert NOISES in succeeds("history", "--data", tmp_path)
+
+
+def test_demo_stores_nothing_without_a_data_folder(tmp_path):
+    succeeds("demo", GHOSTS)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("demo", "chess"), "'chess' is not one of"),
+        (("demo", LETTERS, "--players", 6, "--option", "blackmailer"), "blackmailer needs 8 to 12 players"),
+        (("demo", GHOSTS, "--players", 3), "takes 4 to 10 players"),
+        (("demo", GHOSTS, "--players", 0), "takes 4 to 10 players"),
+        (("demo", NOISES, "--pods", 13), "--pods"),
+        (("history", "--json", "--csv"), "not both"),
+        (("history", "--data", __file__), "is a file"),
+        (("screens", __file__), "File exists"),
+        (("run",), "not a Raspberry Pi. For the virtual table, run: letterbox sim"),
+        (("doctor",), "--hal twin"),
+        (("fly",), "No such command"),
+    ],
+)
+def test_wrong_usage_is_one_plain_message(arguments, cause):
+    message = refused(*arguments)
+    assert cause in message and message.count("\n") == 1
+
+
+def test_no_screen_is_clipped_even_with_a_30_letter_name():
+    names = list(gather())
+    assert len(LONG_NAME) == 30 and sum("long-name" in name for name in names) > 10
+    assert [name for name in names if "clipped" in name] == []
+    assert all(any(name.startswith(game) for name in names) for game in GAMES)
+
+
+def test_screens_saves_pictures(tmp_path, monkeypatch):
+    monkeypatch.setattr("device.demo.gallery._games", lambda album, seeds: None)
+    succeeds("screens", tmp_path / "new")
+    pictures = list((tmp_path / "new").iterdir())
+    assert len(pictures) > 15 and all(path.read_bytes().startswith(b"\x89PNG") for path in pictures)

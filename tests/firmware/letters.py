@@ -1,0 +1,70 @@
+"""Ghost Letters set up with known roles. The true clues are Reason 1, Place 2 and Means 3."""
+
+from firmware.protocol import TABLE
+from tests.rules import Rules, role_order
+
+NAMES = dict(G="ghost", M="murderer", A="accomplice", W="witness", E="expert", B="blackmailer", D="detective")
+TRUE, RIGHT_TWO, RIGHT_ONE = (1, 2, 3), (1, 2, 4), (1, 4, 4)
+
+
+class Letters(Rules):
+    def __init__(self, cast, *options, **more):
+        super().__init__("ghost-letters", len(cast), *options, **more)
+        self.cast = cast
+        if "coop" in self.setup.options:
+            self.do(TABLE, "Ghost", cast.index("G") + 1)
+            return
+        self.deal["roles"] = role_order(self.setup, [NAMES[letter] for letter in cast])
+        self.state = self.game.start(self.setup, self.deal)
+        if not self.setup.untagged:
+            self.do(TABLE, "deal", "deal")
+
+    def night(self):
+        self.until("Night")
+        decider = self.cast.index("M" if "M" in self.cast else "G") + 1
+        for seat in self.setup.seats:
+            self.do(seat, "pick", *(TRUE if seat == decider else (4, 2, 1)))
+        return self
+
+    def first_letters(self):
+        self.night().until("First hint").ok(TABLE, *["no"] * self.setup.untagged)
+        return self
+
+    def spare(self):
+        laid = {card.id for row in self.state.grid for card in row}
+        return [card.name for card in self.setup.pack.of_kind("clue") if card.id not in laid]
+
+    def post(self, *senders):
+        """One letter for each; None is unsigned. Returns the cards."""
+        cards = self.spare()[::-1][: len(senders)]
+        for seat, card in zip(senders, cards, strict=True):
+            if seat:
+                self.do(seat, "signature")
+            self.tap(card)
+        return cards
+
+    def to_vote(self, way="ballots"):
+        self.night().until("The vote").ok(TABLE, way)
+        return self
+
+    def ballot(self, *votes):
+        """One vote for each seat that has one, in seat order."""
+        for seat, vote in zip(self.view().waiting, votes, strict=True):
+            self.do(seat, "vote", vote)
+        return self.text
+
+    def agree(self, choice):
+        """Everyone votes for it but its victim, who names the first that it may."""
+        for seat in self.view().waiting:
+            ask = self.view(seat).ask
+            keys = [option.key for option in ask.choices if not option.barred]
+            self.do(seat, "vote", choice if str(choice) in keys else keys[0])
+        text = self.text
+        self.ok()
+        return text
+
+    def verdict(self, clues, *arrests):
+        self.to_vote()
+        for choice in (*clues, *arrests):
+            self.agree(choice)
+        return self

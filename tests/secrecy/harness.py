@@ -1,0 +1,208 @@
+"""The secrecy rule, as a check that any game can plug into.
+
+    Take two games that differ only in what a viewer may not know. Everything that viewer can see, hear or
+    feel is the same in both.
+
+A game plugs in with a Disguise. It states what the viewer may know from the rulebook, never from the code.
+"""
+
+import json
+import logging
+from itertools import groupby
+from random import Random
+
+from device.activities.play import Play
+from device.session import Session
+from device.storage.journal import Entry, Opening
+from device.web.host import table_now
+from device.web.metrics import Snapshot
+from device.web.phones import Line, Phones, token_digest
+from firmware.protocol import TABLE, Refusal, Tap
+from hal.ports import BOX
+from tests.rules import Rules
+from tests.sitting import Sitting
+
+ONLOOKER = TABLE
+
+
+class Leak(AssertionError):
+    pass
+
+
+class Disguise:
+    """Makes the second game of a pair from the first."""
+
+    game = ""
+
+    def __init__(self, players, options, seed, who):
+        self.rng = Random(seed)
+        self.rules = Rules(self.game, players, *options, seed=seed)
+        self.setup, self.deal = self.rules.setup, self.rules.deal
+        self.viewer = self.find_viewer(who)
+        self.trace = []
+        while self.rules.record is None:
+            move = self.amend(self.rules.state, self.rules.demo_move())
+            if move:
+                self.trace.append((self.rules.state, move))
+                self.rules.play(move)
+        self.end = self.rules.state
+
+    def find_viewer(self, who):
+        return who
+
+    def amend(self, state, move):
+        """A chance to keep the first game from a move that would rightly end the comparison."""
+        return move
+
+    def other_deal(self):
+        return self.deal
+
+    def pairs(self):
+        """The moves of both games, side by side."""
+        raise NotImplementedError
+
+    def rightly_differ(self, one, other):
+        """Whether the rules have now told the viewer something that differs."""
+        raise NotImplementedError
+
+    def probes(self, state):
+        """Cards that the viewer could tap just to see what the box says."""
+        return ()
+
+
+def _probe(game, state, cards):
+    answers = []
+    for card in cards:
+        try:
+            game.play(state, Tap(card))
+            answers.append("taken")
+        except Refusal as refusal:
+            answers.append(str(refusal))
+    return answers
+
+
+def _compare(one, other, step):
+    for sense in one:
+        if one[sense] != other[sense]:
+            raise Leak(f"{sense} differ after {step}:\n{one[sense]}\n{other[sense]}")
+
+
+def check_views(disguise):
+    """The quick form: views and refusals only. Returns how many steps were compared while the games differed."""
+    game, compared = disguise.rules.game, 0
+    states = [game.start(disguise.setup, deal) for deal in (disguise.deal, disguise.other_deal())]
+    for moves in disguise.pairs():
+        states = [game.play(state, move) for state, move in zip(states, moves, strict=True)]
+        if disguise.rightly_differ(*states):
+            break
+        cards = disguise.probes(states[0])
+        one, other = (
+            {
+                "views": [game.view(state, viewer) for viewer in {TABLE, disguise.viewer}],
+                "refusals": _probe(game, state, cards),
+            }
+            for state in states
+        )
+        _compare(one, other, moves)
+        compared += states[0] != states[1]
+    return compared
+
+
+class Witness(logging.Handler):
+    """Plays one game of a pair on the mock, and notes all that reaches the viewer."""
+
+    def __init__(self, disguise, deal, pods, spoken):
+        super().__init__()
+        self.viewer, self.spoken, self.logs, self.frames = disguise.viewer, spoken, [], []
+        self.sitting = sitting = Sitting(pods)
+        table, setup = sitting.table, disguise.setup
+        sitting.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
+        table.set_eyes_free(spoken)
+        self.phones, self.messages = Phones(table, lambda: "http://box"), []
+        if self.viewer in table.panels and self.viewer != ONLOOKER:
+            self.phones.seats[self.viewer] = {"token": token_digest("token"), "name": "Guest"}
+            self.phones.open(Line(self.messages.append, "phone"), "token")
+        entry = Entry(Opening(setup.game, setup.players, setup.options, "house", deal), setup.pack)
+        table.go(Play(table.context, Session(entry, sitting.store.journal, sitting.bench.now)))
+        table.refresh(fresh=True)
+        sitting.wait(0.2)
+        sitting.clear()
+        self._secrets = None
+
+    def emit(self, record):
+        self.logs.append(record.getMessage())
+
+    def _perform(self, motions, actor):
+        """A screen is in view unless someone else is holding peek on it."""
+        bench = self.sitting.bench
+        for seconds in motions:
+            self.sitting.wait(seconds)
+            own = actor == self.viewer != ONLOOKER
+            self.frames.append(
+                [
+                    bench.seen(n) if own or (n, "peek") not in bench._down else "covered"
+                    for n in self.sitting.table.panels
+                ]
+            )
+
+    def _look_at_secrets(self, panel):
+        hands = self.sitting.hands
+        yield from hands.hold(panel.number, "peek")
+        yield 0.7
+        for _ in panel.view.secrets:
+            yield from hands.press(panel.number, "next")
+        yield from hands.let_go(panel.number, "peek")
+
+    def play(self, move):
+        sitting, table = self.sitting, self.sitting.table
+        logging.getLogger().addHandler(self)
+        before = len(sitting.moves)
+        try:
+            self._perform(sitting.players.motions(move), getattr(move, "seat", TABLE))
+            self._perform(sitting.hands.clear(table.panels[BOX], BOX), TABLE)
+            panel = table.panels.get(self.viewer)
+            if self.viewer and panel and not panel.counting and self._secrets != panel.view.secrets:
+                self._secrets = panel.view.secrets
+                self._perform(self._look_at_secrets(panel), self.viewer)
+                if not panel.main:
+                    self._perform(sitting.hands.press(self.viewer, "ok"), self.viewer)  # out of turn
+                self._perform(sitting.hands.clear(panel, self.viewer), self.viewer)
+        finally:
+            logging.getLogger().removeHandler(self)
+        assert len(sitting.moves) == before + 1
+
+    def senses(self):
+        """Since this was last asked. How many silent presses someone makes is not counted."""
+        bench, table = self.sitting.bench, self.sitting.table
+        felt = {number: bench.felt(number) for number in table.panels}
+        metrics = Snapshot(table, self.phones)
+        senses = {
+            "views": [table.offers.view(viewer) for viewer in {TABLE, self.viewer}],
+            "menus": [table.offers.menu(self.viewer)] if self.viewer else [],
+            "pixels": [frames for frames, _ in groupby(self.frames)],
+            "sounds": [sound.caption for sound in bench.heard if sound],
+            "buzzes": felt.get(self.viewer) if table.spoken else felt,  # in the dark, a pod may pulse out its secret
+            "logs": self.logs,
+            "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
+            "host pages": table_now(table, self.phones) | {"minutes": None},
+            "metrics": [gauge for gauge in metrics.gauges if "seconds" not in gauge[0]],
+        }
+        self.frames, self.logs = [], []
+        self.messages.clear()
+        bench.heard.clear()
+        return senses
+
+
+def check_table(disguise, pods, *, spoken=False):
+    """The whole form, through buttons and pixels. Returns how many steps were compared while the games differed."""
+    witnesses = [Witness(disguise, deal, pods, spoken) for deal in (disguise.deal, disguise.other_deal())]
+    compared = 0
+    for moves in disguise.pairs():
+        for witness, move in zip(witnesses, moves, strict=True):
+            witness.play(move)
+        states = [witness.sitting.session.state for witness in witnesses]
+        if disguise.rightly_differ(*states):
+            break
+        _compare(*(witness.senses() for witness in witnesses), moves)
+        compared += states[0] != states[1]
+    return compared

@@ -1,0 +1,352 @@
+"""Phones and the host page, over real sockets on loopback."""
+
+import io
+
+import re
+import socket
+import subprocess
+import zipfile
+from contextlib import ExitStack, closing
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from device.bench.phones import page_bytes
+from device.config import Config, Network
+from device.storage.database import DATABASE, connect
+from device.web import cafe, server
+from device.web.phones import GRACE
+from firmware.protocol import TABLE
+from hal.ports import BOX
+from tests.command import succeeds
+from tests.sitting import GHOSTS, LETTERS, Sitting
+from tests.web.venue import Venue, until
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with closing(Venue(tmp_path / "data", pods=2)) as venue:
+        yield venue
+
+
+def play_until(venue, title):
+    with venue.table() as table:
+        table.start(LETTERS, 4).until(title)
+
+
+def test_the_network_is_off_until_the_owner_turns_it_on():
+    assert not Config().network.enabled
+
+
+def test_a_port_in_use_is_told_on_the_box_and_the_game_goes_on(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        table = Sitting(data=tmp_path)
+        assert cafe.open_cafe(table.table, Network(True, "127.0.0.1", taken.getsockname()[1])) is None
+    assert "No phones" in table.text() and table.start(GHOSTS, 4).finish()
+
+
+def test_the_box_shows_its_address_as_a_code_in_the_menu_when_idle_and_at_a_new_game(venue):
+    with venue.table() as table:
+        codes = []
+        table.pick(BOX, "Join by phone")
+        codes.append(table.table.panels[BOX].screen().code)
+        table.clear()
+        table.wait(75)
+        codes.append(table.table.panels[BOX].screen().code)
+        table.press(BOX, "next")
+        table.start(LETTERS, 4).wait(0.2)
+        codes.append(table.table.panels[BOX].screen().code)
+    assert codes == [venue.url] * 3
+
+
+def test_no_seat_is_given_without_a_yes_on_the_box(venue):
+    play_until(venue, "Letters")
+    phone = venue.phone()
+    phone.send(type="join", seat=1, name="Ada")
+    assert "view" not in phone.hear(lambda message: message["knocking"])
+    with venue.table() as table:
+        assert "Seat 1 to Ada? No" in table.text()
+        table.press(BOX, "ok")  # meant for the game
+    assert phone.hear(lambda message: message["note"][1] == "The table said no.")["seat"] == 0
+    assert "Wait a little" in phone.note_after(type="join", seat=1, name="Ada")
+
+
+@pytest.mark.parametrize(
+    ("seat", "name", "note"),
+    [(0, "A", "cannot be taken"), (13, "A", "cannot be taken"), (1, " ", "Give a name"), (1, "x" * 17, "Give a name")],
+)
+def test_a_bad_request_for_a_seat_gets_a_note(venue, seat, name, note):
+    assert note in venue.phone().note_after(type="join", seat=seat, name=name)
+
+
+def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
+    play_until(venue, "Night")
+    old = venue.seated(3)
+    old_token = old.last["token"]
+    third, fourth = venue.seated(3), venue.seated(4)
+    assert len(old_token) >= 43 and "view" not in old.hear(lambda message: message["seat"] == 0)
+    turn = third.hear(lambda message: len(message["names"]) == 2)["turn"]
+    for phone in (old, *(venue.phone(token) for token in ("", "guess", old_token))):
+        assert set(phone.last).isdisjoint({"view", "offers", "token"})
+        assert phone.note_after(type="answer", turn=turn, offer=0, values=["1", "1", "1"]) == "Take a seat first."
+    assert "cannot be taken" in fourth.note_after(type="join", seat=3, name="Eve")
+    fourth.send(type="answer", turn=fourth.last["turn"], offer=0, values=["1", "1", "1"])
+    assert fourth.hear(lambda message: not message["asked"])["view"]["waiting"] == [1, 2, 3]
+    fourth.send(type="answer", seat=3, turn=turn, offer=0, values=["1", "1", "1"])
+    with pytest.raises(ConnectionClosed):
+        fourth.hear(lambda message: False)
+    with venue.table() as table:
+        assert table.session.view(TABLE).waiting == (1, 2, 3)
+        assert old_token not in repr(table.store.database.rows("SELECT * FROM settings"))
+
+
+def test_a_wrong_late_or_doubled_answer_changes_nothing(venue):
+    play_until(venue, "Night")
+    phone = venue.seated(3)
+    for offer, values, note in (
+        (0, ["9", "1", "1"], "not one of the choices"),
+        (0, [], "does not fit"),
+        (99, [], "moved on"),
+        (-1, [], "moved on"),
+    ):
+        assert note in phone.note_after(type="answer", turn=phone.last["turn"], offer=offer, values=values)
+    answer = dict(type="answer", turn=phone.last["turn"], offer=0, values=["1", "1", "1"])
+    phone.send(**answer)
+    assert "moved on" in phone.note_after(**answer)
+
+
+def test_a_phone_gets_its_seat_back_after_a_restart_and_a_dead_ones_moves_to_the_box(venue, tmp_path):
+    play_until(venue, "Night")
+    token = venue.seated(3, "Ada").last["token"]
+    venue.close()
+    with closing(Venue(tmp_path / "data", pods=2)) as again:
+        assert again.pin == ""  # it is shown at the first start only
+        with again.table() as table:
+            table.answer(TABLE, "@resume", "on")
+            assert table.table.offers.passed == [4]
+            table.wait(GRACE)
+            assert table.table.offers.passed == [3, 4]
+        phone = again.phone(token)
+        assert phone.hear(lambda message: message.get("asked"))["names"] == {"3": "Ada"}
+        assert again.sitting.table.offers.passed == [4]
+
+
+@pytest.mark.parametrize("how", ["host", "box", "left alone", "new group", "leaves"])
+def test_a_token_dies_when_the_table_is_reset(venue, how):
+    phone = venue.seated(3)
+    token = phone.last["token"]
+    if how == "host":
+        venue.sign_in().request("POST", "/host/table", {"do": "reset"})
+    elif how == "leaves":
+        phone.choose("Leave the seat")
+    else:
+        with venue.table() as table:
+            table.store.settings.prefer(reset_minutes=1)
+            if how == "box":
+                table.answer(TABLE, "@free")
+            elif how == "new group":
+                table.start(LETTERS, 4).wait(61)
+                table.answer(TABLE, "@resume", "end", "yes")
+            table.wait(61 if how == "left alone" else 1)
+    assert phone.hear(lambda message: message["seat"] == 0) and venue.phone(token).last["seat"] == 0
+
+
+def host_routes(venue):
+    from device.web.host import HostPages
+
+    routes = HostPages(venue.sitting.table, venue.cafe.phones, venue.cafe.pin).routes()
+    return [
+        (route.method, route.path) for route in routes if route.path.startswith("/host") and "sign-in" not in route.path
+    ]
+
+
+def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(venue):
+    seat_token, old = venue.seated(3).last["token"], venue.sign_in().cookie
+    assert venue.request("GET", "/host").status == 200
+    venue.request("POST", "/host/sign-out", {})
+    assert len(host_routes(venue)) == 13
+    for cookie in ("", f"letterbox_host={seat_token}", old):
+        assert {venue.request(method, path, Cookie=cookie).status for method, path in host_routes(venue)} == {401}
+
+
+def test_origin_and_host_are_checked_on_every_route(venue):
+    venue.sign_in()
+    for method, path in [
+        *host_routes(venue),
+        ("POST", "/host/sign-in"),
+        ("GET", "/"),
+        ("GET", "/metrics"),
+        ("GET", "/socket"),
+    ]:
+        assert venue.request(method, path, Origin="http://other.example").status == 403
+        assert venue.request(method, path, Host="other.example", Origin="http://other.example").status == 403
+        assert method == "GET" or venue.request(method, path, Origin="").status == 403
+    assert venue.request("GET", "/socket", Origin="", Upgrade="websocket").status == 403
+    assert "default-src 'self'" in venue.request("GET", "/").headers["Content-Security-Policy"]
+
+
+def test_a_real_table_serves_nothing_of_the_virtual_one(venue):
+    paths = ("/static/sim.js", "/static/sim.html", "/games", "/sound/1.wav", "/static/../sim.py", "/recap/1-00")
+    assert {venue.request("GET", path).status for path in paths} == {404}
+
+
+def test_pin_attempts_are_slowed_even_for_the_right_pin(venue):
+    assert re.fullmatch(r"\d{6}", venue.pin)
+    tries = [venue.request("POST", "/host/sign-in", {"pin": pin}) for pin in ("x", "y", "z", venue.pin)]
+    assert [response.status for response in tries] == [401, 401, 429, 429] and "Wait" in tries[-1].text
+    assert venue.pin not in venue.sitting.store.settings.get("pin", None).values()
+
+
+def test_a_new_pin_is_shown_after_the_old_one_is_forgotten(venue, tmp_path):
+    venue.close()
+    succeeds("new-pin", "--data", tmp_path / "data")
+    with closing(Venue(tmp_path / "data")) as again:
+        assert again.sign_in().request("GET", "/host").status == 200
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["x" * 3000],
+        ["not json"],
+        ['{"type": "hello"}'],
+        [b"bytes"],
+        ['{"type": "answer", "turn": 0, "offer": 0}'] * 200,
+    ],
+    ids=range(5),
+)
+def test_a_phone_that_breaks_the_limits_is_cut_off_and_the_table_plays_on(venue, messages):
+    phone = venue.phone()
+    with pytest.raises(ConnectionClosed):
+        for message in messages:
+            phone.socket.send(message)
+        phone.hear(lambda message: False)
+    assert venue.seated(3).last["seat"] == 3
+
+
+def test_sockets_connections_and_requests_are_limited(venue, monkeypatch):
+    monkeypatch.setattr(cafe, "MOST_SOCKETS", 2)
+    phones = [venue.phone(), venue.phone()]
+    with pytest.raises(InvalidStatus, match="503"):
+        venue.phone()
+    monkeypatch.setattr(server, "MOST_PER_ADDRESS", len(phones))
+    with pytest.raises(ConnectionError):
+        venue.request("GET", "/")
+    bucket = server.Bucket(rate=0, burst=3)
+    assert [bucket.take() for _ in range(5)] == [True, True, True, False, False]
+
+
+def test_a_phone_that_stops_reading_does_not_hold_up_the_table(venue):
+    stalled = venue.seated(3)
+    stalled.socket.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+    with ExitStack() as stack, venue.table() as table:
+        stack.callback(stalled.socket.socket.close)
+        for _ in range(3):
+            table.start(GHOSTS, 4)
+            for _ in range(100):
+                table.answer(TABLE, "@pause")
+                table.answer(TABLE, "@resume", "on")
+        assert table.title == "Characters"
+
+
+def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(venue):
+    phone = venue.seated(3, "<b>Ada</b>")
+    play_until(venue, "Grid")
+    phone.hear(lambda message: message["view"]["title"].startswith("Grid"))
+    phone.choose("Call the host")
+    until(lambda: venue.cafe.phones.calls)
+    with venue.table() as table:
+        table.bench.plug(2, False)
+        table.wait(125)
+    page = venue.sign_in().request("GET", "/host").text
+    assert all(
+        words in page
+        for words in ("Grid 1 of 12", "2 min played", "Seat 3 called", "Pod 2 does not answer", "&lt;b&gt;Ada")
+    )
+    for command, title in (
+        ("pause", "Paused"),
+        ("resume", "Grid 1 of 12"),
+        ("answered", "Grid 1 of 12"),
+        ("reset", "Letterbox"),
+    ):
+        assert venue.request("POST", "/host/table", {"do": command}).status == 303 and venue.sitting.title == title
+    assert venue.request("POST", "/host/table", {"do": "pause"}).status == 400
+
+
+def test_settings_are_checked_and_kept(venue):
+    venue.sign_in().request("POST", "/host/settings", {"name": "Window", "volume": "3", "teach": "on"})
+    refusal = venue.request("POST", "/host/settings", {"name": "Door", "volume": "11"})
+    assert refusal.status == 400 and "volume is 11; it must be a whole number from 0 to 10" in refusal.text
+    preferences = venue.sitting.store.settings.preferences
+    assert (preferences.name, preferences.volume, preferences.teach) == ("Window", 3, True)
+
+
+def test_cards_are_named_while_they_are_tapped_and_packs_uploaded_and_printed(venue):
+    venue.sign_in().request("POST", "/host/naming", {"deck": f"{LETTERS}/own"})
+    with venue.table() as table:
+        table.tap(b"\x04named!")
+    card = re.search(r'name="card" value="(.+?)"', venue.request("GET", "/host/status").text)[1]
+    venue.request("POST", "/host/name", {"card": card, "name": "=Жук"})
+    assert "'=Жук,clue,046E616D656421" in venue.request("GET", f"/host/cards.csv?deck={LETTERS}/own").text
+    toml = f'version = 1\ngame = "{LETTERS}"\ntitle = "T"\ncards = [{{ name = "Fox" }}]'.encode()
+    for name, content, pack, status, words in (
+        ("a.csv", b"name;kind\nOwl;clue", "a", 303, ""),
+        ("b.toml", toml, "b", 303, ""),
+        ("c.csv", b"name,kind\nOwl,<bird>", "c", 400, "row 2: the kind &#39;&lt;bird&gt;"),
+        ("d.csv", b"name,kind\nOwl,clue", "../d", 400, "cannot name a pack"),
+        ("e.csv", b"x" * 5_010_000, "e", 400, "over the limit"),
+    ):
+        response = venue.upload("/host/pack", name, content, game=LETTERS, pack=pack)
+        assert response.status == status and words in response.text
+    assert list(venue.sitting.store.library.shelf.packs(LETTERS)) == ["house", "own", "a", "b"]
+    assert venue.request("GET", f"/host/cards.pdf?deck={LETTERS}/b&paper=letter").body.startswith(b"%PDF")
+
+
+def test_past_games_have_charts_a_csv_and_a_recap_that_opens_without_the_pin(venue):
+    with venue.table() as table:
+        table.start(LETTERS, 4).finish()
+        table.start(LETTERS, 4).until("Letters")
+    page = venue.sign_in().request("GET", "/host").text
+    (link,) = re.findall(r'href="(/recap/.+?)"', page)
+    assert "Plays by game" in page and "Median minutes" in page
+    assert len(venue.request("GET", "/host/history.csv").text.splitlines()) == 2
+    assert "Murderer: Seat" in venue.request("GET", link, Cookie="").text
+    in_play = f"/recap/2-{venue.cafe.pin.share_key(2)}"
+    assert [venue.request("GET", path).status for path in (link.replace("/1-", "/2-"), in_play)] == [404, 404]
+
+
+def test_a_backup_from_the_page_holds_no_game_in_play_and_clones_onto_another_box(venue, tmp_path):
+    venue.sign_in().upload("/host/pack", "a.csv", b"name,kind,uid\nOwl,clue,DEADBEEF", game=LETTERS, pack="mine")
+    venue.seated(5)
+    play_until(venue, "Letters")
+    backup = venue.request("GET", "/host/backup.zip").body
+    stored = zipfile.ZipFile(io.BytesIO(backup)).read(DATABASE)
+    assert not any(secret in stored for secret in (b'"deal"', b'"pick"', b'"hash"', b'"token"'))
+    for path in ("/host/restore", "/host/pack"):
+        assert "A game is in play" in venue.upload(path, "b.csv", b"name,kind\na,clue", game=LETTERS, pack="x").text
+    assert "A game is in play" in venue.request("GET", f"/host/cards.csv?deck={LETTERS}/own").text
+    with closing(Venue(tmp_path / "second")) as second:
+        second.sign_in().request("POST", "/host/settings", {"name": "Second"})
+        assert "not a Letterbox backup" in second.upload("/host/restore", "b.zip", backup[:-30]).text
+        assert second.upload("/host/restore", "b.zip", backup).status == 303
+        assert "Owl,clue,DEADBEEF" in second.request("GET", f"/host/cards.csv?deck={LETTERS}/mine").text
+        assert second.sitting.store.settings.preferences.name == "Second"
+    with closing(connect(tmp_path / "second" / DATABASE)) as db:
+        assert db.execute("SELECT count(*) FROM settings WHERE key = 'pin'").fetchone() == (1,)
+
+
+@pytest.mark.needs("promtool")
+def test_promtool_accepts_the_metrics_and_the_manuals_scrape_configuration(venue, tmp_path, pytestconfig):
+    with venue.table() as table:
+        table.store.settings.prefer(name='The "Nook" \\ 1')
+        table.start(GHOSTS, 4).finish()
+    metrics = venue.request("GET", "/metrics").body
+    assert rb'letterbox_games_finished_total{box="The \"Nook\" \\ 1",game="ghosts"} 1.0' in metrics
+    subprocess.run(["promtool", "check", "metrics"], input=metrics, check=True)
+    scrape = re.search(r"```yaml\n(.*?)```", (pytestconfig.rootpath / "docs/cafe.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "prometheus.yml").write_text(scrape)
+    subprocess.run(["promtool", "check", "config", tmp_path / "prometheus.yml"], check=True)
+
+
+def test_the_phones_page_is_small():
+    assert page_bytes() < 150_000

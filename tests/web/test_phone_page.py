@@ -1,0 +1,150 @@
+"""Real Chromium at phone size, with phones and pods mixed."""
+
+import json
+from contextlib import closing
+from importlib import resources
+
+import msgspec
+import pytest
+from playwright.sync_api import expect
+
+from firmware.prompts import ChooseOne, ChooseSeveral, EnterNumber
+from firmware.protocol import TABLE, Answer, Chair
+from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.web.venue import Venue, until
+
+PHONE = dict(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)
+
+
+def serious_findings(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((resources.files("axe_playwright_python") / "axe.min.js").read_text())
+    found = page.evaluate("axe.run()")["violations"]
+    return [
+        (finding["id"], finding["nodes"][0]["html"])
+        for finding in found
+        if finding["impact"] in ("serious", "critical")
+    ]
+
+
+def join(venue, new_page, seat, name):
+    page = new_page(**PHONE)
+    page.received = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: page.received.append(json.loads(text))))
+    page.goto(venue.url)
+    page.get_by_label("Your name").fill(name)
+    assert serious_findings(page) == []
+    page.locator(f"#seats button[value='{seat}']").tap()
+    expect(page.get_by_text("Confirm it on the box")).to_be_visible()
+    venue.confirm()
+    expect(page.locator("#who")).to_have_text(f"Seat {seat}: {name}")
+    return page
+
+
+def answer_on(page, view, answer):
+    prompt, values = view.ask, list(answer.values)
+    if not prompt or prompt.id != answer.ask:
+        prompt = next(action for action in view.actions if action.id == answer.ask)
+        page.locator("#menu").get_by_role("button", name=prompt.label).tap()
+    if prompt.secret:
+        expect(page.locator("#ask")).to_contain_text("Hold peek")
+        page.locator("#peek").tap()
+    while prompt:
+        if isinstance(prompt, ChooseOne):
+            key = values.pop(0)
+            page.locator(f'#ask [data-key="{key}"]').tap()
+            prompt = next(choice.then for choice in prompt.choices if choice.key == key)
+            continue
+        if isinstance(prompt, ChooseSeveral):
+            for key in values:
+                page.locator(f'#ask [data-key="{key}"]').tap()
+        elif isinstance(prompt, EnterNumber):
+            for _ in range(int(values.pop(0))):
+                page.locator("[data-do=more]").tap()
+        page.locator("#ask [data-do=ok]").tap()
+        prompt = getattr(prompt, "then", None)
+
+
+def private_part(view):
+    return json.dumps(msgspec.to_builtins((view.secrets, view.felt)))
+
+
+@pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])
+def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_path, new_page, game, options):
+    with closing(Venue(tmp_path, pods=2, seed=4)) as venue:
+        pages = {3: join(venue, new_page, 3, "<i>Ada</i>"), 4: join(venue, new_page, 4, "Жора")}
+        with venue.table() as table:
+            session = table.start(game, 4, *options).session
+        own, audited = {seat: {"[[], []]"} for seat in pages}, set()
+        while not session.over:
+            with venue.table() as table:
+                views, made = {seat: session.view(seat) for seat in pages}, len(table.moves)
+                chairs = [Chair(seat, view, session.hand(seat)) for seat, view in views.items()]
+                move = next(filter(None, (session.game.demo(chair, table.table.context.rng) for chair in chairs)), None)
+                move = move or table.players.next_move((1, 2), work_the_box=True)
+                by_phone = isinstance(move, Answer) and move.seat in pages
+                if not by_phone:
+                    table.players.perform(table.players.motions(move))
+            if by_phone:
+                page, view = pages[move.seat], views[move.seat]
+                latest = next(line.turn for line in venue.cafe.phones._lines if line.seat == move.seat)
+                while page.received[-1]["turn"] != latest:
+                    page.wait_for_timeout(5)
+                if move.ask not in audited:
+                    audited.add(move.ask)
+                    assert serious_findings(page) == []
+                answer_on(page, view, move)
+                until(lambda made=made: len(session.entry.moves) > made)
+            with venue.table():
+                for seat in pages:
+                    own[seat] |= {private_part(views[seat]), private_part(session.view(seat))}
+        for seat, page in pages.items():
+            expect(page.locator("#now h1")).to_have_text(session.view(TABLE).title)
+            sent = {
+                json.dumps([message["view"]["secrets"], message["view"]["felt"]])
+                for message in page.received
+                if "view" in message
+            }
+            assert len(sent) > 1 and sent <= own[seat]
+            assert all(message["view"]["known"] is None for message in page.received if "view" in message)
+            assert len({message.get("token") for message in page.received} - {None, ""}) == 1
+            assert page.locator("main i, header i").count() == 0
+        assert own[3] & own[4] == {"[[], []]"} or game == LETTERS  # two Detectives may know the same
+
+
+def test_secrets_are_in_the_page_only_while_peek_is_held_and_a_reload_keeps_the_seat(tmp_path, new_page):
+    with closing(Venue(tmp_path, pods=4)) as venue:
+        with venue.table() as table:
+            role = table.start(LETTERS, 4).until("Letters").session.state.roles[2].title()
+        page = join(venue, new_page, 3, "Ada")
+        page.reload()
+        expect(page.locator("#who")).to_have_text("Seat 3: Ada")
+        assert "You:" not in page.content()
+        page.locator("#peek").hover()
+        page.mouse.down()
+        expect(page.locator("#secrets")).to_contain_text(f"You: {role}")
+        assert serious_findings(page) == []
+        page.wait_for_timeout(400)
+        page.mouse.up()
+        assert "You:" not in page.content()
+        page.locator("#peek").press("Enter")  # as a screen reader does
+        expect(page.locator("#secrets")).to_contain_text("Win")
+        sizes = page.locator("button:visible").evaluate_all("buttons => buttons.map(button => button.offsetHeight)")
+        assert min(sizes) >= 44 and page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_the_host_page_opens_with_the_pin_and_follows_the_table(tmp_path, new_page):
+    with closing(Venue(tmp_path, pods=4)) as venue:
+        with venue.table() as table:
+            table.start(NOISES, 2).finish()
+        page = new_page()
+        page.goto(f"{venue.url}/host")
+        page.get_by_label("PIN").fill(venue.pin)
+        page.get_by_role("button").click()
+        expect(page.get_by_role("heading", name="Plays by game")).to_be_visible()
+        assert serious_findings(page) == []
+        with venue.table() as table:
+            table.start(LETTERS, 4).answer(2, "@call")
+        expect(page.locator("#status")).to_contain_text("Seat 2 called for you", timeout=20_000)
+        page.get_by_role("button", name="Pause").click()
+        expect(page.locator("#status")).to_contain_text("Paused")

@@ -1,0 +1,132 @@
+"""A café table in this process: the real server on loopback, and a thread that keeps the table turning."""
+
+import http.client
+import json
+import threading
+import time
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from websockets.sync.client import connect
+
+from device.config import Network
+from device.web.cafe import Cafe
+from firmware.protocol import TABLE
+from hal.ports import BOX
+from tests.sitting import Sitting
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return result
+
+
+class Venue:
+    def __init__(self, data, pods=0, port=0, seed=0):
+        self.sitting = Sitting(pods, data=data, seed=seed)
+        self.cafe = Cafe(self.sitting.table, Network(True, "127.0.0.1", port))
+        self.url = self.cafe.address()
+        self.host = self.url.removeprefix("http://")
+        self.cookie = self.pin = ""
+        if self.sitting.table.panels[BOX].counting:
+            self.sitting.clear()
+            self.sitting.hold(BOX, "peek")
+            self.pin = "".join(filter(str.isdigit, self.sitting.text()))
+            self.sitting.press(BOX, "ok")
+            self.sitting.let_go(BOX, "peek")
+        self._lock, self._open = threading.RLock(), True
+        self._thread = threading.Thread(target=self._turn, daemon=True)
+        self._thread.start()
+
+    def _turn(self):
+        """Events are served, but time stands still unless a test moves it."""
+        while self._open:
+            with self._lock:
+                while not self.sitting.bench.events.empty():
+                    self.sitting.wait(0)
+            time.sleep(0.002)
+
+    @contextmanager
+    def table(self):
+        with self._lock:
+            yield self.sitting
+
+    def close(self):
+        if self._open:
+            self.cafe.close()
+            self._open = False
+            self._thread.join()
+            self.sitting.close()
+
+    def confirm(self, answer="yes"):
+        until(self.cafe.phones.interruption)
+        with self.table() as table:
+            table.answer(TABLE, "@phone", answer)
+
+    def request(self, method, path, body=None, **headers):
+        if isinstance(body, dict):
+            body, headers["Content-Type"] = urlencode(body), "application/x-www-form-urlencoded"
+        headers = {"Origin": self.url, "Cookie": self.cookie} | headers
+        connection = http.client.HTTPConnection(self.host, timeout=60)
+        try:
+            connection.request(method, path, body, {name: value for name, value in headers.items() if value})
+            response = connection.getresponse()
+            response.body = response.read()
+        finally:
+            connection.close()
+        response.text = response.body.decode(errors="replace")
+        return response
+
+    def upload(self, path, filename, content, **fields):
+        parts = [f'name="{name}"\r\n\r\n{value}'.encode() for name, value in fields.items()]
+        parts.append(f'name="file"; filename="{filename}"\r\n\r\n'.encode() + content)
+        body = (
+            b"".join(b"--edge\r\nContent-Disposition: form-data; " + part + b"\r\n" for part in parts) + b"--edge--\r\n"
+        )
+        return self.request("POST", path, body, **{"Content-Type": "multipart/form-data; boundary=edge"})
+
+    def sign_in(self):
+        self.cookie = self.request("POST", "/host/sign-in", {"pin": self.pin}).headers["Set-Cookie"].split(";")[0]
+        return self
+
+    def phone(self, token=""):
+        return Phone(self, token)
+
+    def seated(self, seat, name="Guest"):
+        phone = self.phone()
+        phone.send(type="join", seat=seat, name=name)
+        self.confirm()
+        phone.hear(lambda message: message["seat"] == seat)
+        return phone
+
+
+class Phone:
+    def __init__(self, venue, token):
+        self.socket = connect(f"ws://{venue.host}/socket", origin=venue.url, proxy=None).__enter__()
+        self.send(type="hello", token=token)
+        self.last = json.loads(self.socket.recv(30))
+
+    def send(self, **message):
+        self.socket.send(json.dumps(message))
+
+    def hear(self, wanted):
+        while not wanted(self.last):
+            self.last = json.loads(self.socket.recv(30))
+        return self.last
+
+    def note_after(self, **message):
+        notes = self.last["note"][0]
+        self.send(**message)
+        return self.hear(lambda heard: heard["note"][0] > notes)["note"][1]
+
+    def choose(self, label, *values):
+        offers = self.hear(lambda heard: label in [offer["label"] for offer in heard["offers"]])["offers"]
+        self.send(
+            type="answer",
+            turn=self.last["turn"],
+            offer=[offer["label"] for offer in offers].index(label),
+            values=values,
+        )
