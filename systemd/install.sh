@@ -1,0 +1,186 @@
+#!/usr/bin/env bash
+# Installs, upgrades or removes Letterbox on 64-bit Raspberry Pi OS Bookworm or Trixie.
+set -euo pipefail
+umask 022
+
+usage="Usage: sudo systemd/install.sh [--dry-run] [--uninstall] [--root DIR]"
+source_dir=$(cd "$(dirname "$0")/.." && pwd)
+root="" dry_run="" action=install changed="" reboot=""
+# lgpio has no wheel for Python 3.13 and spidev has none at all, so both may have to be compiled.
+packages=(python3-venv python3-dev gcc swig liblgpio-dev espeak-ng alsa-utils)
+units=(letterbox.service letterbox-poweroff.path letterbox-poweroff.service)
+begin="# Letterbox: begin" end="# Letterbox: end"
+
+fail() {
+    echo "install.sh: $*" >&2
+    exit 2
+}
+
+while (($#)); do
+    case $1 in
+        --dry-run) dry_run=yes ;;
+        --uninstall) action=uninstall ;;
+        --root) root=${2:?--root needs a folder} && shift ;; # for tests: files go under it, commands are not redirected
+        -h | --help) echo "$usage" && exit ;;
+        *) fail "there is no option $1. $usage" ;;
+    esac
+    shift
+done
+
+home=$root/opt/letterbox
+data=$root/var/lib/letterbox
+boot=$root/boot/firmware/config.txt
+modules=$root/etc/modules-load.d/letterbox.conf
+command=$root/usr/local/bin/letterbox
+
+# Every change goes through here: it is told, and then made unless this is a dry run.
+change() {
+    echo "${dry_run:+Would do: }$1"
+    changed=yes
+    shift
+    [[ $dry_run ]] || "$@"
+}
+
+replace_file() { # path, mode, text: whole or not at all
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' "$3" >"$1.new"
+    chmod "$2" "$1.new" 2>/dev/null || true # the boot partition has no modes
+    sync "$1.new"
+    mv "$1.new" "$1"
+}
+
+ensure_file() {
+    [[ -f $1 && $(<"$1") == "$3" ]] || change "write ${1#"$root"}" replace_file "$@"
+}
+
+check_machine() {
+    grep -qs "^Raspberry Pi" "$root/proc/device-tree/model" ||
+        fail "this is not a Raspberry Pi, so nothing was changed. For the virtual table, see the README."
+    [[ $dry_run || $(id -u) == 0 ]] || fail "it needs root, so nothing was changed. Run it with sudo."
+    [[ $action == uninstall ]] && return
+    grep -qsE '^VERSION_CODENAME="?(bookworm|trixie)' "$root/etc/os-release" ||
+        fail "it needs Raspberry Pi OS Bookworm or Trixie, so nothing was changed."
+    [[ $(dpkg --print-architecture) == arm64 ]] || fail "it needs the 64-bit Raspberry Pi OS, so nothing was changed."
+    [[ -f $boot ]] || fail "${boot#"$root"} is missing, so nothing was changed."
+}
+
+install_packages() {
+    local package missing=()
+    for package in "${packages[@]}"; do
+        [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == "install ok installed" ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    change "update the package lists" apt-get update
+    change "install ${missing[*]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+boot_without_ours() {
+    sed "/^$begin/,/^$end/d" "$boot"
+}
+
+set_up_buses() {
+    local wanted
+    wanted=$(printf '%s\n' "$(boot_without_ours)" "$begin" "[all]" "dtparam=spi=on" "dtparam=i2c_arm=on" \
+        "dtparam=i2c_arm_baudrate=400000" "dtoverlay=max98357a,no-sdmode" "$end")
+    if [[ $(<"$boot") != "$wanted" ]]; then
+        [[ -e $boot.before-letterbox ]] || change "keep config.txt as config.txt.before-letterbox" cp "$boot" "$boot.before-letterbox"
+        ensure_file "$boot" 755 "$wanted"
+        reboot=yes
+    fi
+    ensure_file "$modules" 644 i2c-dev
+}
+
+set_up_user() {
+    local group
+    for group in gpio spi i2c audio; do
+        getent group $group >/dev/null || change "add the group $group" groupadd --system $group
+    done
+    getent passwd letterbox >/dev/null || change "add the user letterbox" useradd --system --user-group \
+        --groups gpio,spi,i2c,audio --home-dir /var/lib/letterbox --no-create-home --shell /usr/sbin/nologin letterbox
+    [[ -d $data ]] || change "make the data folder, with a first config.toml" make_data_folder
+}
+
+make_data_folder() {
+    replace_file "$data/config.toml" 600 $'version = 1\n\n[sound]\ndevice = "plughw:CARD=MAX98357A"'
+    chmod 700 "$data"
+    chown -R letterbox: "$data"
+}
+
+# The same source on the same Python is the same release.
+release_name() {
+    (
+        cd "$source_dir"
+        python3 --version
+        find firmware hal device systemd pyproject.toml constraints.txt -type f ! -name '*.pyc' -print0 | sort -z | xargs -0 sha256sum
+    ) | sha256sum | cut -c1-12
+}
+
+# Beside the old release, which runs on meanwhile. mfrc522 goes in without RPi.GPIO, which would overwrite rpi-lgpio.
+build_release() {
+    local pip=("$1/bin/python" -m pip install --quiet --no-cache-dir --constraint "$source_dir/constraints.txt")
+    rm -rf "$1"
+    if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[pi]" && "${pip[@]}" --no-deps mfrc522 &&
+        "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null; then
+        cp -r "$source_dir/systemd" "$1/systemd"
+        touch "$1/complete"
+    else
+        rm -rf "$1"
+        fail "the new version could not be built. Any old version is still in place."
+    fi
+}
+
+switch_to() {
+    local unit
+    ln -sfn "releases/$1" "$home/current.new"
+    mv -T "$home/current.new" "$home/current"
+    for unit in "${units[@]}"; do
+        replace_file "$root/etc/systemd/system/$unit" 644 "$(<"$home/current/systemd/$unit")"
+    done
+    replace_file "$command" 755 "$(<"$home/current/systemd/letterbox")"
+    systemctl daemon-reload
+}
+
+put_in_service() {
+    local was_running="" old=$2
+    ! systemctl is-active --quiet letterbox.service || was_running=yes
+    switch_to "$1"
+    if [[ $was_running ]] && ! systemctl restart letterbox.service; then
+        switch_to "$old"
+        systemctl restart letterbox.service
+        fail "the new version did not start, so the old one is running again. See: journalctl -u letterbox"
+    fi
+    find "$home/releases" -mindepth 1 -maxdepth 1 ! -name "$1" ! -name "${old:-$1}" -exec rm -rf {} +
+    [[ $was_running || $reboot ]] || systemctl start --no-block letterbox.service
+}
+
+install() {
+    local new old
+    install_packages
+    new=$(release_name)
+    old=$(basename "$(readlink "$home/current" || true)")
+    [[ -e $home/releases/$new/complete ]] || change "build release $new in /opt/letterbox" build_release "$home/releases/$new"
+    set_up_user
+    set_up_buses
+    if [[ $new != "$old" || ! -f $command || ! -f $root/etc/systemd/system/letterbox.service ]]; then
+        change "switch to release $new" put_in_service "$new" "$old"
+    fi
+    systemctl is-enabled --quiet letterbox.service 2>/dev/null || change "start it at boot" systemctl enable letterbox.service
+    [[ ! $reboot || $dry_run ]] || echo "Reboot, to turn on SPI, I2C and sound. Then run: sudo letterbox doctor"
+}
+
+uninstall() {
+    local path
+    if [[ -f $root/etc/systemd/system/letterbox.service ]]; then
+        change "stop the service" systemctl disable --now letterbox.service letterbox-poweroff.path
+    fi
+    for path in "${units[@]/#/$root/etc/systemd/system/}" "$command" "$modules" "$home"; do
+        [[ ! -e $path ]] || change "remove ${path#"$root"}" rm -rf "$path"
+    done
+    ! grep -qs "^$begin" "$boot" || ensure_file "$boot" 755 "$(boot_without_ours)"
+    [[ ! $changed ]] || change "reload systemd" systemctl daemon-reload
+    echo "The data in /var/lib/letterbox, its user and the system packages are kept."
+}
+
+check_machine
+"$action"
+[[ $changed ]] || echo "Nothing to change."
