@@ -1,12 +1,11 @@
 """One game in play: the rules, the journal, and the way back."""
 
 from collections.abc import Callable
-from random import Random
-from typing import Any, Self
+from typing import Any
 
 from msgspec.structs import replace
 
-from device.storage.journal import ABANDONED, FINISHED, Entry, Journal, Opening
+from device.storage.journal import ABANDONED, FINISHED, Entry, Journal
 from firmware.games import GAMES
 from firmware.packs import Card
 from firmware.prompts import Page, View
@@ -30,22 +29,6 @@ class Session:
             state = self.game.play(self.state, move, before)
             self._advance(state, move, before, self.game.view(state, TABLE))
         self._views = self._views_of(self.state)
-
-    @classmethod
-    def begin(
-        cls,
-        setup: Setup,
-        pack_name: str,
-        journal: Journal,
-        now: Callable[[], float],
-        rng: Random,
-        teach: bool = False,
-    ) -> Self:
-        deal = GAMES[setup.game].shuffle(setup, rng)
-        opening = Opening(setup.game, setup.players, setup.options, pack_name, deal, teach, rng.getrandbits(48))
-        session = cls(Entry(opening, setup.pack), journal, now)
-        session._save()
-        return session
 
     @property
     def over(self) -> bool:
@@ -77,7 +60,7 @@ class Session:
             } | record
             self.entry.recap = (Page(last.title, last.lines), *last.pages)
             self.entry.status = FINISHED
-        self._save()
+        self.save()
 
     def _advance(self, state: Any, move: Move, before: View, after: View) -> None:
         if isinstance(move, Answer):
@@ -105,12 +88,12 @@ class Session:
         self._views = [replace(view, news=()) for view in self._views_of(self.state)]
         self.entry.moves.pop()
         self.entry.saved = min(self.entry.saved, len(self.entry.moves))
-        self._save()
+        self.save()
         return label
 
     def abandon(self) -> None:
         self.entry.status = ABANDONED
-        self._save()
+        self.save()
 
     def skip_idle_time(self) -> None:
         self._counted_to = self._now()
@@ -118,7 +101,7 @@ class Session:
     def seconds(self) -> float:
         return self.entry.seconds + (0 if self.over else self._now() - self._counted_to)
 
-    def _save(self) -> None:
+    def save(self) -> None:
         now = self._now()
         self.entry.seconds += now - self._counted_to
         self._counted_to = now

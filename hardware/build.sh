@@ -12,10 +12,11 @@ done
 
 picture() {
     xvfb-run -a openscad -q -D "part=\"$2\"" --colorscheme=Tomorrow --imgsize=800,640 --viewall --autocenter \
-        --camera="0,0,0,$3,0" -o "images/$1-$2.png" "case/$1.scad"
+        --camera="0,0,0,$3,0" -o "images/$1-$4.png" "case/$1.scad"
 }
-picture box assembled 50,0,-35
-picture box cutaway 80,0,80
-picture pod assembled 55,0,25
+picture box assembled 62,0,30 front
+picture box assembled 55,0,205 back
+picture box cutaway 80,0,80 cutaway
+picture pod assembled 55,0,25 front
 
 wireviz --format s --output-dir images wiring/*.yml

@@ -23,8 +23,14 @@ class Activity:
 
     seats = range(0)
     dark = False
-    teach = False
-    wants_cards = False
+
+    @property
+    def teach(self) -> bool:
+        return False
+
+    @property
+    def wants_cards(self) -> bool:
+        return False
 
     def view(self, viewer: int) -> View:
         raise NotImplementedError

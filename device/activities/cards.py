@@ -52,11 +52,13 @@ def begin(context: Context, path: Sequence[str]) -> Activity:
 
 
 class CardWork(Activity):
-    wants_cards = True
-
     def __init__(self, context: Context) -> None:
         self._context = context
         self._library = context.store.library
+
+    @property
+    def wants_cards(self) -> bool:
+        return True
 
     def view(self, viewer: int) -> View:
         return self.box_view() if viewer == TABLE else bystander(viewer, "The box is busy with cards.")

@@ -9,6 +9,7 @@ from device.activities import Activity, Context, bystander
 from device.activities import cards as card_work
 from device.activities.play import Play
 from device.session import Session
+from device.storage.journal import Entry, Opening
 from device.storage.shelf import HOUSE
 from firmware.games import GAMES
 from firmware.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
@@ -33,7 +34,11 @@ def start_game(
         pack = replace(pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged))
     setup = game.set_up(players, options, pack)
     teach = teach or store.settings.preferences.teach
-    return Play(context, Session.begin(setup, pack_name, store.journal, context.now, context.rng, teach))
+    deal, cardboard = game.shuffle(setup, context.rng), context.rng.getrandbits(48)
+    opening = Opening(name, players, setup.options, pack_name, deal, teach, store.library.pretend, cardboard)
+    session = Session(Entry(opening, pack), store.journal, context.now)
+    session.save()
+    return Play(context, session)
 
 
 class Lobby(Activity):

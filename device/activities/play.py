@@ -25,15 +25,18 @@ class Play(Activity):
         self.session = session
         self.seats = session.setup.seats
         self.dark = session.game.dark
-        self.teach = session.entry.opening.teach
         self.paused = paused  # the title of the pause screen
         self._context = context
         self._cards = {card.id: card for card in session.setup.pack.cards}
         self._news: tuple[str, ...] | None = None  # in place of the game's own
 
     @property
-    def wants_cards(self) -> bool:  # type: ignore[override]
+    def wants_cards(self) -> bool:
         return self.session.over or self.session.view(TABLE).tap is not None
+
+    @property
+    def teach(self) -> bool:
+        return self.session.entry.opening.teach and not self.paused
 
     def view(self, viewer: int) -> View:
         if self.paused:

@@ -8,6 +8,7 @@ import click
 
 from device.cli.shared import PATH, bench_option, config_option, data_option
 from device.config import load_config
+from device.errors import InputError
 from firmware.games import GAMES
 from hal.ports import MOST_PODS
 
@@ -58,6 +59,8 @@ def demo(
     config = load_config(None, data)
     with Store(data, config.table, owner=True, pretend=True) as store:
         seated = demo_table(store, hal, players if pods is None else pods, Random(seed))
+        if (left := seated.table.session) and not left.entry.opening.pretend:
+            raise InputError(f"A real game is in play in {data}, and a demo would end it. Give another --data.")
         if not as_json:
             seated.table.watchers.append(Commentary(seated.table, click.echo))
         for _ in range(games):

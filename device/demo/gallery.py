@@ -16,6 +16,8 @@ from device.storage.library import Tagged, pretend_uid
 from device.storage.shelf import HOUSE
 from device.storage.store import Store
 from device.table import Table
+from device.web.phones import LONGEST_NAME, Line, Phones
+from device.web.pin import Pin
 from firmware.games import GAMES
 from firmware.prompts import Read
 from firmware.protocol import TABLE, UNTAGGED, Answer, Refusal
@@ -40,15 +42,12 @@ class Camera(MockHardware):
         if self.table and panel in self.table.panels:
             screen, session = self.table.panels[panel].screen(), self.table.session
             around = screen.frame
-            shape = (
-                f"list {screen.items[0].icon * (not session)}"
-                if isinstance(screen, Listing)
-                else around.ok * (not around.secret)
-            )
+            shape = "" if not isinstance(screen, Listing) else "list" if session else f"list {screen.items[0].icon}"
             words = (session.game.name if session else "menu", around.title, shape, "secret" * around.secret)
             name = "-".join(re.findall(r"[a-z]+", " ".join(words).lower()))
-            name = re.sub(r"-(more|menu)$", "", name)
-            if LONG_NAME[:11] in repr(screen):
+            if "take the box," in repr(screen):
+                name = "take-the-box"
+            elif LONG_NAME[:11] in repr(screen):
                 name += "-long-name"
             self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
 
@@ -137,6 +136,7 @@ def _around_the_games(album: dict[str, Screen]) -> None:
             players.perform(_browse(players, BOX))
         players.perform(hands.answer(Answer(TABLE, "done")))
     table.run_for(70)
+    players.perform(hands.press(BOX, "ok"))
     players.perform(hands.answer(Answer(TABLE, "guide", ("4",))))
     assert isinstance(table.hardware, Camera)
     table.hardware.plug(2, False)
@@ -144,9 +144,23 @@ def _around_the_games(album: dict[str, Screen]) -> None:
     players.perform(hands.answer(Answer(TABLE, "@pause")))
 
 
+def _cafe(album: dict[str, Screen]) -> None:
+    players = _seat(0, album, 0)
+    table = players.table
+    phones, line = Phones(table, lambda: "http://192.168.100.200:8080"), Line(lambda message: None, "")
+    Pin(table)
+    table.refresh()
+    players.perform(players.hands.answer(Answer(TABLE, "@pin")))
+    phones.open(line, "")
+    phones.knock(line, 12, "W" * LONGEST_NAME)
+    players.perform(players.hands.answer(Answer(TABLE, "@phone", ("yes",))))
+    players.perform(_browse(players, BOX))
+
+
 def gather(seeds: int = 2) -> dict[str, Screen]:
     album: dict[str, Screen] = {}
     _around_the_games(album)
+    _cafe(album)
     _games(album, seeds)
     return album
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from device.errors import InputError
 from device.panels.menus import Entry, find, label
 from device.panels.panel import HAND_OVER, Panel
 from device.panels.walk import Offer
@@ -19,7 +20,7 @@ _SETTLE = 0.12  # for a pod that is polled lazily
 _PATIENCE = 400
 
 
-class Stuck(Exception):
+class Stuck(InputError):
     """The hands could not do what was meant."""
 
 

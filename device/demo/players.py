@@ -9,7 +9,7 @@ from device.storage.shelf import HOUSE
 from device.table import Table
 from firmware.games import GAMES
 from firmware.protocol import TABLE, UNTAGGED, Answer, Chair, Move, Record
-from hal.ports import Bench
+from hal.ports import BOX, Bench
 
 _MOST_MOVES = 5_000
 
@@ -62,7 +62,8 @@ class DemoPlayers:
     def play_on(self, until: Callable[[], bool] = lambda: False) -> None:
         session = self.table.session
         if session is None:
-            raise Stuck("no game has started")
+            reasons = (line for notice in self.table.panels[BOX].notices for line in notice.lines)
+            raise Stuck(" ".join(("No game has started.", *reasons)))
         for _ in range(_MOST_MOVES):
             if session.over or until():
                 return

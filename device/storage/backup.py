@@ -14,7 +14,7 @@ from typing import IO
 from device.config import CONFIG_FILE, load_config, parse_config
 from device.errors import InputError
 from device.storage.database import DATABASE, Database, connect, refuse_if_newer, unused_name
-from device.storage.journal import PLAYING
+from device.storage.journal import PLAYING, Journal
 from device.storage.settings import PRIVATE
 from device.storage.shelf import PACKS, write_whole
 from device.storage.store import Store
@@ -120,6 +120,7 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
         own = folder / CONFIG_FILE
         write_whole(own.with_name("config.restored.toml") if own.exists() else own, config.read_bytes())
     settings.reload()
+    store.journal = Journal(store.database)
     if pin:
         settings.set("pin", pin)
     if name:

@@ -25,6 +25,7 @@ class Opening(Struct, frozen=True):
     pack_name: str
     deal: Deal
     teach: bool = False
+    pretend: bool = False  # played by demo players, or at the virtual table
     cardboard: int = 0  # seeds the pretend cards of the virtual table
 
 
@@ -55,6 +56,7 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unsaved: list[Entry] = []
+        self._totals: dict[str, tuple[int, float]] | None = None
 
     def save(self, entry: Entry) -> None:
         """Bring the disk up to date. If it is full, a later save makes up for this one."""
@@ -91,6 +93,8 @@ class Journal:
                 "UPDATE games SET status = ?, seconds = ?, record = ?, recap = ? WHERE id = ?",
                 (entry.status, entry.seconds, record, recap, row),
             )
+        if entry.record:
+            self._totals = None
         entry.row, entry.saved, entry.generation = row, len(entry.moves), self._database.generation
 
     def in_play(self) -> Entry | None:
@@ -139,8 +143,8 @@ class Journal:
         return None
 
     def totals(self) -> dict[str, tuple[int, float]]:
-        """By game: how many were finished, and their seconds."""
-        rows = self._database.rows(
-            "SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game", (FINISHED,)
-        )
-        return {game: (plays, seconds) for game, plays, seconds in rows}
+        """By game: how many were finished, and their seconds. Kept, since anyone on the network may ask."""
+        if self._totals is None:
+            query = "SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game"
+            self._totals = {game: (plays, seconds) for game, plays, seconds in self._database.rows(query, (FINISHED,))}
+        return self._totals

@@ -20,7 +20,7 @@ from hal.ports import BOX, MOST_PODS
 
 GRACE = 45.0  # a silent phone keeps its seat's prompts this long; then they move to the box
 ASK_FOR = 60.0
-ASK_AGAIN_AFTER = 20.0  # when the table has said no
+ASK_AGAIN_AFTER = 20.0  # after a no, or after walking away from a request
 LONGEST_NAME = 16
 
 
@@ -80,6 +80,7 @@ class Phones:
             self._lines.remove(line)
         if any(knock.line is line for knock in self._knocks):
             self._knocks = [knock for knock in self._knocks if knock.line is not line]
+            self._refused[line.address] = self._table.hardware.now() + ASK_AGAIN_AFTER  # or it could pester the box
             self._table.refresh()
 
     def knock(self, line: Line, seat: int, name: str) -> None:

@@ -9,7 +9,7 @@ from firmware.packs import Effect, field_fault
 from firmware.prompts import Choice, ChooseOne, ChooseSeveral, Page, Prompt, Read, View, seat_choices
 from firmware.protocol import Answer, Move, Refusal, put
 
-GENERAL = Effect("question", "My ability", "Ask the Ghost what your card allows.", on="anything", amount=3)
+GENERAL = Effect("question", "Private question", "A question for the Ghost, as the card says.", on="anything", amount=3)
 _TARGETS = {
     "question": (*s.ROWS, "clues", "hints", "seats", "anything"),
     "test": s.ROWS,

@@ -68,13 +68,14 @@ def option_name(case: Case, stage: str, option: int) -> str:
     return "No Murderer" if option == case.ghost else f"Seat {option}"
 
 
-def ballot_lines(case: Case, ballot: Ballot) -> tuple[str, ...]:
+def ballot_lines(case: Case, ballot: Ballot, *, in_full: bool = True) -> tuple[str, ...]:
     """Who voted for what, the most popular first."""
     backers: dict[int, list[int]] = {}
     for seat, vote in ballot.votes:
         backers.setdefault(vote, []).append(seat)
     ranked = sorted(backers, key=lambda option: (-len(backers[option]), option))
-    return tuple(f"{name_seats(backers[option])} for {option_name(case, ballot.stage, option)}" for option in ranked)
+    names = {n: option_name(case, ballot.stage, n) if in_full or ballot.stage == ARREST else str(n) for n in ranked}
+    return tuple(f"{name_seats(backers[option])} for {names[option]}" for option in ranked)
 
 
 def _suspects(case: Case, asker: int) -> dict[int, str]:
@@ -117,7 +118,7 @@ def view(case: Case, viewer: int) -> View:
                 result = f"Seat {last.outcome} is arrested."
             return View(
                 f"Result: {last.stage.title()}",
-                (result, *ballot_lines(case, last)),
+                (result, *ballot_lines(case, last, in_full=False)),
                 Read("reading", "", label="go on") if table else None,
                 help="The Ghost gives no sign of right or wrong until the end.",
             )

@@ -30,6 +30,7 @@ AIMS = {
     r.BLACKMAILER: "Unsolved? Stay hidden, name 3 clues, win alone.",
     r.DETECTIVE: "Win by finding the true clues with the others.",
 }
+_TIE = "\N{NO-BREAK SPACE}"
 _ROLE_LEGEND = "Your role, in pulses: " + ", ".join(f"{n} {role}" for n, role in enumerate(r.ROLES, 1)) + "."
 
 
@@ -98,7 +99,7 @@ def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
     facts = []
     for other in r.SEES[role]:
         if seats := case.seats_of(other):
-            facts.append(f"{other.title()}\N{NO-BREAK SPACE}{','.join(map(str, seats))}")
+            facts.append(f"{other.title()}{_TIE}{','.join(map(str, seats))}")
     if role == r.GHOST and case.has("discard-role"):
         facts.append(f"Dropped: {'a Detective' if r.MURDERER in case.roles else 'the Murderer'}")
     lines = tuple(facts) if len(facts) <= 3 else (" ".join(facts),)
@@ -156,7 +157,7 @@ def vanished(case: Case, viewer: int) -> tuple[Prompt, ...]:
 def open_pages(case: Case) -> tuple[Page, ...]:
     pages = []
     if hints := case.hints():
-        names = [f"{n} {card.name}" for n, card in enumerate(hints, 1)]
+        names = [f"{n}{_TIE}{card.name}" for n, card in enumerate(hints, 1)]
         pages.append(
             Page(
                 "Hints so far",
@@ -165,7 +166,9 @@ def open_pages(case: Case) -> tuple[Page, ...]:
         )
     for row, cards in enumerate(case.grid):
         if any(card.id for card in cards):
-            names = [f"{n} {card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)]
+            names = [
+                f"{n}{_TIE}{card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)
+            ]
             pages.append(Page(s.ROWS[row].title(), (", ".join(names),)))
     if case.struck:
         pages.append(Page("Ruled out", tuple(case.clue(*clue) for clue in sorted(case.struck))))

@@ -150,7 +150,7 @@ if (part == "lid") lid();
 if (part == "drawer") drawer();
 if (part == "caps") caps();
 if (part == "assembled") {
-    color("firebrick") render() upright() {
+    color("tomato") render() upright() {
         chute();
         translate([0, 0, wall + chute_width]) bay();
         translate([0, 0, wall + chute_width + bay_width]) lid();
@@ -160,7 +160,7 @@ if (part == "assembled") {
     pulled_drawer(30);
 }
 if (part == "cutaway") {
-    color("firebrick") render() upright() chute();
+    color("tomato") render() upright() chute();
     color("royalblue") upright() translate([0, 0, wall + 16]) linear_extrude(chute_width - 14) along_chute() offset(-1) reader_pocket();
     color("white") upright() translate([0, 0, wall + 6]) linear_extrude(card[0]) along_chute() translate([40, 0.5]) square([card[1], 0.8]);
     pulled_drawer(0);

@@ -5,10 +5,12 @@ import pytest
 
 from device.bench.play import play_by_rules
 from device.demo.gallery import LONG_NAME, gather
+from device.panels.draw import draw
 from firmware.games import GAMES
 from firmware.protocol import Refusal
+from hal.frames import lit
 from tests.command import refused, succeeds
-from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 def demo(game, players, *options, more=()):
@@ -85,6 +87,17 @@ def test_history_prints_what_demo_printed(tmp_path):
     assert NOISES in succeeds("history", "--data", tmp_path)
 
 
+def test_demo_will_not_end_a_real_game(tmp_path):
+    Sitting(data=tmp_path, pretend=False).start(GHOSTS, 4).close()
+    assert "A real game is in play" in refused("demo", GHOSTS, "--data", tmp_path)
+
+
+def test_demo_says_why_a_pack_is_too_small(tmp_path):
+    (listed := tmp_path / "few.csv").write_text("name,kind\nOwl,clue\n")
+    succeeds("cards", "import", listed, "--game", LETTERS, "--data", tmp_path)
+    assert "needs 33 clue cards, and the pack has 1" in refused("demo", LETTERS, "--data", tmp_path)
+
+
 def test_demo_stores_nothing_without_a_data_folder(tmp_path):
     succeeds("demo", GHOSTS)
     assert list(tmp_path.iterdir()) == []
@@ -112,7 +125,10 @@ def test_wrong_usage_is_one_plain_message(arguments, cause):
 
 
 def test_no_screen_is_clipped_even_with_a_30_letter_name():
-    names = list(gather())
+    album = gather()
+    names = list(album)
+    glows = [lit(draw(screen).frame) for screen in album.values() if screen.frame.secret]
+    assert len(glows) > 20 and max(glows) <= 1.15 * min(glows)
     assert len(LONG_NAME) == 30 and sum("long-name" in name for name in names) > 10
     assert [name for name in names if "clipped" in name] == []
     assert all(any(name.startswith(game) for name in names) for game in GAMES)

@@ -204,6 +204,29 @@ def test_the_figures_for_presses():
         assert busiest_seat <= 25 and taps == 1 and presses <= 1
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_an_untagged_noises_at_night_is_ready_in_under_ten_presses_plus_the_identities(players):
+    table = Sitting(pretend=False).start(NOISES, players, "untagged", pack="own")
+    table.answer(TABLE, "deal", "pick")
+    assert table.hands.presses.total() < 10
+    for seat in range(1, players + 1):
+        table.answer(seat, "identity", f"character-{seat}")
+    table.wait(10)
+    assert table.table.panels[BOX].screen().figure == str(9 - players) and "play two cards" in table.text()
+
+
+def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_their_symbols():
+    table = Sitting(2, pretend=False).start(NOISES, 2, pack="own").until("Clues")
+    seat = table.session.view(TABLE).waiting[0]
+    table.tap(b"\x04unseen")
+    table.answer(seat, "play", 1, "down")
+    table.answer(TABLE, "correction", "move", "room 1", "1:0", 2)
+    table.answer(TABLE, "@undo")
+    record = table.finish()
+    assert [len(cards) for cards in record["rooms"].values()] == [0, 1, 0, 0, 0]
+    assert all(part["symbols"] >= 3 for part in record["parts"])
+
+
 def test_the_talk_timer_counts_down_chimes_once_and_cuts_nobody_off():
     table = dealt()
     table.answer(TABLE, "@talk", 30)

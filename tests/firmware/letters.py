@@ -3,7 +3,15 @@
 from firmware.protocol import TABLE
 from tests.rules import Rules, role_order
 
-NAMES = dict(G="ghost", M="murderer", A="accomplice", W="witness", E="expert", B="blackmailer", D="detective")
+NAMES = {
+    "G": "ghost",
+    "M": "murderer",
+    "A": "accomplice",
+    "W": "witness",
+    "E": "expert",
+    "B": "blackmailer",
+    "D": "detective",
+}
 TRUE, RIGHT_TWO, RIGHT_ONE = (1, 2, 3), (1, 2, 4), (1, 4, 4)
 
 

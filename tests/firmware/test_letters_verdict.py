@@ -40,7 +40,7 @@ def test_a_ballot_can_be_changed_until_the_last_is_in():
     game.do(3, "vote", 2)
     game.do(2, "vote", 2)
     game.do(4, "vote", 3)
-    assert "Seats 2, 3 for Reason 2" in game.text
+    assert "Chosen: Reason 2. Seats 2, 3 for 2 Seat 4 for 3" in game.text
     with game.refuses("Nothing for you to do"):
         game.do(2, "vote", 1)
 

@@ -27,9 +27,13 @@ def house(players=2, *, ability=(), room=(), event=None):
     rooms = [Card("Bathroom", "room"), Card("R1", "room", effects=room), *(Card(f"R{n}", "room") for n in (2, 3, 4))]
     events = [] if event is None else [Card("Storm", "event", text="Boom.", effects=event), Card("Calm", "event")]
     pack = Pack(1, GAME, "Test", cards=with_ids([*PEOPLE, *rooms, *CLUES, Card("able", effects=ability), *events]))
-    in_order = dict(
-        rooms=range(4), layout=range(8), identities=range(8), events=range(len(events)), first=range(players)
-    )
+    in_order = {
+        "rooms": range(4),
+        "layout": range(8),
+        "identities": range(8),
+        "events": range(len(events)),
+        "first": range(players),
+    }
     game = Rules(GAME, players, pack=pack, **{name: tuple(order) for name, order in in_order.items()})
     game.ok(TABLE, "draw")
     game.ok()

@@ -1,7 +1,6 @@
 """Phones and the host page, over real sockets on loopback."""
 
 import io
-
 import re
 import socket
 import subprocess
@@ -110,7 +109,7 @@ def test_a_wrong_late_or_doubled_answer_changes_nothing(venue):
         (-1, [], "moved on"),
     ):
         assert note in phone.note_after(type="answer", turn=phone.last["turn"], offer=offer, values=values)
-    answer = dict(type="answer", turn=phone.last["turn"], offer=0, values=["1", "1", "1"])
+    answer = {"type": "answer", "turn": phone.last["turn"], "offer": 0, "values": ["1", "1", "1"]}
     phone.send(**answer)
     assert "moved on" in phone.note_after(**answer)
 

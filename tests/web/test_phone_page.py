@@ -13,7 +13,7 @@ from firmware.protocol import TABLE, Answer, Chair
 from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Venue, until
 
-PHONE = dict(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 def serious_findings(page):
@@ -50,6 +50,8 @@ def answer_on(page, view, answer):
         expect(page.locator("#ask")).to_contain_text("Hold peek")
         page.locator("#peek").tap()
     while prompt:
+        for shown in getattr(prompt, "pages", ()):
+            expect(page.locator("#ask")).to_contain_text(shown.lines[0])
         if isinstance(prompt, ChooseOne):
             key = values.pop(0)
             page.locator(f'#ask [data-key="{key}"]').tap()

@@ -8,7 +8,7 @@ export function el(tag, props = {}, ...children) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
   }
-  node.append(...children.flat().filter((child) => child || child === 0));
+  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
   return node;
 }
 
@@ -23,7 +23,7 @@ export function fill(node, data, build) {
   const key = JSON.stringify(data);
   if (node.filledWith === key) return false;
   node.filledWith = key;
-  node.replaceChildren(...[build()].flat(2).filter(Boolean));
+  node.replaceChildren(...[build()].flat(Infinity).filter(Boolean));
   return true;
 }
 

@@ -82,7 +82,7 @@ function showView() {
     el("h1", {}, view.title),
     view.news.map((line) => el("p.news", {}, line)),
     view.lines.map((line) => el("p", {}, line)),
-    waiting.length > 0 && el("p.quiet", {}, `Waiting for ${waiting.join(", ")}.`),
+    waiting.length > 0 && el("p.quiet", {}, `Waiting for ${waiting.length > 3 ? `${waiting.length} players` : waiting.join(", ")}.`),
     teach && view.help && el("p.lesson", {}, view.help),
   ]);
   fill($("board"), view.board, () => board(view.board.filter((row) => row.pieces.length)));
@@ -106,12 +106,12 @@ function showAsk(moveFocus = false) {
   const focused = document.activeElement?.closest("#ask button")?.dataset;
   const state = [walk?.root, covered || [walk?.steps.length, step?.before, step?.number, [...(step?.ticked ?? [])]], Boolean(action)];
   const cancel = action && el("button", { "data-do": "cancel", onclick: () => { action = null; showAsk(); } }, icon("xmark"), "Cancel");
-  const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, "Hold peek, below, while you answer.")] : walk.nodes(), cancel].flat(3) : []);
+  const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, "Hold peek, below, while you answer.")] : walk.nodes(), cancel] : []);
   if (changed && moveFocus) $("ask").querySelector("h2[tabindex], button")?.focus({ preventScroll: true });
   else if (changed && focused) [...$("ask").querySelectorAll("button")].find((button) => same({ ...button.dataset }, { ...focused }))?.focus();
-  fill($("secrets"), peeking && !secret && pages, () => (peeking && !secret ? pages.flatMap(pageOf) : []));
+  fill($("secrets"), peeking && !secret && pages, () => (peeking && !secret ? pages.map(pageOf) : []));
   if (secret && peeking && pages.length && step.prompt.kind !== "read" && changed) {
-    $("ask").append(el("details", {}, el("summary", {}, "My secrets"), pages.flatMap(pageOf).flat()));
+    $("ask").append(el("details", {}, el("summary", {}, "My secrets"), pages.map(pageOf)));
   }
   $("peek-bar").hidden = !(secret || pages.length);
   $("peek").setAttribute("aria-pressed", String(Boolean(peeking)));
