@@ -61,7 +61,7 @@ class Controls:
             entries.append(
                 Offer(
                     viewer,
-                    Read("@off", "Switch the box off? A game in play is kept.", "Shut down"),
+                    Read("@off", "A game in play is kept. Switch the box off?", "Shut down"),
                     self._take,
                 )
             )

@@ -24,7 +24,7 @@ def read_limited(path: Path) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """UTF-8, UTF-16 or Windows-1252, with any line ends. No-break spaces, which come with pasting, become spaces."""
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -38,5 +38,5 @@ def decode(data: bytes, name: str) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

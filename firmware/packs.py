@@ -14,6 +14,7 @@ PACK_VERSION = 1
 MOST_CARDS = 10_000
 LONGEST_NAME = 40
 LONGEST_TEXT = 160
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of some words and emoji
 
 
 class PackError(ValueError):
@@ -62,8 +63,8 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
 def tidy(text: str) -> str:
     """One line of composed text, without control characters or stray spaces."""
-    kept = (c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return unicodedata.normalize("NFC", "".join(kept)).strip()
+    kept = (c for c in " ".join(text.split()) if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return unicodedata.normalize("NFC", re.sub(" +", " ", "".join(kept))).strip(" " + _JOINERS)
 
 
 def card_fault(card: Card) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import msgspec
@@ -118,7 +119,7 @@ def _read_line(row: int, cells: dict[str, str], game: str) -> tuple[Line, list[s
     symbols = re.findall(r"[^\s,;|+/]+", cells.get("symbols", "").casefold())
     card = Card(
         cells.get("name", ""),
-        cells.get("kind", "").casefold(),
+        unicodedata.normalize("NFKC", cells.get("kind", "")).casefold().rstrip("."),
         icon=cells.get("icon", "").casefold(),
         symbols=tuple(symbol for symbol in symbols if symbol != COIN),
         coin=COIN in symbols,

@@ -1,6 +1,7 @@
 """Commands that run a table without a Pi."""
 
 import json
+import logging
 from pathlib import Path
 from random import Random
 
@@ -75,4 +76,5 @@ def screens(folder: Path) -> None:
     """Save every kind of screen as a PNG."""
     from device.demo.gallery import save_gallery
 
+    logging.getLogger("device.table").setLevel(logging.ERROR)  # it pulls out a pod on purpose
     click.echo(f"{save_gallery(folder)} screens are in {folder}.")

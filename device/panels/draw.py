@@ -55,7 +55,7 @@ def _frame(canvas: _Canvas, frame: Frame) -> None:
     canvas.fitted(
         frame.title,
         right,
-        9,
+        10,
         ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")),
     )
     for x in range(0, WIDTH, 2):

@@ -129,7 +129,8 @@ class Walk:
                 page = step.pages(title)[step.cursor]
                 label = prompt.label if prompt.label[:1].islower() else "yes" if prompt.text[-1:] == "?" else ""
                 ok = "more" if step.cursor + 1 < step.length else label or ("go on" if prompt.then else "done")
-                return Text(Frame(page.title, badge, place, ok, self.secret), page.lines, page.icon, code=page.code)
+                figure = "" if prompt.count is None else str(prompt.count)
+                return Text(Frame(page.title, badge, place, ok, self.secret), page.lines, page.icon, figure, page.code)
             case EnterNumber():
                 frame = Frame(title, badge, "<>change", "enter", self.secret)
                 return Text(frame, (prompt.text,), figure=str(prompt.low + step.cursor))

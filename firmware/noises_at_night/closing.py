@@ -47,7 +47,7 @@ def counting_view(house: House, viewer: int) -> View:
         ask = EnterNumber("tie-break", f"A tie: face-up {symbols} in their own room?", high=_MOST)
     else:
         coins = EnterNumber("count", "Of those, how many are just above a coin?", high=_MOST)
-        ask = EnterNumber("count", f"Face-up {symbols}, in all rooms?", high=_MOST, then=coins)
+        ask = EnterNumber("count", f"Face-up {symbols} for {identity.name}?", high=_MOST, then=coins)
         if not house.rooms:
             cards = EnterNumber("count", "Cards in that room, up or down?", high=_MOST, then=ask)
             rooms = tuple(

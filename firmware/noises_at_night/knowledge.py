@@ -100,7 +100,7 @@ def _points(house: House) -> list[str]:
 def open_pages(house: House) -> tuple[Page, ...]:
     pages = []
     if house.rounds:
-        pages.append(Page("Points held", (", ".join(_points(house)),)))
+        pages.append(Page("Points held", tuple(_points(house))))
         if event := house.round.event:
             pages.append(Page("The event", (event.name, *map(effects.describe, event.effects))))
     return (*pages, *(_room_page(_open(room)) for room in house.rooms))

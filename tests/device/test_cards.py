@@ -20,7 +20,8 @@ from tests.command import letterbox, refused, succeeds
 from tests.rules import house_pack
 from tests.sitting import LETTERS, NOISES, Sitting
 
-CLEAN = 'name,kind,uid,icon,symbols\nCafé,clue,04A1B2C3D4E580,mug-hot,drink home\n"Salt, pepper",clue,DEADBEEF,,\nGhost,role,,ghost,\n'
+CLEAN = "name,kind,uid,icon,symbols\nCafé,clue,04A1B2C3D4E580,mug-hot,drink home\n"
+CLEAN += '"Salt, pepper",clue,DEADBEEF,,\nGhost,role,,ghost,\n'
 DECK = f"{LETTERS}/house"
 
 
@@ -62,7 +63,9 @@ def cards(tmp_path):
         "sep=;\n" + re.sub(r",(?! )", ";", CLEAN),
         "My cards, 2026\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
         CLEAN.replace("name,kind,uid", " NAME , Kind,UID").replace("clue", " Clue "),
-        'Symbols,Notes,UID,Kind,Name,Icon\ndrink;home,x,04A1B2C3D4E580,clue,Café,mug-hot\n,,DEADBEEF,clue,"Salt, pepper"\n,,,role,Ghost,ghost',
+        CLEAN.replace("clue", "ｃｌｕｅ."),
+        "Symbols,Notes,UID,Kind,Name,Icon\ndrink;home,x,04A1B2C3D4E580,clue,Café,mug-hot\n"
+        ',,DEADBEEF,clue,"Salt, pepper"\n,,,role,Ghost,ghost',
         *(
             CLEAN.replace("04A1B2C3D4E580", joint.join(re.findall("..", "04a1b2c3d4e580")))
             for joint in (":", " ", "-", "")
@@ -132,7 +135,7 @@ def test_a_name_like_a_formula_stays_text_and_comes_back(cards):
 @examples(max_examples=40)
 @given(
     names=st.lists(
-        st.text("aЖé=+-@'\",;\t \\[<#", min_size=1, max_size=12).map(tidy).filter(bool), min_size=1, max_size=6
+        st.text("a\u200dЖé=+-@'\",;\t \\[<#", min_size=1, max_size=12).map(tidy).filter(bool), min_size=1, max_size=6
     )
 )
 def test_any_names_survive_an_export_and_an_import(tmp_path_factory, names):
@@ -263,7 +266,8 @@ def test_check_lists_what_is_missing_doubled_or_from_another_box(cards):
     )
     assert result.status == 1
     assert result.out.endswith(
-        f"Missing: 1\n  Bat\nDoubled: 1\n  Owl\nFrom another box: 1\n  Owl (Ghost Letters, mine, copy 2)\nUnknown tags: 1\n  {uids[6].upper()}\n"
+        f"Missing: 1\n  Bat\nDoubled: 1\n  Owl\nFrom another box: 1\n  Owl (Ghost Letters, mine, copy 2)\n"
+        f"Unknown tags: 1\n  {uids[6].upper()}\n"
     )
     succeeds("cards", "enrol", *cards.where(), "--replace", "bat", "--hal", "mock", stdin=uids[6])
     cards.load(exported := cards.export(), data="clone")

@@ -36,7 +36,7 @@ def test_a_missing_file_is_an_error_only_if_it_was_named(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_it_opens_however_an_editor_saved_it(encoding):
-    assert parse_config('[table]\r\nname = "Café"\r\n'.encode(encoding), "").table.name == "Café"
+    assert parse_config('[table]\r\nname =\xa0"Café"\r\n'.encode(encoding), "").table.name == "Café"
 
 
 def test_the_manual_shows_the_defaults():

@@ -311,7 +311,7 @@ def test_a_tie_goes_to_ones_own_face_up_undoubled_symbols_at_home(plays, winners
 def test_a_running_total_is_behind_peek_and_the_final_screen_shows_the_parts():
     game = lay_all(house(), ("xx", 1), ("coin", 1))
     assert "Your total: 7" in game.secrets(1) and "Your total: 3" in game.secrets(2)
-    assert game.view().pages[0].lines == ("Seat 1: 1, Seat 2: 1",)
+    assert game.view().pages[0].lines == ("Seat 1: 1", "Seat 2: 1")
     finish(game)
     assert game.view().pages[0].lines == ("A, R1", "Points 1 + room 2 +", "symbols 2 + coins 2")
 
