@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from random import Random, SystemRandom
 
 from device.activities import Activity, Context
@@ -10,11 +11,10 @@ from device.activities.lobby import Lobby
 from device.activities.play import Play
 from device.config import SoundConfig
 from device.controls import Controls
+from device.displays import Displays, light_level
 from device.errors import InputError
 from device.faults import Faults
-from device.lights import is_asleep, light_level
 from device.offers import Extra, Offers
-from device.panels.draw import cannot_draw, draw
 from device.panels.panel import HAND_OVER, Feel, Panel, Submit
 from device.panels.walk import Offer
 from device.session import Session
@@ -25,13 +25,13 @@ from device.storage.database import NOT_SAVING
 from device.storage.store import Store
 from firmware.prompts import Page, View
 from firmware.protocol import TABLE, Answer, Refusal, check_move
-from hal.frames import BLANK
 from hal.ports import BOX, ButtonMoved, Call, Event, Hardware, Light, PanelChanged, PartChanged, TagSeen
 
 TICK = 0.1
 HOLD_BACK = 2.0  # turns eyes-free use on and off
 HOLD_PEEK = 0.6  # eyes-free: shorter repeats the prompt, longer pulses out the secrets
 BUG = "Something went wrong. Nothing is lost: try again, or undo."
+_HOLDS = {"back": HOLD_BACK, "peek": HOLD_PEEK}
 _JUST_STARTED = 2 * HOLD_BACK
 
 log = logging.getLogger(__name__)
@@ -61,8 +61,7 @@ class Table:
         self.narrator = Narrator(hardware.speaker, voice, lambda: store.settings.preferences.volume)
         self.herald = Herald(self.narrator, hardware)
         self._troubles: dict[str, str] = {}
-        self._shown: dict[int, bytes] = {}
-        self._levels: dict[int, Light] = {}
+        self._displays = Displays(hardware, self.faults)
         self._held: dict[tuple[int, str], float] = {}
         self._started = self._touched = hardware.now()
         self._saving = True
@@ -116,7 +115,10 @@ class Table:
     @property
     def dark(self) -> bool:
         """With no way to be heard, the box keeps its screens on."""
-        return self.spoken and not self.light_asked and not self._troubles.keys() & {"speaker", "voice"}
+        return self.spoken and not self.light_asked and not self._cannot_speak()
+
+    def _cannot_speak(self) -> list[str]:
+        return [self._troubles[part] for part in ("speaker", "voice") if part in self._troubles]
 
     def troubles(self) -> tuple[str, ...]:
         packs = [problem for problems in self.store.library.shelf.problems.values() for problem in problems]
@@ -139,7 +141,7 @@ class Table:
         except Exception as error:
             self.faults.note(doing, error)
             self.panels[BOX].notify((Page("Sorry", (BUG,)),), self.hardware.now(), passing=True)
-            self._draw(BOX)
+            self._displays.draw(self.panels[BOX])
 
     def _handle(self, event: Event) -> None:
         match event:
@@ -173,8 +175,7 @@ class Table:
                 lost = f"Pod {number} does not answer. Check its cable. Seat {number} can use the box meanwhile."
                 self._trouble(f"pod {number}", lost)
             self._held = {key: since for key, since in self._held.items() if key[0] != number}
-            self._shown[number] = BLANK
-            self.hardware.show(number, BLANK)  # or a secret would come back with the pod
+            self._displays.wipe(number)  # or a secret would come back with the pod
 
     def _trouble(self, part: str, trouble: str, *, tell: bool = True) -> None:
         if not trouble:
@@ -201,7 +202,7 @@ class Table:
 
     def _press(self, panel: Panel, button: str) -> None:
         now = self.hardware.now()
-        waking = is_asleep(self.idle, self.store.settings.preferences) and not self.dark
+        waking = light_level(self.idle, self.store.settings.preferences) is Light.OFF and not self.dark
         self.touch()
         self._held[panel.number, button] = now
         if waking:
@@ -222,7 +223,7 @@ class Table:
             return
         if isinstance(outcome, Feel):
             self.herald.pass_on(panel.number, outcome)
-        self._draw(panel.number, urgent=True)
+        self._displays.draw(panel, urgent=True)
         if self.spoken and button != "peek":
             self.narrator.follow(panel.number, panel.spoken())
 
@@ -230,7 +231,7 @@ class Table:
         brief = self._held.pop((panel.number, button), None) is not None
         if button == "peek":
             panel.release(button, self.hardware.now())
-            self._draw(panel.number, urgent=True)
+            self._displays.draw(panel, urgent=True)
             if self.spoken and brief:
                 self.narrator.hush()
                 self.herald.repeat(self.offers, self.activity.seats, panel)
@@ -248,9 +249,8 @@ class Table:
         self.store.settings.prefer(eyes_free=on)
         self.light_asked = False
         self.herald.turn(on)
-        if on:
-            for part in self._troubles.keys() & {"speaker", "voice"}:
-                self.announce("Please check", self._troubles[part])
+        if on and self._cannot_speak():
+            self.announce("Please check", *self._cannot_speak())
 
     def submit(self, offer: Offer, answer: Answer, number: int | None) -> str:
         """Hand in an answer from a panel, or with no number from a phone. Returns the refusal, if any."""
@@ -284,10 +284,8 @@ class Table:
             self.herald.begin(activity.dark and not self.store.settings.preferences.eyes_free)
             for panel in self.panels.values():
                 panel.answered(self.hardware.now())
-            if dumb := [
-                self._troubles[part] for part in ("speaker", "voice") if part in self._troubles and activity.dark
-            ]:
-                self.announce("Please check", *dumb)
+            if activity.dark and self._cannot_speak():
+                self.announce("Please check", *self._cannot_speak())
         self.activity, self._moved = activity, True
 
     def _refuse(self, number: int, reason: str) -> None:
@@ -296,7 +294,7 @@ class Table:
         if not self.dark:
             panel.notify((Page("Just a moment", (reason,)),), self.hardware.now(), passing=True)
         self.herald.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else "")
-        self._draw(number, urgent=True)
+        self._displays.draw(panel, urgent=True)
 
     def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
         """Offer each panel what is now its own. `fresh` means that a move has just been made."""
@@ -315,9 +313,9 @@ class Table:
         if activity.teach and self.herald.is_new_lesson(view.help):
             self.announce("How to play", view.help)
         self.hardware.attend(cards=activity.wants_cards, buttons=bool(activity.seats))
-        self._draw(first if first in self.panels else BOX, urgent=True)
-        for number in self.panels:
-            self._draw(number)
+        self._displays.draw(self.panels.get(first, box), urgent=True)
+        for panel in self.panels.values():
+            self._displays.draw(panel)
         self._light()
         self.herald.tell(offers, activity.seats, self.panels, fresh=fresh, spoken=self.spoken)
         if not self.in_play:
@@ -338,35 +336,22 @@ class Table:
         while database.notices:
             self.announce("Please note", database.notices.pop(0))
 
-    def _draw(self, number: int, *, urgent: bool = False) -> None:
-        try:
-            frame = draw(self.panels[number].screen()).frame
-        except Exception as error:
-            self.faults.note("drawing", error)
-            frame = cannot_draw()
-        if frame != self._shown.get(number):
-            self._shown[number] = frame
-            self.hardware.show(number, frame, urgent=urgent)
-
     def _light(self) -> None:
-        level = light_level(self.idle, self.store.settings.preferences, dark=self.dark)
-        for number in self.panels:
-            if self._levels.get(number) is not level:
-                self._levels[number] = level
-                self.hardware.light(number, level)
+        level = Light.OFF if self.dark else light_level(self.idle, self.store.settings.preferences)
+        self._displays.light(self.panels, level)
 
     def _tick(self) -> None:
         now = self.hardware.now()
         for (number, button), since in list(self._held.items()):
-            if now - since >= {"back": HOLD_BACK if number == BOX else 1e9, "peek": HOLD_PEEK}.get(button, 1e9):
+            if now - since >= _HOLDS.get(button, inf) and (button == "peek" or number == BOX):
                 del self._held[number, button]
                 self._hold(self.panels[number], button)
         box = self.panels[BOX]
         timer = self.herald.time_talk(self.offers.view(TABLE), self.store.settings.preferences.talk_seconds, now)
-        for number, panel in self.panels.items():
+        for panel in self.panels.values():
             if panel.tick(now) or (panel is box and timer != box.timer):
                 box.timer = timer
-                self._draw(number)
+                self._displays.draw(panel)
         if instead := self.activity.left_alone(self.idle):
             self.go(instead)
             self.refresh()

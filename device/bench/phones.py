@@ -68,9 +68,8 @@ async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
         states = await all_hear()
 
         async def answer(at: int, ask: str, *values: str) -> float:
-            offer = [offer["prompt"]["id"] for offer in states[at]["offers"]].index(ask)
             start = time.perf_counter()
-            await phones[at].send_json({"type": "answer", "turn": states[at]["turn"], "offer": offer, "values": values})
+            await phones[at].send_json({"type": "answer", "turn": states[at]["turn"], "ask": ask, "values": values})
             states[:] = await all_hear()
             return time.perf_counter() - start
 

@@ -43,7 +43,7 @@ class Join(Struct, tag="join", forbid_unknown_fields=True):
 
 class Reply(Struct, tag="answer", forbid_unknown_fields=True):
     turn: int
-    offer: int
+    ask: str
     values: tuple[str, ...] = ()
 
 
@@ -119,8 +119,8 @@ class Cafe:
             match msgspec.json.decode(message.data, type=Join | Reply):
                 case Join(seat, name):
                     await on_table(self._table, partial(self.phones.knock, line, seat, name))
-                case Reply(turn, offer, values):
-                    await on_table(self._table, partial(self.phones.answer, line, turn, offer, values))
+                case Reply(turn, ask, values):
+                    await on_table(self._table, partial(self.phones.answer, line, turn, ask, values))
 
     def close(self) -> None:
         self._server.close()

@@ -3,14 +3,14 @@
 import hashlib
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from device.activities.play import STILL_PLAYING, Play
-from device.panels.menus import Entry, Group, label
+from device.panels.menus import Entry, label
 from device.panels.walk import Offer
 from device.table import Table
 from firmware.packs import tidy
@@ -34,8 +34,8 @@ class Line:
     token: str = ""  # newly granted; sent on this line alone
     note: str = ""
     notes: int = 0
-    offers: list[Offer] = field(default_factory=list)
-    turn: int = 0  # names the offers last sent, so that a late or doubled answer cannot land on a new question
+    asked: Offer | None = None
+    turn: int = 0  # counts the seat's questions and answers, so that a late or doubled answer lands on no new question
 
 
 @dataclass(frozen=True)
@@ -98,19 +98,23 @@ class Phones:
             self._table.touch()
             self._table.refresh()
 
-    def answer(self, line: Line, turn: int, offer: int, values: tuple[str, ...]) -> None:
+    def answer(self, line: Line, turn: int, ask: str, values: tuple[str, ...]) -> None:
         """The seat comes from the token, never from the message."""
         if not line.seat:
             self._note(line, "Take a seat first.")
-        elif turn != line.turn or not 0 <= offer < len(line.offers):
+            return
+        offer = next((offer for offer in self._offers(line.seat) if ask and offer.prompt.id == ask), None)
+        if offer is None or turn != line.turn:
             self._note(line, "The game has moved on. Look again.")
-        else:
-            chosen = line.offers[offer]
-            line.offers = []  # so that even the same question again counts as a new turn
-            refusal = self._table.submit(chosen, Answer(line.seat, chosen.prompt.id, values), None)
-            if refusal:
-                line.turn -= 1
-                self._note(line, refusal)
+            return
+        line.turn += 1  # before the phone hears of the move, and even if the same question comes again
+        if refusal := self._table.submit(offer, Answer(line.seat, ask, values), None):
+            line.turn = turn
+            self._note(line, refusal)
+
+    def _offers(self, seat: int) -> list[Offer]:
+        entries = (self._table.offers.own(seat), *self._table.offers.menu(seat))
+        return [entry for entry in entries if isinstance(entry, Offer)]
 
     def reset(self) -> None:
         """Every token dies."""
@@ -122,7 +126,7 @@ class Phones:
         self._table.store.settings.set("phones", {str(seat): holder for seat, holder in self.seats.items()})
         for line in self._lines:
             if line.seat not in self.seats:
-                line.seat, line.token, line.offers = 0, "", []
+                line.seat, line.token = 0, ""
         self._settle()
         self._table.refresh()
 
@@ -179,7 +183,7 @@ class Phones:
         self._knocks = [other for other in self._knocks if other.seat != knock.seat]  # so a yes is never taken twice
         for line in self._lines:
             if line.seat == knock.seat:
-                line.seat, line.token, line.offers = 0, "", []
+                line.seat, line.token = 0, ""
         knock.line.seat, knock.line.token = knock.seat, secrets.token_urlsafe(32)
         self.seats[knock.seat] = {"token": token_digest(knock.line.token), "name": knock.name}
         self._save()
@@ -232,11 +236,8 @@ class Phones:
         }
         if line.seat:
             own = table.offers.own(line.seat)
-            menu = [entry for entry in table.offers.menu(line.seat) if not isinstance(entry, Group)]
-            offers = [own, *menu] if own else menu
-            if offers[:1] != line.offers[:1] or [o.prompt.id for o in offers] != [o.prompt.id for o in line.offers]:
-                line.turn += 1
-            line.offers = offers
+            line.turn += own != line.asked
+            line.asked, offers = own, self._offers(line.seat)
             message |= {
                 "token": line.token,
                 "turn": line.turn,

@@ -64,7 +64,7 @@ def _card_fault(card: Card) -> str:
 
 def _pack_fault(setup: Setup) -> str:
     """The grid, a first hint and every letter each take a card of their own."""
-    letters = roles.round_count(setup.players) * setup.players * roles.letters_each(setup.players)
+    letters = roles.round_count(setup) * setup.players * roles.letters_each(setup.players)
     needed = (15 if "characters" in setup.options else 12) + 1 + letters
     owned = len(setup.pack.of_kind("clue"))
     if owned >= needed or setup.untagged or setup.pack.learns:
@@ -93,7 +93,7 @@ GAME = Game(
     view=_view,
     record=outcome.record,
     demo=demo.decide,
-    guide=("coop",),
+    guide=("coop", "short"),
     kinds=("clue", "role", "character"),
     tagged_kinds=("clue", "role"),
     spare_kinds=("role",),

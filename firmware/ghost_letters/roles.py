@@ -34,6 +34,7 @@ OPTIONS = {
     "characters": "Characters",
     "hint-murderer": "Hint at Murderer",
     "strict-majority": "Strict majority",
+    "short": "Two rounds only",
     "untagged": "No tags",
 }
 _COMPETITIVE_FOR = {
@@ -57,7 +58,10 @@ def settle(players: int, options: frozenset[str]) -> frozenset[str]:
     return options
 
 
-def round_count(players: int) -> int:
+def round_count(setup: Setup) -> int:
+    if "short" in setup.options:
+        return 2
+    players = setup.players
     return 5 if players <= 4 else 4 if players <= 7 else 3 if players <= 10 else 2
 
 

@@ -82,7 +82,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.Talk() as talk, Answer(seat, "ability", values):
             return abilities.use(case, talk, seat, values)
         case s.Talk(), Answer():
-            last = len(case.rounds) == round_count(case.setup.players)
+            last = len(case.rounds) == round_count(case.setup)
             return replace(case, phase=s.PickVoting() if last else s.Letters())
     raise AssertionError("a move that no prompt asks for")
 
@@ -120,7 +120,7 @@ def _show(case: Case, current: Round, ids: tuple[str, ...], unread_shown: int) -
 
 
 def _title(case: Case, step: str, *, closed: bool = False) -> str:
-    return f"{step} · round {len(case.rounds) + (not closed)}/{round_count(case.setup.players)}"
+    return f"{step} · round {len(case.rounds) + (not closed)}/{round_count(case.setup)}"
 
 
 def view(case: Case, viewer: int) -> View:

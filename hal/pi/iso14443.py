@@ -1,5 +1,7 @@
 """ISO/IEC 14443-3 type A: wake the tags, single one out by its whole UID, and halt it."""
 
+from contextlib import suppress
+
 from hal.pi.rc522 import Garbled, Rc522
 
 _REQUEST, _WAKE_UP, _HALT = b"\x26", b"\x52", b"\x50\x00"
@@ -34,7 +36,8 @@ def read_one(radio: Rc522) -> bytes | None:
         if sak is None:
             break
         if not sak & _UID_GOES_ON:
-            radio.exchange(with_crc(_HALT), 0)
+            with suppress(Garbled):  # the UID is sure by now, and noise must not lose it
+                radio.exchange(with_crc(_HALT), 0)
             return uid + part
         if part[0] != _CASCADE_TAG:
             break

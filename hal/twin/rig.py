@@ -89,7 +89,8 @@ class Rig:
         try:
             return importlib.import_module(name)
         except ImportError as error:
-            raise HardwareError(f"The twin needs {name}. Run: pip install --no-deps {name}") from error
+            package = name.replace("pirc", "pi-rc")
+            raise HardwareError(f"This needs {package}. Run: pip install --no-deps {package}") from error
         finally:
             take_out()
             sys.modules.update(before)

@@ -167,7 +167,7 @@ def test_a_bug_in_drawing_covers_the_screen_and_the_game_goes_on(monkeypatch):
     table = part_way(None)
     table.hold(1, "peek")
     secret = table.bench.seen(1)
-    monkeypatch.setattr("device.table.draw", lambda screen: 1 / 0)
+    monkeypatch.setattr("device.displays.draw", lambda screen: 1 / 0)
     table.let_go(1, "peek")
     assert table.bench.seen(1) != secret and table.finish()
 

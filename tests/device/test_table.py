@@ -36,7 +36,7 @@ def test_a_game_is_started_from_the_menu_by_presses_alone():
 
 
 def test_the_menu_offers_what_the_count_allows_and_remembers_the_last_choice(tmp_path):
-    assert GAMES[LETTERS].allowed_options(3) == ["characters", "strict-majority"]
+    assert GAMES[LETTERS].allowed_options(3) == ["characters", "strict-majority", "short"]
     assert "blackmailer" in GAMES[LETTERS].allowed_options(8) and "discard-role" not in GAMES[LETTERS].allowed_options(
         8
     )
@@ -265,7 +265,8 @@ def test_an_idle_box_invites_and_one_press_begins_a_guided_game():
     assert "How many are you?" in table.text()
     table.press(BOX, "next", "ok")
     assert "How to play The Ghost knows" in table.text()
-    assert table.finish()["options"] == ["coop"]
+    record = table.finish()
+    assert (record["options"], len(record["rounds"])) == (["coop", "short"], 2)
 
 
 def test_any_other_press_on_the_invitation_brings_the_menu_back():

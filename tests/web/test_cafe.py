@@ -87,11 +87,11 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
     turn = third.hear(lambda message: len(message["names"]) == 2)["turn"]
     for phone in (old, *(venue.phone(token) for token in ("", "guess", old_token))):
         assert set(phone.last).isdisjoint({"view", "offers", "token"})
-        assert phone.note_after(type="answer", turn=turn, offer=0, values=["1", "1", "1"]) == "Take a seat first."
+        assert phone.note_after(type="answer", turn=turn, ask="pick", values=["1", "1", "1"]) == "Take a seat first."
     assert "cannot be taken" in fourth.note_after(type="join", seat=3, name="Eve")
-    fourth.send(type="answer", turn=fourth.last["turn"], offer=0, values=["1", "1", "1"])
+    fourth.send(type="answer", turn=fourth.last["turn"], ask="pick", values=["1", "1", "1"])
     assert fourth.hear(lambda message: not message["asked"])["view"]["waiting"] == [1, 2, 3]
-    fourth.send(type="answer", seat=3, turn=turn, offer=0, values=["1", "1", "1"])
+    fourth.send(type="answer", seat=3, turn=turn, ask="pick", values=["1", "1", "1"])
     with pytest.raises(ConnectionClosed):
         fourth.hear(lambda message: False)
     with venue.table() as table:
@@ -102,16 +102,34 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
 def test_a_wrong_late_or_doubled_answer_changes_nothing(venue):
     play_until(venue, "Night")
     phone = venue.seated(3)
-    for offer, values, note in (
-        (0, ["9", "1", "1"], "not one of the choices"),
-        (0, [], "does not fit"),
-        (99, [], "moved on"),
-        (-1, [], "moved on"),
+    for ask, values, note in (
+        ("pick", ["9", "1", "1"], "not one of the choices"),
+        ("pick", [], "does not fit"),
+        ("vote", [], "moved on"),
+        ("", [], "moved on"),
     ):
-        assert note in phone.note_after(type="answer", turn=phone.last["turn"], offer=offer, values=values)
-    answer = {"type": "answer", "turn": phone.last["turn"], "offer": 0, "values": ["1", "1", "1"]}
+        assert note in phone.note_after(type="answer", turn=phone.last["turn"], ask=ask, values=values)
+    answer = {"type": "answer", "turn": phone.last["turn"], "ask": "pick", "values": ["1", "1", "1"]}
     phone.send(**answer)
     assert "moved on" in phone.note_after(**answer)
+
+
+def test_another_seats_move_does_not_spoil_an_answer_on_its_way(venue):
+    play_until(venue, "Night")
+    phone = venue.seated(3)
+    with venue.table() as table:
+        table.answer(1, "pick", 1, 1, 1)
+    phone.send(type="answer", turn=phone.last["turn"], ask="pick", values=["1", "1", "1"])
+    assert phone.hear(lambda message: not message["asked"])["view"]["waiting"] == [2, 4]
+
+
+def test_walking_away_from_a_request_cannot_be_used_to_pester_the_box(venue):
+    phone = venue.phone()
+    phone.send(type="join", seat=3, name="Eve")
+    until(venue.cafe.phones.interruption)
+    phone.socket.close()
+    until(lambda: not venue.cafe.phones.interruption())
+    assert "Wait a little" in venue.phone().note_after(type="join", seat=3, name="Eve")
 
 
 def test_a_phone_gets_its_seat_back_after_a_restart_and_a_dead_ones_moves_to_the_box(venue, tmp_path):
@@ -137,7 +155,7 @@ def test_a_token_dies_when_the_table_is_reset(venue, how):
     if how == "host":
         venue.sign_in().request("POST", "/host/table", {"do": "reset"})
     elif how == "leaves":
-        phone.choose("Leave the seat")
+        phone.choose("@leave")
     else:
         with venue.table() as table:
             table.store.settings.prefer(reset_minutes=1)
@@ -210,7 +228,7 @@ def test_a_new_pin_is_shown_after_the_old_one_is_forgotten(venue, tmp_path):
         ["not json"],
         ['{"type": "hello"}'],
         [b"bytes"],
-        ['{"type": "answer", "turn": 0, "offer": 0}'] * 200,
+        ['{"type": "answer", "turn": 0, "ask": "pick"}'] * 200,
     ],
     ids=range(5),
 )
@@ -252,7 +270,7 @@ def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(venue):
     phone = venue.seated(3, "<b>Ada</b>")
     play_until(venue, "Grid")
     phone.hear(lambda message: message["view"]["title"].startswith("Grid"))
-    phone.choose("Call the host")
+    phone.choose("@call")
     until(lambda: venue.cafe.phones.calls)
     with venue.table() as table:
         table.bench.plug(2, False)

@@ -122,11 +122,5 @@ class Phone:
         self.send(**message)
         return self.hear(lambda heard: heard["note"][0] > notes)["note"][1]
 
-    def choose(self, label, *values):
-        offers = self.hear(lambda heard: label in [offer["label"] for offer in heard["offers"]])["offers"]
-        self.send(
-            type="answer",
-            turn=self.last["turn"],
-            offer=[offer["label"] for offer in offers].index(label),
-            values=values,
-        )
+    def choose(self, ask):
+        self.send(type="answer", turn=self.last["turn"], ask=ask)

@@ -15,17 +15,16 @@ const send = connect({
 });
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const offerOf = (walk) => table.offers.findIndex((offer) => same(offer.prompt, walk.root));
+const isOnOffer = (walk) => table.offers.some((offer) => same(offer.prompt, walk.root));
 
 function walkOf(prompt) {
-  const walk = new Walk(prompt, (values) => {
-    if (prompt.id) send({ type: "answer", turn: table.turn, offer: offerOf(walk), values });
+  return new Walk(prompt, (values) => {
+    if (prompt.id) send({ type: "answer", turn: table.turn, ask: prompt.id, values });
     action = null;
     vibrate(40);
     if (prompt.secret) peek(false);
     showAsk(true);
   }, showAsk);
-  return walk;
 }
 
 function receive(message) {
@@ -47,12 +46,12 @@ function receive(message) {
     return showSeats();
   }
   const ask = table.asked ? table.offers[0].prompt : null;
-  const fresh = !same(ask, main?.root ?? null) || (table.turn !== before?.turn && !same(table.view.title, before?.view?.title));
+  const fresh = !same(ask, main?.root ?? null) || table.turn !== before?.turn;
   if (fresh) main = ask && walkOf(ask);
   if (fresh && ask && !ask.optional) vibrate([350, 100, 350]);
   if (!same(table.view.felt, felt) && table.view.felt.length) vibrate(table.view.felt.flatMap((touch) => TOUCHES[touch]));
   felt = table.view.felt;
-  if (action && offerOf(action) < 0) action = null;
+  if (action && !isOnOffer(action)) action = null;
   showView();
   showAsk();
 }
