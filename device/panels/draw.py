@@ -10,7 +10,7 @@ from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, 
 from device.panels.typeset import BODY, icon, picture, width, wrap, wrap_all
 from hal.frames import HEIGHT, WIDTH, pack
 
-SECRET_LIT = 1500  # every secret screen lights this many pixels, so a glow tells nothing
+SECRET_LIT = 1750  # secret screens are filled up to this many lit pixels, so that a glow tells nothing
 _TOP, _BOTTOM = 14, 54  # of the body
 _SMALL = 10
 _BOLD = "RobotoBold"

@@ -170,6 +170,8 @@ def open_pages(case: Case) -> tuple[Page, ...]:
                 f"{n}{_TIE}{card.name}" + " (false)" * ((row, n) in case.struck) for n, card in enumerate(cards, 1)
             ]
             pages.append(Page(s.ROWS[row].title(), (", ".join(names),)))
+    if case.roles:
+        pages.append(Page("The Ghost", (f"The Ghost is in seat {case.ghost}.",)))
     if case.struck:
         pages.append(Page("Ruled out", tuple(case.clue(*clue) for clue in sorted(case.struck))))
     for seat, held in enumerate(case.characters, 1):
@@ -195,4 +197,5 @@ def board(case: Case) -> tuple[Row, ...]:
         )
         for row, name in enumerate(s.ROWS)
     ]
-    return (*rows, Row("Hints", tuple(Piece(card.name, card.icon) for card in case.hints())))
+    ghost = (Piece(f"Ghost: seat {case.ghost}", "ghost", (), "token"),) if case.roles else ()
+    return (*rows, Row("Hints", (*ghost, *(Piece(card.name, card.icon) for card in case.hints()))))
