@@ -35,11 +35,13 @@ def report(what: str, quick: bool) -> Iterator[str]:
         yield from table("Measure", "Result", "Reach", rows=play.presses(scale))
     else:
         backends.need_libraries("twin")
-        from device.bench import buses, phones, process
+        from device.bench import process
 
         if what == "memory":
             yield from table("Measure", "Result", "Reach", rows=process.memory(scale))
             return
+        from device.bench import buses, phones  # only now: their libraries would count as the box's memory
+
         head = ("Work", "Driver", "Transfers", "Bus time (modelled)", "CPU (measured)")
         yield from table(*head, rows=buses.against_stock(scale))
         for rows in (buses.figures(scale), process.figures(scale), phones.figures(scale)):
