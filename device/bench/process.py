@@ -141,13 +141,13 @@ def figures(scale: float) -> Iterator[Row]:
                 f"{(_cpu_seconds(pid) - before) / rounds:.1%}",
                 "2% of a core",
             )
-        (libraries, _), (ours, ready) = _start_times(rounds, ("-uc", _LIBRARIES), service(data / "idle"))
+        (libraries, _), (ours, ready) = _start_times(3 * rounds, ("-uc", _LIBRARIES), service(data / "idle"))
         result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
         yield "start to first screen, against importing the hardware libraries", result, "2 times"
         yield "and to the menu, which follows that screen", f"{ready / libraries:.2f} times ({ready * 1e3:.0f} ms)", ""
         _stock_journal(data / "few", 10)
         _stock_journal(data / "many", stored := int(10_000 * scale))
-        (_, few), (_, many) = _start_times(rounds, service(data / "few"), service(data / "many"))
+        (_, few), (_, many) = _start_times(3 * rounds, service(data / "few"), service(data / "many"))
         yield (
             f"start and resume with {stored:,} stored games, against 10",
             f"{many / few:.2f} times",
