@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+NO_CARD = "No card is needed now."
+
 
 class Page(Struct, frozen=True, omit_defaults=True):
     """Something to read. A secret page takes exactly one screen, so its length gives nothing away."""
@@ -92,7 +94,7 @@ class View(Struct, frozen=True):
     lines: tuple[str, ...] = ()
     ask: Prompt | None = None
     tap: TapCard | None = None
-    no_tap: str = "No card is needed now."
+    no_tap: str = NO_CARD
     waiting: tuple[int, ...] = ()
     figure: str = ""  # a number to show very large
     pages: tuple[Page, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from device.storage.store import Store
-from firmware.prompts import Page, View
+from firmware.prompts import NO_CARD, Page, View
 from firmware.protocol import Answer, Refusal
 
 
@@ -39,7 +39,7 @@ class Activity:
         raise NotImplementedError
 
     def tap(self, uid: bytes) -> "Activity":
-        raise Refusal("No card is needed now.")
+        raise Refusal(NO_CARD)
 
     def stirred(self, button: str) -> "Activity | None":
         """What to do instead, if a press should do only that."""

@@ -72,11 +72,6 @@ class CardWork(Activity):
     def left_alone(self, seconds: float) -> Activity | None:
         return self._context.menu() if seconds > 30 * 60 else None
 
-    def _tagged(self, uid: bytes) -> Tagged:
-        if tagged := self._library.find(uid):
-            return tagged
-        raise Refusal(CHANGING_UID if is_changing(uid) else "The box does not know that card.")
-
 
 class Identify(CardWork):
     def __init__(self, context: Context) -> None:
@@ -88,7 +83,7 @@ class Identify(CardWork):
         return View("What is this card?", lines, _DONE, _ANY_CARD, help="Tap any card to see its name and pack.")
 
     def tap(self, uid: bytes) -> Activity:
-        self.last = self._tagged(uid)
+        self.last = self._library.identify(uid)
         return self
 
 

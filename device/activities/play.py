@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from device.activities import Activity, Context
 from device.session import Session
-from device.storage.library import CHANGING_UID, is_changing
+from device.storage.library import is_changing
 from firmware.packs import Card
 from firmware.prompts import Choice, ChooseOne, Prompt, Read, View
 from firmware.protocol import TABLE, Answer, Refusal, Tap
 
-UNKNOWN_CARD = "The box does not know that card."
 STILL_PLAYING = "Still playing?"
 _ABANDON = ChooseOne(
     "@abandon",
@@ -92,7 +91,7 @@ class Play(Activity):
             raise Refusal("The game is paused.")
         if session.over:
             if session.game.story is None:
-                raise Refusal("No card is needed now.")
+                return super().tap(uid)
             self._news = session.game.story(session.state, self._known(uid)).lines
             return self
         view = session.view(TABLE)
@@ -112,9 +111,7 @@ class Play(Activity):
 
     def _known(self, uid: bytes) -> Card:
         library = self._context.store.library
-        tagged = library.find(uid)
-        if tagged is None:
-            raise Refusal(CHANGING_UID if is_changing(uid) else UNKNOWN_CARD)
+        tagged = library.identify(uid)
         if (tagged.game, tagged.pack) != (self.session.game.name, self.session.entry.opening.pack_name):
             raise Refusal("That card is from another pack.")
         return self._cards.get(tagged.card) or library.card(tagged)

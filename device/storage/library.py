@@ -13,6 +13,7 @@ from device.storage.database import Database, NotSaved
 from device.storage.shelf import HOUSE, Shelf, bundled, no_cards
 from firmware.games import GAMES
 from firmware.packs import Card, Pack, card_fault, tidy
+from firmware.protocol import Refusal
 
 CHANGING_UID = "That is a phone or a bank card: its ID changes at every tap. Use a sticker."
 MOST_COPIES = 99
@@ -84,6 +85,12 @@ class Library:
     def find(self, uid: bytes) -> Tagged | None:
         rows = self.database.rows("SELECT game, pack, card, copy FROM tags WHERE uid = ?", (uid,))
         return Tagged(*rows[0]) if rows else self._unstored.get(uid)
+
+    def identify(self, uid: bytes) -> Tagged:
+        """As `find`, but an unknown tag is refused with the reason."""
+        if tagged := self.find(uid):
+            return tagged
+        raise Refusal(CHANGING_UID if is_changing(uid) else "The box does not know that card.")
 
     def card(self, tagged: Tagged) -> Card:
         with suppress(InputError, KeyError):

@@ -6,7 +6,7 @@ from firmware.noises_at_night import changes, effects
 from firmware.noises_at_night import state as s
 from firmware.noises_at_night.state import House
 from firmware.packs import Card
-from firmware.prompts import Choice, ChooseOne, Prompt, Read, TapCard, View, plural, seat_choices
+from firmware.prompts import NO_CARD, Choice, ChooseOne, Prompt, Read, TapCard, View, plural, seat_choices
 from firmware.protocol import TABLE, Answer, Move, Refusal, Tap, put
 
 
@@ -175,7 +175,7 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
             base,
             lines=(f"Seat {seat}: play two cards, then draw up to 4.",),
             ask=done,
-            no_tap="No card is needed now.",
+            no_tap=NO_CARD,
         )
     if len(turn.rooms) == s.CARDS_A_TURN:
         held = house.hands[seat - 1]
