@@ -20,7 +20,7 @@ from tests.command import refused, succeeds
 from tests.power_cuts import cut_power
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
-FORMAT_1 = Path(__file__).parent / "format-1.zip"
+FORMAT_1 = Path(__file__).parents[1] / "journals/format-1.zip"
 
 
 def part_way(data, game=LETTERS, moves=45, **more):
