@@ -9,7 +9,7 @@ from device.storage.journal import ABANDONED, FINISHED, Entry, Journal
 from firmware.games import GAMES
 from firmware.packs import Card
 from firmware.prompts import Page, View
-from firmware.protocol import TABLE, Answer, Move, Refusal, Setup, mover
+from firmware.protocol import TABLE, Answer, Move, Refusal, Saved, Setup, mover
 
 
 class Session:
@@ -17,7 +17,12 @@ class Session:
         opening = entry.opening
         self.entry = entry
         self.game = GAMES[opening.game]
-        self.setup = Setup(opening.game, opening.players, opening.options, entry.pack)
+        setup = Setup(opening.game, opening.players, opening.options, entry.pack)
+        saved = self.game.upgraded(Saved(setup, opening.deal, tuple(entry.moves)), opening.steps)
+        if opening.steps != self.game.version:  # it is stored afresh at its next save
+            opening = entry.opening = replace(opening, deal=saved.deal, steps=self.game.version)
+            entry.pack, entry.moves, entry.saved = saved.setup.pack, list(saved.moves), 0
+        self.setup = saved.setup
         self._journal = journal
         self._now = now
         self._counted_to = now()
@@ -67,7 +72,7 @@ class Session:
             label = f"seat {move.seat}'s {move.ask}" if move.seat else f"the {move.ask}"
         else:
             label = f"the last {before.tap.id if before.tap else 'tap'}"
-        self._past.append((self.state, label))
+        self._past.append((self.state, label.replace("-", " ")))
         if after.revealed:
             self._past, self._barrier = [], after.revealed
         self.state = state

@@ -4,13 +4,13 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-PACK_VERSION = 1
+PACK_VERSION = 2
 MOST_CARDS = 10_000
 LONGEST_NAME = 40
 LONGEST_TEXT = 160
@@ -43,6 +43,8 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     coin: bool = False
     text: str = ""
     effects: tuple[Effect, ...] = ()
+    role: str = ""  # the role that it deals. Rules read this and the traits, never the name
+    traits: tuple[str, ...] = ()
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -59,6 +61,13 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
     def of_kind(self, kind: str) -> tuple[Card, ...]:
         return tuple(card for card in self.cards if card.kind == kind)
+
+    def card(self, kind: str, id: str) -> Card:
+        return next(card for card in self.cards if card.id == id and card.kind == kind)
+
+    def upgraded(self, by_name: Callable[[Card], Card]) -> "Pack":
+        """In version 1, a card's name gave its role and traits."""
+        return replace(self, version=PACK_VERSION, cards=tuple(map(by_name, self.cards))) if self.version < 2 else self
 
 
 def tidy(text: str) -> str:

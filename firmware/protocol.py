@@ -15,7 +15,7 @@ UNTAGGED = "untagged"
 
 State = TypeVar("State")
 Item = TypeVar("Item")
-Deal = dict[str, tuple[int, ...]]  # the outcome of every shuffle that a game can need
+Deal = dict[str, tuple[Any, ...]]  # what every shuffle dealt: roles, ids and seats, never places in a list
 Record = dict[str, Any]
 
 
@@ -54,6 +54,14 @@ class Setup(Struct, frozen=True):
         return tuple((seat - 1 + step) % self.players + 1 for step in range(self.players))
 
 
+class Saved(Struct, frozen=True):
+    """All that it takes to play a game again."""
+
+    setup: Setup
+    deal: Deal
+    moves: tuple[Move, ...] = ()
+
+
 class Chair(Struct, frozen=True):
     """All that a demo player has to go on."""
 
@@ -87,6 +95,8 @@ class Game(Generic[State]):
     view: Callable[[State, int], View]
     record: Callable[[State], Record | None]  # None until the game is over
     demo: Callable[[Chair, Random], Move | None]
+    upgrades: tuple[Callable[[Saved], Saved], ...] = ()  # from version 1 of its steps to 2, and so on
+    by_name: Callable[[Card], Card] = lambda card: card
     guide: tuple[str, ...] | None = None  # the options of a guided first game, if it offers one
     kinds: tuple[str, ...] = ()  # of cards; a game with none has no pack
     tagged_kinds: tuple[str, ...] = ()
@@ -101,6 +111,17 @@ class Game(Generic[State]):
     track: tuple[str, range] | None = None  # a numbered board to print
     prints_symbols: bool = False
     dark: bool = False  # played without light
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1
+
+    def upgraded(self, saved: Saved, version: int) -> Saved:
+        if not 1 <= version <= self.version:
+            raise ValueError(f"the steps have no version {version}")
+        for upgrade in self.upgrades[version - 1 :]:
+            saved = upgrade(saved)
+        return saved
 
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
         """The options in full and in order, or a refusal that says why they cannot be played."""
@@ -184,8 +205,8 @@ def _follow(prompt: ChooseOne | ChooseSeveral, key: str) -> Prompt | None:
     raise Refusal("That is not one of the choices.")
 
 
-def shuffled(count: int, rng: Random) -> tuple[int, ...]:
-    return tuple(rng.sample(range(count), count))
+def shuffled(items: Sequence[Item], rng: Random) -> tuple[Item, ...]:
+    return tuple(rng.sample(items, len(items)))
 
 
 def put(items: Sequence[Item], index: int, item: Item) -> tuple[Item, ...]:

@@ -6,19 +6,11 @@ import pytest
 
 from device.storage.shelf import HOUSE, bundled, no_cards
 from firmware.games import GAMES
-from firmware.ghost_letters.roles import role_cards
 from firmware.protocol import TABLE, Answer, Chair, Refusal, Tap
 
 
 def house_pack(game):
     return bundled(game).get(HOUSE, no_cards(game))
-
-
-def role_order(setup, roles):
-    """The shuffle that deals these roles, with any spare card last."""
-    left = list(enumerate(role_cards(setup)))
-    order = [left.pop([role for _, role in left].index(wanted))[0] for wanted in roles]
-    return (*order, *(index for index, _ in left))
 
 
 class Rules:

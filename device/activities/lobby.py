@@ -35,7 +35,9 @@ def start_game(
     setup = game.set_up(players, options, pack)
     teach = teach or store.settings.preferences.teach
     deal, cardboard = game.shuffle(setup, context.rng), context.rng.getrandbits(48)
-    opening = Opening(name, players, setup.options, pack_name, deal, teach, store.library.pretend, cardboard)
+    opening = Opening(
+        name, players, setup.options, pack_name, deal, teach, store.library.pretend, cardboard, game.version
+    )
     session = Session(Entry(opening, pack), store.journal, context.now)
     session.save()
     return Play(context, session)

@@ -79,7 +79,7 @@ async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
         latencies = []
         for _ in range(moves // 2):
             speaker = states[0]["view"]["waiting"][0] - 1
-            latencies += [await answer(speaker, "radio pass"), await answer(speaker, "@undo")]
+            latencies += [await answer(speaker, "radio-pass"), await answer(speaker, "@undo")]
             await asyncio.sleep(2 / MESSAGES_A_SECOND)
         for flood in floods:
             flood.cancel()

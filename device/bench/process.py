@@ -71,8 +71,8 @@ def _stock_journal(data: Path, games: int) -> None:
         with store.database.writing() as db:
             for row in range(2, games + 1):
                 db.execute(
-                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap"
-                    " FROM games WHERE id = 1",
+                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap,"
+                    " names, link, tried FROM games WHERE id = 1",
                     (row,),
                 )
                 db.execute("INSERT INTO moves SELECT ?, number, move FROM moves WHERE game = 1", (row,))

@@ -7,16 +7,18 @@ import unicodedata
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
 from device.errors import InputError
 from device.spreadsheet import unprotect
 from device.storage.library import MOST_COPIES, is_changing
 from device.storage.shelf import fault_of
 from device.textfile import LARGEST_FILE, decode
+from firmware.games import GAMES
 from firmware.packs import MOST_CARDS, Card, Effect, tidy
 
 COLUMNS = ("name", "kind", "uid", "icon", "symbols")
-EXTRA_COLUMNS = ("copy", "text", "effects")
+EXTRA_COLUMNS = ("copy", "text", "effects", "role", "traits")
 COIN = "coin"  # listed among the symbols
 _HEADER_WITHIN = 50
 
@@ -126,4 +128,7 @@ def _read_line(row: int, cells: dict[str, str], game: str) -> tuple[Line, list[s
         text=cells.get("text", ""),
         effects=effects,
     )
+    implied = GAMES[game].by_name(card)
+    traits = tuple(re.findall(r"[^\s,;|+/]+", cells["traits"].casefold())) if "traits" in cells else implied.traits
+    card = replace(card, role=cells.get("role", "").casefold() or implied.role, traits=traits)
     return Line(row, card, uid, int(copy)), [*filter(None, [fault_of(game, card)]), *causes]

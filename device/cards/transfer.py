@@ -11,10 +11,11 @@ from device.errors import InputError
 from device.spreadsheet import to_csv
 from device.storage.library import Library, Tagged, numbered
 from device.storage.shelf import check_pack_name, no_cards, write_whole
+from firmware.games import GAMES
 from firmware.packs import Card, Pack, with_ids
 from firmware.prompts import plural
 
-_FIELDS = {"icon": ("icon",), "symbols": ("symbols", "coin"), "text": ("text",), "effects": ("effects",)}
+_FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
 
 
 def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
@@ -103,10 +104,13 @@ def keep_previous(library: Library, game: str, name: str) -> str:
 def export_cards(library: Library, game: str, name: str) -> str:
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
+    implied = [(card, GAMES[game].by_name(replace(card, role="", traits=()))) for card in pack.cards]
     needed = (
         len(copies) > 1,
         any(card.text for card in pack.cards),
         any(card.effects for card in pack.cards),
+        any(card.role != by_name.role for card, by_name in implied),
+        any(card.traits != by_name.traits for card, by_name in implied),
     )
     columns = [*COLUMNS, *(column for column, wanted in zip(EXTRA_COLUMNS, needed, strict=True) if wanted)]
     rows = [
@@ -119,6 +123,8 @@ def export_cards(library: Library, game: str, name: str) -> str:
             "copy": str(copy),
             "text": card.text,
             "effects": msgspec.json.encode(card.effects).decode() if card.effects else "",
+            "role": card.role,
+            "traits": " ".join(card.traits),
         }
         for copy in copies
         for card in pack.cards

@@ -12,16 +12,19 @@ from device.cli.shared import PATH, data_option
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one record per line.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print one row per game.")
+@click.option("--replay", is_flag=True, help="Work each record out afresh from its stored moves.")
 @data_option
-def history(as_json: bool, as_csv: bool, data: Path) -> None:
+def history(as_json: bool, as_csv: bool, replay: bool, data: Path) -> None:
     """List the finished games."""
-    from device.history import COLUMNS, history_csv, summary
+    from device.history import COLUMNS, history_csv, replayed, summary
     from device.storage.store import Store
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
     with Store(data) as store:
         games = store.journal.finished()
+        if replay:
+            games = (replayed(store.journal, past) for past in games)
         if as_json:
             for past in games:
                 click.echo(json.dumps(past.record, ensure_ascii=False))

@@ -15,6 +15,7 @@ from device.config import CONFIG_FILE, load_config, parse_config
 from device.errors import InputError
 from device.storage.database import DATABASE, Database, connect, refuse_if_newer, unused_name
 from device.storage.journal import PLAYING, Journal
+from device.storage.schema import migrate
 from device.storage.settings import PRIVATE
 from device.storage.shelf import PACKS, write_whole
 from device.storage.store import Store
@@ -81,12 +82,13 @@ def unpack_backup(source: Path | IO[bytes], into: Path, name: str) -> None:
                     archive.extract(member, into)
                 elif member != _MANIFEST and not member.endswith("/"):
                     raise InputError(f"{name} holds {member!r}, which is no part of a backup.")
-        with closing(connect(into / DATABASE, "mode=ro")) as db, closing(Database(None)) as fresh:
-            refuse_if_newer(db, name)
+        with closing(connect(into / DATABASE, "mode=rw")) as db, closing(connect(":memory:")) as fresh:
+            migrate(fresh, refuse_if_newer(db, name) or 1)
             if db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
                 raise sqlite3.DatabaseError
-            if db.execute(_SCHEMA).fetchall() != fresh.rows(_SCHEMA):
+            if db.execute(_SCHEMA).fetchall() != fresh.execute(_SCHEMA).fetchall():
                 raise sqlite3.DatabaseError
+            migrate(db)
     except (
         zipfile.BadZipFile,
         zlib.error,

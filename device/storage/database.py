@@ -10,36 +10,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from device.errors import InputError
+from device.storage.schema import SCHEMA_VERSION, migrate, version_of
 
 DATABASE = "letterbox.db"
-SCHEMA_VERSION = 1
 NOT_SAVING = "Not saving: the disk is full or read-only. The game goes on."
 SET_ASIDE = "The saved data was damaged. It is set aside, not deleted."
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE packs (digest TEXT PRIMARY KEY, pack BLOB NOT NULL);
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
-    game TEXT NOT NULL,
-    status TEXT NOT NULL,
-    opening BLOB NOT NULL,
-    pack TEXT NOT NULL,
-    started REAL NOT NULL,
-    seconds REAL NOT NULL,
-    record TEXT,
-    recap TEXT
-);
-CREATE INDEX games_by_status ON games (status, game);
-CREATE TABLE moves (game INTEGER, number INTEGER, move BLOB NOT NULL, PRIMARY KEY (game, number)) WITHOUT ROWID;
-CREATE TABLE tags (
-    uid BLOB PRIMARY KEY, game TEXT NOT NULL, pack TEXT NOT NULL, card TEXT NOT NULL, copy INTEGER NOT NULL,
-    UNIQUE (game, pack, card, copy)
-) WITHOUT ROWID;
-CREATE TABLE names (game TEXT, pack TEXT, card TEXT, name TEXT NOT NULL, PRIMARY KEY (game, pack, card)) WITHOUT ROWID;
-CREATE TABLE settings (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger(__name__)
@@ -59,7 +34,7 @@ def connect(path: Path | str, query: str = "") -> sqlite3.Connection:
 
 
 def refuse_if_newer(connection: sqlite3.Connection, name: object) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    version = version_of(connection)
     if version > SCHEMA_VERSION:
         raise InputError(
             f"{name} is from a newer Letterbox (format {version}; this one reads {SCHEMA_VERSION}). "
@@ -133,12 +108,11 @@ class Database:
             path.touch(mode=0o600)  # it holds the secrets of the game in play
         connection = connect(path)
         try:
-            version = refuse_if_newer(connection, path)
+            refuse_if_newer(connection, path)
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA cache_size = -512")
-            if not version:
-                connection.executescript(_SCHEMA)
+            migrate(connection)
             connection.execute("SELECT count(*) FROM settings")
         except BaseException:
             connection.close()
@@ -151,9 +125,10 @@ class Database:
             with suppress(sqlite3.Error, OSError), closing(connect(copy_of or "", query)) as source:
                 if refuse_if_newer(source, copy_of):
                     source.backup(connection)
+                    migrate(connection)
                     return connection
         connection = connect(":memory:")
-        connection.executescript(_SCHEMA)
+        migrate(connection)
         return connection
 
     def _set_aside(self, path: Path) -> bool:

@@ -6,11 +6,14 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from device.storage.database import Database, NotSaved
+from device.storage.schema import new_link
 from firmware.packs import Pack
 from firmware.prompts import Page
 from firmware.protocol import Deal, Move, Record
@@ -27,6 +30,7 @@ class Opening(Struct, frozen=True):
     teach: bool = False
     pretend: bool = False  # played by demo players, or at the virtual table
     cardboard: int = 0  # seeds the pretend cards of the virtual table
+    steps: int = 1  # the version of the game's steps
 
 
 @dataclass
@@ -52,6 +56,14 @@ class Past:
     record: Record
 
 
+@cache
+def code_mark() -> str:
+    """Differs whenever the code does."""
+    root = Path(__file__).parents[2]
+    files = (file for package in ("firmware", "device") for file in sorted((root / package).rglob("*.py")))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
 class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -74,14 +86,18 @@ class Journal:
         row, saved = (entry.row, entry.saved) if entry.generation == self._database.generation else (None, 0)
         with self._database.writing() as db:
             if row is None:
+                db.execute("UPDATE games SET status = ? WHERE status = ?", (ABANDONED, PLAYING))
+                row = db.execute(
+                    "INSERT INTO games (game, status, opening, pack, started, seconds, link)"
+                    " VALUES (?, '', '', '', ?, 0, ?)",
+                    (entry.opening.game, entry.started, new_link()),
+                ).lastrowid
+            if not saved:
                 pack = msgspec.json.encode(entry.pack)
                 digest = hashlib.sha256(pack).hexdigest()
                 db.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", (digest, pack))
-                db.execute("UPDATE games SET status = ? WHERE status = ?", (ABANDONED, PLAYING))
-                row = db.execute(
-                    "INSERT INTO games (game, status, opening, pack, started, seconds) VALUES (?, '', ?, ?, ?, 0)",
-                    (entry.opening.game, msgspec.json.encode(entry.opening), digest, entry.started),
-                ).lastrowid
+                opening = msgspec.json.encode(entry.opening)
+                db.execute("UPDATE games SET opening = ?, pack = ? WHERE id = ?", (opening, digest, row))
             db.execute("DELETE FROM moves WHERE game = ? AND number >= ?", (row, saved))
             db.executemany(
                 "INSERT INTO moves VALUES (?, ?, ?)",
@@ -97,30 +113,37 @@ class Journal:
             self._totals = None
         entry.row, entry.saved, entry.generation = row, len(entry.moves), self._database.generation
 
+    def entry(self, row: int) -> Entry:
+        """Raises a ValueError if what is stored makes no sense."""
+        ((opening, pack, started, seconds),) = self._database.rows(
+            "SELECT opening, packs.pack, started, seconds FROM games JOIN packs ON digest = games.pack WHERE id = ?",
+            (row,),
+        )
+        stored = self._database.rows("SELECT move FROM moves WHERE game = ? ORDER BY number", (row,))
+        return Entry(
+            msgspec.json.decode(opening, type=Opening),
+            msgspec.json.decode(pack, type=Pack),
+            [msgspec.json.decode(move, type=Move) for (move,) in stored],
+            started=started,
+            seconds=seconds,
+            row=row,
+            saved=len(stored),
+        )
+
     def in_play(self) -> Entry | None:
-        """Raises msgspec.DecodeError if what is stored makes no sense."""
-        for row, opening, pack, started, seconds in self._database.rows(
-            "SELECT id, opening, packs.pack, started, seconds FROM games JOIN packs ON digest = games.pack"
-            " WHERE status = ?",
-            (PLAYING,),
-        ):
-            stored = self._database.rows("SELECT move FROM moves WHERE game = ? ORDER BY number", (row,))
-            moves: list[Move] = [msgspec.json.decode(move, type=Move) for (move,) in stored]
-            return Entry(
-                msgspec.json.decode(opening, type=Opening),
-                msgspec.json.decode(pack, type=Pack),
-                moves,
-                started=started,
-                seconds=seconds,
-                row=row,
-                saved=len(moves),
-            )
+        """The latest game, if it is unfinished. One that could not be resumed gets another try from other code."""
+        for row, status, tried in self._database.rows("SELECT id, status, tried FROM games ORDER BY id DESC LIMIT 1"):
+            if status == PLAYING or (status == BROKEN and tried != code_mark()):
+                return self.entry(row)
         return None
 
     def give_up(self) -> None:
-        """Keep a game that cannot be resumed, but do not try it again."""
+        """Keep a game that cannot be resumed, but do not try it again with this code."""
         with suppress(NotSaved), self._database.writing() as db:
-            db.execute("UPDATE games SET status = ? WHERE status = ?", (BROKEN, PLAYING))
+            db.execute(
+                "UPDATE games SET status = ?, tried = ? WHERE id = (SELECT max(id) FROM games) AND status IN (?, ?)",
+                (BROKEN, code_mark(), PLAYING, BROKEN),
+            )
 
     def finished(self) -> Iterator[Past]:
         last = 0

@@ -71,8 +71,14 @@ class Library:
         extra = {card for card, _ in self.tags(game, name) if card[:1] == "#" and card[1:].isdecimal()}
         extra -= {card.id for card in pack.cards}
         cards = pack.cards + tuple(numbered(n) for n in sorted(int(card[1:]) for card in extra))
-        names = dict(self.database.rows("SELECT card, name FROM names WHERE game = ? AND pack = ?", (game, name)))
-        return replace(pack, cards=tuple(replace(c, name=names[c.id]) if c.id in names else c for c in cards))
+        rows = self.database.rows("SELECT card, name, meant FROM names WHERE game = ? AND pack = ?", (game, name))
+        names = {card: (own, meant) for card, own, meant in rows}
+
+        def named(card: Card) -> Card:
+            own, meant = names[card.id]
+            return replace(GAMES[game].by_name(replace(card, name=meant)) if meant else card, name=own)
+
+        return replace(pack, cards=tuple(named(card) if card.id in names else card for card in cards))
 
     def tags(self, game: str, pack: str) -> dict[tuple[str, int], bytes]:
         """UIDs by card and copy."""
@@ -145,6 +151,6 @@ class Library:
             raise InputError(f"Not renamed: {fault}.")
         with self.database.writing() as db:
             db.execute(
-                "INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?)",
+                "INSERT INTO names VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name",
                 (tagged.game, tagged.pack, card.id, card.name),
             )

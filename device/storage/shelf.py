@@ -37,6 +37,7 @@ def read_pack(data: bytes, name: str, game: str) -> Pack:
         raise InputError(f"{name}: {error}.") from None
     if pack.game != game:
         raise InputError(f"{name} is a pack for {pack.game!r}, not for {game}.")
+    pack = pack.upgraded(GAMES[game].by_name)
     for card in pack.cards:
         if fault := fault_of(game, card):
             raise InputError(f"{name}, card {card.name!r}: {fault}.")

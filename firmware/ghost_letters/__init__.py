@@ -12,6 +12,7 @@ from firmware.ghost_letters import (
     outcome,
     roles,
     rounds,
+    upgrade,
 )
 from firmware.ghost_letters import state as s
 from firmware.ghost_letters.state import Case
@@ -55,8 +56,10 @@ def _view(case: Case, viewer: int) -> View:
 
 
 def _card_fault(card: Card) -> str:
-    if card.kind == "role" and card.name.casefold() not in roles.ROLES:
-        return f"{card.name!r} is not a role; use {', '.join(role.title() for role in roles.ROLES)}"
+    if card.kind == "role" and card.role not in roles.ROLES:
+        return f"{card.role or card.name!r} is not a role; use {', '.join(role.title() for role in roles.ROLES)}"
+    if card.traits or (card.role and card.kind != "role"):
+        return "only a role card has a role, and no card has traits"
     if len(card.effects) > (2 if card.kind == "character" else 0):
         return "only a character has abilities, and at most two"
     return next(filter(None, map(abilities.effect_fault, card.effects)), "")
@@ -74,7 +77,7 @@ def _pack_fault(setup: Setup) -> str:
 
 def _describe(card: Card) -> tuple[str, ...]:
     if card.kind == "role":
-        return (knowledge.AIMS[card.name.casefold()],)
+        return (knowledge.AIMS[card.role],)
     return tuple(f"{side.name}: {side.text}" for side in card.effects)
 
 
@@ -93,6 +96,8 @@ GAME = Game(
     view=_view,
     record=outcome.record,
     demo=demo.decide,
+    upgrades=(upgrade.from_1,),
+    by_name=upgrade.by_name,
     guide=("coop", "short"),
     kinds=("clue", "role", "character"),
     tagged_kinds=("clue", "role"),

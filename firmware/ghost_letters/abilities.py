@@ -32,14 +32,13 @@ def effect_fault(effect: Effect) -> str:
 
 
 def cast(case: Case, *, from_pack: bool) -> tuple[Character | None, ...]:
-    cards = case.setup.pack.of_kind("character")
     order = iter(case.deal["characters"])
     seated: list[Character | None] = []
     for seat in case.setup.seats:
         if seat == case.ghost:
             seated.append(None)
         elif from_pack:
-            card = cards[next(order)]
+            card = case.setup.pack.card("character", next(order))
             sides = card.effects or (GENERAL,)
             seated.append(Character(card.name, card.icon, sides, None if len(sides) > 1 else sides[0]))
         else:
@@ -100,7 +99,7 @@ def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
             return _tell(case, talk, seat, (tested, "the true clue is here." if hit else "nothing true here."))
         case "strike":
             row = s.ROWS.index(ability.on)
-            order = [n + 1 for n in case.deal[ability.on] if (row, n + 1) not in case.struck]
+            order = [n for n in case.deal[ability.on] if (row, n) not in case.struck]
             false = [position for position in order if position != case.true_clues[row]][: ability.amount]
             news = [f"{case.clue(row, position)} is false." for position in false] or ["No false clue is left."]
             struck = case.struck + tuple((row, position) for position in false)
@@ -121,18 +120,17 @@ def _tell(case: Case, talk: s.Talk, asker: int, answer: tuple[str, ...]) -> Case
 
 
 def _pointable(case: Case, on: str) -> tuple[Choice, ...]:
-    """Keys are the short names that the asker will read."""
     things: list[Choice] = []
     for row, name in enumerate(s.ROWS):
         if on in (name, "clues", "anything"):
             for position, card in enumerate(case.grid[row], 1):
-                things.append(Choice(f"{name.title()} {position}", case.clue(row, position), card.icon))
+                things.append(Choice(f"{name}-{position}", case.clue(row, position), card.icon))
     if on in ("hints", "anything"):
         things += [
-            Choice(f"Hint {n}", knowledge.hint_name(n, card), card.icon) for n, card in enumerate(case.hints(), 1)
+            Choice(f"hint-{n}", knowledge.hint_name(n, card), card.icon) for n, card in enumerate(case.hints(), 1)
         ]
     if on in ("seats", "anything"):
-        things += [replace(choice, key=choice.label) for choice in seat_choices(case.living)]
+        things += [replace(choice, key=f"seat-{choice.key}") for choice in seat_choices(case.living)]
     return tuple(things)
 
 
@@ -140,7 +138,7 @@ def apply(case: Case, move: Move) -> Case:
     match case.phase, move:
         case s.Question(asker, talk), Answer(values=values):
             labels = {thing.key: thing.label for thing in _pointable(case, _ability(case, asker).on)}
-            pointed = labels[values[0]] if len(values) == 1 else ", ".join(sorted(values))
+            pointed = labels[values[0]] if len(values) == 1 else ", ".join(sorted(values)).title().replace("-", " ")
             return _tell(case, talk, asker, ("The Ghost points at", pointed) if values else ("The Ghost declines.",))
         case s.Reply(_, talk), Answer():
             return replace(case, phase=talk)

@@ -99,7 +99,7 @@ def view(case: Case, viewer: int) -> View:
     match case.phase:
         case s.PickVoting():
             ways = (Choice("ballots", "Secret ballots", "check-to-slot"), Choice("hands", "By hand", "hand"))
-            ask = ChooseOne("way to vote", "How will you vote?", choices=ways)
+            ask = ChooseOne("way-to-vote", "How will you vote?", choices=ways)
             help = "All but the Ghost vote at once on each row. Three right clues solve the case."
             if not case.has("coop"):
                 help += " So do two, if you also arrest the Murderer."

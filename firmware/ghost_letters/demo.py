@@ -10,7 +10,7 @@ from firmware.ghost_letters.knowledge import Known
 from firmware.ghost_letters.state import Case
 from firmware.packs import Card
 from firmware.prompts import ChooseOne, ChooseSeveral, Prompt, Read, offered
-from firmware.protocol import TABLE, Answer, Chair, Move, Tap, shuffled
+from firmware.protocol import TABLE, Answer, Chair, Move, Tap
 from firmware.whim import any_answer, pile
 
 _CULPRITS = (r.MURDERER, r.ACCOMPLICE)
@@ -20,8 +20,8 @@ def hand(case: Case, seat: int, seed: int) -> tuple[Card, ...]:
     if case.setup.untagged:
         return ()
     if isinstance(case.phase, s.TapRoles):
-        roles = r.deal_roles(case.setup, shuffled(len(r.role_cards(case.setup)), Random(seed)))
-        cards = [card for card in case.setup.pack.of_kind("role") if card.name.casefold() == roles[seat - 1]]
+        roles = r.deal_roles(case.setup, Random(seed))
+        cards = [card for card in case.setup.pack.of_kind("role") if card.role == roles[seat - 1]]
         return tuple(cards[roles[: seat - 1].count(roles[seat - 1]) :][:1])
     if isinstance(case.phase, s.Hints) and seat == case.ghost:
         return tuple(card for card in s.cards_of(case.phase.round, shown=False) if card.id)

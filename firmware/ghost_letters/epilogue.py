@@ -70,7 +70,7 @@ def _hunches(case: Case) -> tuple[str, ...]:
 def story(case: Case, card: Card) -> Page:
     lines: tuple[str, ...] = ("It took no part in this game.",)
     if card.kind == "role":
-        lines = (f"{name_seats(case.seats_of(card.name.casefold()))} had this role.",)
+        lines = (f"{name_seats(case.seats_of(card.role))} had this role.",)
     if case.first_hint and case.first_hint.id == card.id:
         lines = ("The Ghost's first hint.",)
     for row, cards in enumerate(case.grid):

@@ -13,14 +13,14 @@ from firmware.packs import Card
 from firmware.prompts import Choice, ChooseOne, Prompt, Read, TapCard, View, seat_choices
 from firmware.protocol import TABLE, Answer, Deal, Move, Refusal, Setup, Tap, put, shuffled
 
-_DEAD_TAG = Read("unread card", "Go on without its tag?", label="Card will not read")
+_DEAD_TAG = Read("unread-card", "Go on without its tag?", label="Card will not read")
 
 
 def shuffle(setup: Setup, rng: Random) -> Deal:
     return {
-        "roles": shuffled(len(r.role_cards(setup)), rng),
-        "characters": shuffled(len(setup.pack.of_kind("character")), rng),
-        **{row: shuffled(5, rng) for row in s.ROWS},  # the order in which abilities strike false clues
+        "roles": r.deal_roles(setup, rng),
+        "characters": shuffled([card.id for card in setup.pack.of_kind("character")], rng),
+        **{row: shuffled(range(1, 6), rng) for row in s.ROWS},  # the order in which abilities strike false clues
     }
 
 
@@ -28,9 +28,9 @@ def start(setup: Setup, deal: Deal) -> Case:
     case = Case(setup, deal, s.PickDealing(), picks=((),) * setup.players)
     if case.has("coop"):
         return replace(case, phase=s.PickGhost())
-    owned = Counter(r.counts_as(card.name.casefold(), setup) for card in setup.pack.of_kind("role"))
+    owned = Counter(r.counts_as(card.role, setup) for card in setup.pack.of_kind("role"))
     if setup.untagged or Counter(r.role_cards(setup)) - owned:
-        return _seat(case, r.deal_roles(setup, deal["roles"]))
+        return _seat(case, deal["roles"])
     return case
 
 
@@ -46,7 +46,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.PickDealing(), Answer(values=("tap",)):
             return replace(case, phase=s.TapRoles())
         case s.PickDealing() | s.TapRoles(), Answer():
-            return _seat(case, r.deal_roles(case.setup, case.deal["roles"]))
+            return _seat(case, case.deal["roles"])
         case s.TapRoles(cards), Tap(card):
             return _tap_role(case, cards, card)
         case s.PickCast(), Answer(values=(cast,)):
@@ -59,7 +59,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.LayGrid(None), _:
             return _draw(case, move.card if isinstance(move, Tap) else s.UNREAD)
         case s.LayGrid(Card() as drawn), Answer(values=(row,)):
-            return _lay(case, drawn, int(row))
+            return _lay(case, drawn, s.ROWS.index(row))
         case s.Night(), Answer(seat, _, values):
             case = replace(case, picks=put(case.picks, seat - 1, tuple(map(int, values))))
             return _daybreak(case) if all(case.picks) else case
@@ -81,7 +81,7 @@ def _tap_role(case: Case, cards: tuple[Card, ...], card: Card) -> Case:
     cards += (card,)
     if len(cards) < case.setup.players:
         return replace(case, phase=s.TapRoles(cards))
-    roles = tuple(r.counts_as(tapped.name.casefold(), case.setup) for tapped in cards)
+    roles = tuple(r.counts_as(tapped.role, case.setup) for tapped in cards)
     if r.is_right_set(roles, case.setup):
         return _seat(case, roles)
     news = ("Those are the wrong role cards. Check the set, then deal again.",)
@@ -146,7 +146,7 @@ def view(case: Case, viewer: int) -> View:
     table = viewer == TABLE
     match case.phase:
         case s.PickGhost():
-            ghost = ChooseOne("Ghost", "Who is the Ghost?", choices=seat_choices(case.setup.seats))
+            ghost = ChooseOne("ghost", "Who is the Ghost?", choices=seat_choices(case.setup.seats))
             help = "The Ghost knows the true clues and may only hint with cards. Everyone else works them out."
             return View("The Ghost", ("Choose on the box.",), ghost if table else None, help=help)
         case s.PickDealing():
@@ -159,7 +159,7 @@ def view(case: Case, viewer: int) -> View:
             return View(
                 "Roles",
                 (f"Seat {seat}: tap your role card, face down.",),
-                tap=TapCard("role card", "role"),
+                tap=TapCard("role-card", "role"),
                 waiting=(seat,),
                 pages=(knowledge.role_set(case.setup),),
                 actions=(Read("deal", "Let the box deal instead?", label="The box deals"),) if table else (),
@@ -219,7 +219,7 @@ def _grid_view(case: Case, viewer: int, drawn: Card | None) -> View:
         )
     choices = tuple(
         Choice(
-            str(row),
+            s.ROWS[row],
             s.ROWS[row].title(),
             knowledge.ROW_ICONS[row],
             barred="" if row in rows else "That row is full.",
@@ -243,12 +243,12 @@ def _first_hint_view(case: Case, viewer: int) -> View:
     base = View("First hint", waiting=(case.ghost,), help=help)
     if case.setup.untagged:
         choices = (Choice("yes", "Shows a card", "eye"), Choice("no", "No hint", "eye-slash"))
-        ask = ChooseOne("first hint", "All draw 5. The Ghost:", choices=choices)
+        ask = ChooseOne("first-hint", "All draw 5. The Ghost:", choices=choices)
         return replace(base, lines=("All draw 5. The Ghost may show a card.",), ask=ask if acts else None)
     return replace(
         base,
         lines=("All draw 5 cards.", "Ghost: tap one to show it, if you like."),
-        ask=Read("first hint", "", label="no hint") if acts else None,
-        tap=TapCard("first hint", "clue"),
+        ask=Read("first-hint", "", label="no hint") if acts else None,
+        tap=TapCard("first-hint", "clue"),
         actions=(_DEAD_TAG,) if acts else (),
     )

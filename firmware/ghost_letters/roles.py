@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 
-from firmware.protocol import Refusal, Setup
+from firmware.protocol import Refusal, Setup, shuffled
 
 GHOST = "ghost"
 MURDERER = "murderer"
@@ -88,10 +89,9 @@ def role_cards(setup: Setup) -> tuple[str, ...]:
     return tuple(counts_as(role, setup) for role in roles)
 
 
-def deal_roles(setup: Setup, order: Sequence[int]) -> tuple[str, ...]:
-    """Roles by seat from a shuffle of the cards. A spare card is the last that is not the Ghost's."""
-    cards = role_cards(setup)
-    roles = [cards[index] for index in order]
+def deal_roles(setup: Setup, rng: Random) -> tuple[str, ...]:
+    """Roles by seat. A spare card is the last that is not the Ghost's."""
+    roles = list(shuffled(role_cards(setup), rng))
     if len(roles) > setup.players:
         del roles[-2 if roles[-1] == GHOST else -1]
     return tuple(roles)

@@ -1,5 +1,6 @@
 """A round: letters, hints, hands and talk."""
 
+import itertools
 from collections import Counter
 
 from msgspec.structs import replace
@@ -77,7 +78,7 @@ def apply(case: Case, move: Move) -> Case:
         case s.Shown(), Answer():
             order = case.setup.clockwise_from(case.rounds[-1].radio)
             return replace(case, phase=s.Talk(tuple(seat for seat in order if seat != case.ghost)))
-        case s.Talk(speakers), Answer(ask="radio pass") if len(speakers) > 1:
+        case s.Talk(speakers), Answer(ask="radio-pass") if len(speakers) > 1:
             return replace(case, phase=s.Talk(speakers[1:]))
         case s.Talk() as talk, Answer(seat, "ability", values):
             return abilities.use(case, talk, seat, values)
@@ -162,12 +163,12 @@ def view(case: Case, viewer: int) -> View:
         case s.Talk(speakers):
             actions: tuple[Prompt, ...] = abilities.prompts(case, viewer)
             if table:
-                actions += (Read("end of talk", "End the talk now?", label="Skip the talk"),)
+                actions += (Read("end-of-talk", "End the talk now?", label="Skip the talk"),)
             after = f"Then seat {speakers[1]}." if len(speakers) > 1 else "The last to speak."
             return View(
                 _title(case, "Talk", closed=True),
                 (f"Seat {speakers[0]} has the radio.", after),
-                Read("radio pass", "", label="pass it on") if viewer in (TABLE, speakers[0]) else None,
+                Read("radio-pass", "", label="pass it on") if viewer in (TABLE, speakers[0]) else None,
                 waiting=speakers[:1],
                 actions=actions,
                 timed=True,
@@ -215,10 +216,8 @@ def _hints_view(case: Case, viewer: int, hints: s.Hints) -> View:
         return replace(base, lines=lines, ask=Read("hints", "", label="show them") if hints.tapped else None)
     if viewer != case.ghost:
         return base
-    choices = tuple(
-        Choice(card.id or f"?{index}", card.name, card.icon)
-        for index, card in enumerate(s.cards_of(hints.round, shown=False))
-    )
+    cards, unread = s.cards_of(hints.round, shown=False), itertools.count(1)
+    choices = tuple(Choice(card.id or f"?{next(unread)}", card.name, card.icon) for card in cards)
     ticks = ChooseSeveral(
         "hints",
         "Tap or tick the hints",

@@ -1,6 +1,6 @@
 """Ghosts, by Jason Morningstar."""
 
-from firmware.ghosts import demo, rules, views
+from firmware.ghosts import demo, rules, upgrade, views
 from firmware.protocol import Game
 
 GAME = Game(
@@ -18,5 +18,6 @@ GAME = Game(
     view=views.view,
     record=rules.record,
     demo=demo.decide,
+    upgrades=(upgrade.from_1,),
     dark=True,
 )

@@ -19,7 +19,7 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     seats = range(1, len(known.vigor) + 1)
     match known.phase:
         case "PickCharacters":
-            return Answer(seat, ask.id, (rng.choice([c.name for c in CAST if c.name not in known.characters]),))
+            return Answer(seat, ask.id, (rng.choice([c.id for c in CAST if c.name not in known.characters]),))
         case "SetScene" if ask.id == "ending" or (known.scenes >= 3 and rng.random() < 0.05):
             return Answer(seat, "ending")
         case "SetScene":

@@ -116,7 +116,8 @@ def apply(city: City, move: Move) -> City:
     match city.phase, move.values:
         case phase, _ if move.ask == "ending":
             return replace(city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over())
-        case PickCharacters(), (name,):
+        case PickCharacters(), (key,):
+            name = next(character.name for character in CAST if character.id == key)
             if name in city.characters:
                 raise Refusal(f"The {name} is already taken.")
             city = replace(city, characters=(*city.characters, name), news=(f"Seat {move.seat} is the {name}.",))

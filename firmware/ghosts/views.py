@@ -94,10 +94,10 @@ def _step(city: City, viewer: int) -> View:
         case r.PickCharacters():
             seat = len(city.characters) + 1
             cast = tuple(
-                Choice(c.name, c.name, c.icon, "Already taken." if c.name in city.characters else c.introduction)
+                Choice(c.id, c.name, c.icon, "Already taken." if c.name in city.characters else c.introduction)
                 for c in CAST
             )
-            free = next(c.name for c in CAST if c.name not in city.characters)
+            free = next(c.id for c in CAST if c.name not in city.characters)
             ask = ChooseOne("character", "Who will you be?", choices=cast, start=free)
             lines = (*((SETTING,) if seat == 1 else ()), f"Seat {seat} picks a character.")
             help = "Each of you plays one of the powerful of the city, and also a ghost who haunts the others."
@@ -120,7 +120,7 @@ def _step(city: City, viewer: int) -> View:
             return View(
                 "A scene",
                 (f"The {city.name(seats[0])} and the {city.name(seats[1])}.", *puppets, how),
-                _for_anyone(Read("turning point", "", "turning point" if touch else "conflict"), viewer),
+                _for_anyone(Read("turning-point", "", "turning point" if touch else "conflict"), viewer),
                 help="Influence counts one, domination three. The higher total wins, and pays one vigor.",
             )
         case r.Haunting(seats, touches):
@@ -145,7 +145,7 @@ def _step(city: City, viewer: int) -> View:
             return View(
                 "Haunted",
                 ("The ghosts have come. Play on.",),
-                _for_anyone(Read("turning point", "", "turning point"), viewer),
+                _for_anyone(Read("turning-point", "", "turning point"), viewer),
                 felt=tuple(_PULSES[touch] for touch in _felt(city, viewer)),
                 help="For a pulse, let something uncanny in. For a throb, say the sentence that is whispered to you.",
             )

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from firmware.noises_at_night import closing, demo, effects, knowledge, opening, rounds, scoring
+from firmware.noises_at_night import closing, demo, effects, knowledge, opening, rounds, scoring, upgrade
 from firmware.noises_at_night import state as s
 from firmware.noises_at_night.state import House
 from firmware.packs import Card
@@ -37,6 +37,8 @@ def _view(house: House, viewer: int) -> View:
 
 
 def _card_fault(card: Card) -> str:
+    if card.role or not set(card.traits) <= {s.TRAITS.get(card.kind)}:
+        return "no card has a role; a clue may have the trait mystery, and a room the trait bathroom"
     if card.kind == "character" and (len(card.symbols) > 1 or card.effects):
         return "a character has one symbol, and no effects"
     return next(filter(None, (effects.effect_fault(card, effect) for effect in card.effects)), "")
@@ -62,6 +64,8 @@ GAME = Game(
     view=_view,
     record=scoring.record,
     demo=demo.decide,
+    upgrades=(upgrade.from_1,),
+    by_name=upgrade.by_name,
     kinds=("clue", "character", "room", "event"),
     tagged_kinds=("clue", "character"),
     token_kinds=("character",),

@@ -29,8 +29,8 @@ def apply(house: House, move: Move) -> House:
             raise Refusal(f"There are only {count.symbols} in the whole house.")
     else:
         home = house.room_of(house.identities[seat - 1])
-        room, *numbers = (home.name, str(len(home.column)), *move.values) if home else move.values
-        count = Count(room, *map(int, numbers))
+        room, *numbers = (home.card.id, str(len(home.column)), *move.values) if home else move.values
+        count = Count(house.setup.pack.card("room", room).name, *map(int, numbers))
         if count.coins > count.symbols:
             raise Refusal("Coins cannot double more symbols than there are.")
     house = replace(house, counts=put(house.counts, seat - 1, count))
@@ -51,7 +51,7 @@ def counting_view(house: House, viewer: int) -> View:
         if not house.rooms:
             cards = EnterNumber("count", "Cards in that room, up or down?", high=_MOST, then=ask)
             rooms = tuple(
-                Choice(room.name, room.name, room.icon, then=cards) for room in house.setup.pack.of_kind("room")
+                Choice(room.id, room.name, room.icon, then=cards) for room in house.setup.pack.of_kind("room")
             )
             ask = ChooseOne("count", f"Where is {identity.name}?", choices=rooms)
     return View(

@@ -19,7 +19,7 @@ def hand(house: House, seat: int, seed: int) -> tuple[Card, ...]:
     if house.setup.untagged:
         return ()
     if isinstance(house.phase, s.GiveIdentities):
-        return (house.setup.pack.of_kind("character")[shuffled(s.CHARACTERS, Random(seed))[seat - 1]],)
+        return (shuffled(house.setup.pack.of_kind("character"), Random(seed))[seat - 1],)
     unplayed = [card for card in pile(house.setup, seat, seed) if card.id not in house.spent]
     return tuple(unplayed[: max(0, house.hands[seat - 1])]) if house.rounds else ()
 

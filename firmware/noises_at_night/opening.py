@@ -15,9 +15,9 @@ from firmware.protocol import TABLE, Answer, Deal, Move, Refusal, Setup, Tap, pu
 
 
 def bathroom_and_others(pack: Pack) -> tuple[Card, tuple[Card, ...]]:
-    """The room named Bathroom, or else the first in the pack, is in every game and starts empty."""
+    """The bathroom, or else the first room in the pack, is in every game and starts empty."""
     rooms = pack.of_kind("room")
-    bathroom = next((room for room in rooms if room.name.casefold() == "bathroom"), rooms[0])
+    bathroom = next((room for room in rooms if s.TRAITS["room"] in room.traits), rooms[0])
     return bathroom, tuple(room for room in rooms if room is not bathroom)
 
 
@@ -39,19 +39,23 @@ def _can_be_paired(characters: Sequence[Card]) -> bool:
     return all(2 * count <= len(characters) for count in sharing.values())
 
 
+def _in_pairs(characters: Sequence[Card]) -> list[tuple[Card, ...]]:
+    return list(zip(characters[::2], characters[1::2], strict=True))
+
+
 def shuffle(setup: Setup, rng: Random) -> Deal:
     characters = setup.pack.of_kind("character")
-    while True:
-        layout = shuffled(s.CHARACTERS, rng)
-        if all(_can_be_paired([characters[n] for n in layout[at : at + 2]]) for at in range(0, s.CHARACTERS, 2)):
-            break
-    return {
-        "rooms": shuffled(len(setup.pack.of_kind("room")) - 1, rng),
+    layout = shuffled(characters, rng)
+    while not all(map(_can_be_paired, _in_pairs(layout))):
+        layout = shuffled(characters, rng)
+    cards = {
+        "rooms": shuffled(bathroom_and_others(setup.pack)[1], rng)[: s.ROOMS - 1],
         "layout": layout,
-        "identities": shuffled(s.CHARACTERS, rng),
-        "events": shuffled(len(setup.pack.of_kind("event")), rng),
-        "first": shuffled(setup.players, rng),
+        "identities": shuffled(characters, rng)[: setup.players],
+        "events": shuffled(setup.pack.of_kind("event"), rng),
     }
+    ids = {name: tuple(card.id for card in pile) for name, pile in cards.items()}
+    return {**ids, "first": shuffled(setup.seats, rng)[:1]}
 
 
 def start(setup: Setup, deal: Deal) -> House:
@@ -73,10 +77,10 @@ def apply(house: House, move: Move) -> House:
     bathroom, others = bathroom_and_others(setup.pack)
     match house.phase, move:
         case s.PickLayout(), Answer(values=("draw",)):
-            pairs = [
-                tuple(characters[n] for n in house.deal["layout"][at : at + 2]) for at in range(0, s.CHARACTERS, 2)
-            ]
-            rooms = (Room(others[n], pair) for n, pair in zip(house.deal["rooms"], pairs, strict=False))
+            pairs = _in_pairs([setup.pack.card("character", key) for key in house.deal["layout"]])
+            rooms = (
+                Room(setup.pack.card("room", key), two) for key, two in zip(house.deal["rooms"], pairs, strict=True)
+            )
             return replace(house, rooms=(Room(bathroom), *rooms), phase=s.ShowLayout())
         case s.PickLayout(), Answer(values=(_, *picked)):
             ids = picked or [room.id for room in others if len(others) == s.ROOMS - 1]
@@ -89,7 +93,7 @@ def apply(house: House, move: Move) -> House:
         case s.ShowLayout(), _:
             return replace(house, phase=s.PickIdentities())
         case s.PickIdentities(), Answer(values=("deal",)):
-            dealt = tuple(characters[n] for n in house.deal["identities"][: setup.players])
+            dealt = tuple(setup.pack.card("character", key) for key in house.deal["identities"])
             return replace(
                 house,
                 identities=dealt,
@@ -136,7 +140,7 @@ def _give(house: House, phase: s.GiveIdentities, seat: int, card: Card) -> House
 
 
 def _begin(house: House) -> House:
-    first = house.deal["first"][0] + 1
+    first = house.deal["first"][0]
     news = (f"Take {s.HAND} cards each. Seat {first} has the first-player token.",)
     return replace(house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news)
 

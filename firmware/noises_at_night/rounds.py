@@ -14,13 +14,13 @@ def apply(house: House, move: Move) -> House:
     match house.phase, move:
         case _, Answer(_, "correction", values):
             return changes.correct(house, values)
-        case s.Turn(), Answer(_, "first player", (first,)):
+        case s.Turn(), Answer(_, "first-player", (first,)):
             return replace(house, rounds=(replace(house.round, first=int(first)),), phase=s.Turn(int(first)))
         case s.Turn() as turn, Tap(card):
             if any(laid.card.id == card.id for room in house.rooms for laid in room.column):
                 raise Refusal("That card is already in a room.")
             return replace(house, phase=s.Place(turn, card))
-        case s.Turn() as turn, Answer(ask="unread card"):
+        case s.Turn() as turn, Answer(ask="unread-card"):
             return replace(house, phase=s.Place(turn, Card("Unread card", icon="question")))
         case s.Turn(seat), Answer():
             house = replace(house, hands=put(house.hands, seat - 1, max(s.HAND, house.hands[seat - 1])))
@@ -78,8 +78,8 @@ def _guess(house: House, by: int, of: int, key: str) -> House:
 def _next_round(house: House) -> House:
     if house.round.timer == 1:
         return replace(house, phase=s.LightsOut())
-    events = () if house.setup.untagged else house.setup.pack.of_kind("event")
-    event = events[house.deal["events"][(len(house.rounds) - 1) % len(events)]] if events else None
+    events = () if house.setup.untagged else house.deal["events"]
+    event = house.setup.pack.card("event", events[(len(house.rounds) - 1) % len(events)]) if events else None
     first = house.setup.clockwise_from(house.round.first)[-1]
     rounds = (*house.rounds, s.Round(house.round.timer - 1, first, event))
     return replace(
@@ -156,7 +156,7 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
     if len(house.rounds) == 1 and turn == s.Turn(house.round.first) and viewer == TABLE:
         actions = (
             ChooseOne(
-                "first player",
+                "first-player",
                 "Who has the token?",
                 "Change first player",
                 choices=seat_choices(house.setup.seats),
@@ -184,7 +184,7 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
     if acts:
         actions += (
             Read("turn", "End the turn with no more cards?", "No cards left"),
-            Read("unread card", "It will count with no symbols. Go on?", "Card will not read"),
+            Read("unread-card", "It will count with no symbols. Go on?", "Card will not read"),
         )
     lines = (f"Seat {seat}: tap your {'second' if turn.rooms else 'first'} card.",)
     return replace(base, lines=lines, tap=TapCard("card", "clue"), actions=actions)

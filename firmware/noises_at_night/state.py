@@ -7,6 +7,7 @@ from firmware.protocol import Deal, Setup
 
 TIMER = {2: 7, 3: 6, 4: 5}  # by player count
 CHARACTERS, ROOMS, HAND, CARDS_A_TURN, STARTING_POINTS = 8, 5, 4, 2, 1
+TRAITS = {"clue": "mystery", "room": "bathroom"}  # by the kind of card that can have it
 
 
 class Laid(Struct, frozen=True):
@@ -171,7 +172,7 @@ class House(Struct, frozen=True):
 
 
 def is_mystery(card: Card) -> bool:
-    return "mystery" in card.name.casefold()
+    return TRAITS["clue"] in card.traits
 
 
 def symbol_of(character: Card) -> str:

@@ -168,7 +168,7 @@ def test_a_second_import_keeps_tags_and_the_old_list(cards, tmp_path):
     ("text", "cause"),
     [
         ("version = ", "Invalid value"),
-        ('version = 2\ngame = "ghost-letters"\ntitle = "T"', "version 2"),
+        ('version = 3\ngame = "ghost-letters"\ntitle = "T"', "version 3"),
         ('version = 1\ngame = "ghosts"\ntitle = "T"', "not for ghost-letters"),
         ('version = 1\ngame = "ghost-letters"\ntitle = "T"\ncards = [{ name = "A", colour = 1 }]', "colour"),
     ],

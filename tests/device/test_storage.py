@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -17,10 +16,9 @@ from firmware.games import GAMES
 from firmware.protocol import TABLE
 from hal.ports import BOX
 from tests.command import refused, succeeds
+from tests.journals import FORMAT_1
 from tests.power_cuts import cut_power
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
-
-FORMAT_1 = Path(__file__).parents[1] / "journals/format-1.zip"
 
 
 def part_way(data, game=LETTERS, moves=45, **more):
@@ -122,7 +120,7 @@ def test_a_damaged_database_is_set_aside_never_deleted(tmp_path, start):
 
 def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / DATABASE)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     before = (tmp_path / DATABASE).read_bytes()
     assert "newer Letterbox" in refused("demo", GHOSTS, "--data", tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == before

@@ -125,11 +125,11 @@ def test_a_seat_without_a_pod_can_peek_at_any_time_but_not_at_a_seat_with_one():
 
 def test_tags_are_learnt_at_first_tap_with_numbers_that_do_not_tell_their_order():
     table = Sitting(pretend=False).start(LETTERS, 2, pack="own")
-    table.answer(TABLE, "Ghost", 1)
+    table.answer(TABLE, "ghost", 1)
     for number in range(12):
         table.tap(bytes([4, number, 0, 0, 0, 0, 0]))
         if number < 8:
-            table.answer(table.session.view(TABLE).waiting[0], "row", number // 4)
+            table.answer(table.session.view(TABLE).waiting[0], "row", ("reason", "place")[number // 4])
     numbers = [int(card.name.removeprefix("Card ")) for row in table.session.state.grid for card in row]
     assert len(set(numbers)) == 12 and numbers != sorted(numbers)
     table.tap(b"\x04unseen")
@@ -140,7 +140,7 @@ def test_undo_takes_back_a_tap_or_a_press_but_never_crosses_a_reveal():
     table = dealt()
     table.tap("anchor")
     seat = table.session.view(TABLE).waiting[0]
-    table.answer(seat, "row", 1)
+    table.answer(seat, "row", "place")
     table.pick(seat % 4 + 1, "Undo")
     assert "another seat's" in table.text(seat % 4 + 1)
     table.pick(seat, "Undo")

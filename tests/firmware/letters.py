@@ -1,7 +1,7 @@
 """Ghost Letters set up with known roles. The true clues are Reason 1, Place 2 and Means 3."""
 
 from firmware.protocol import TABLE
-from tests.rules import Rules, role_order
+from tests.rules import Rules
 
 NAMES = {
     "G": "ghost",
@@ -20,9 +20,9 @@ class Letters(Rules):
         super().__init__("ghost-letters", len(cast), *options, **more)
         self.cast = cast
         if "coop" in self.setup.options:
-            self.do(TABLE, "Ghost", cast.index("G") + 1)
+            self.do(TABLE, "ghost", cast.index("G") + 1)
             return
-        self.deal["roles"] = role_order(self.setup, [NAMES[letter] for letter in cast])
+        self.deal["roles"] = tuple(NAMES[letter] for letter in cast)
         self.state = self.game.start(self.setup, self.deal)
         if not self.setup.untagged:
             self.do(TABLE, "deal", "deal")

@@ -11,7 +11,7 @@ from tests.rules import Rules
 def city(players=4, *options):
     game = Rules("ghosts", players, *options)
     for seat in game.setup.seats:
-        game.ok(seat, CAST[seat - 1].name)
+        game.ok(seat, CAST[seat - 1].id)
     for seat in game.setup.seats:
         game.ok(seat, "atone", *["ruin"] * (players - 1 if "free-haunting" in options else 1))
     return game
@@ -32,9 +32,9 @@ def ended(game):
 
 def test_a_character_can_be_taken_once():
     game = Rules("ghosts", 4)
-    game.ok(1, "General")
+    game.ok(1, "general")
     with game.refuses("The General is already taken"):
-        game.ok(2, "General")
+        game.ok(2, "general")
 
 
 def test_a_ghost_has_designs_on_the_seat_to_its_right():

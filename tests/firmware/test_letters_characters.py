@@ -11,7 +11,12 @@ ABILITIES = {side.name: (number, at) for number, card in enumerate(CHARACTERS) f
 def talking(ability, *options):
     """Seat 2 has the ability, two hints are out, and seat 3 has the radio."""
     number, side = ABILITIES.get(ability, (0, 0))
-    game = Letters("GDMD", "characters", *options, characters=(number, *(n for n in range(12) if n != number)))
+    game = Letters(
+        "GDMD",
+        "characters",
+        *options,
+        characters=tuple(card.id for card in (*CHARACTERS[number:], *CHARACTERS[:number])),
+    )
     game.ok(TABLE, "pack" if ability else "own")
     for seat in game.view().waiting if ability else ():
         game.do(seat, "side", side)
@@ -60,7 +65,7 @@ def test_a_test_of_false_clues_says_so_and_takes_no_more_than_the_card_allows():
 
 @pytest.mark.parametrize(
     ("pointed", "answer"),
-    [(("Place 2", "Hint 1", "Seat 3"), "points at Hint 1, Place 2, Seat 3"), ((), "The Ghost declines")],
+    [(("place-2", "hint-1", "seat-3"), "points at Hint 1, Place 2, Seat 3"), ((), "The Ghost declines")],
 )
 def test_retail_characters_get_the_general_ability(pointed, answer):
     game = talking(None)

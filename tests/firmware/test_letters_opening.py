@@ -1,4 +1,5 @@
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -37,7 +38,9 @@ def test_options_change_the_role_cards():
 
 def test_the_discarded_role_is_never_the_ghost():
     setup = Rules(GAME, 4, "discard-role").setup
-    assert deal_roles(setup, (2, 3, 4, 1, 0)) == ("detective", "detective", "detective", "ghost")
+    deals = [deal_roles(setup, Random(seed)) for seed in range(100)]
+    assert all(len(roles) == 4 and "ghost" in roles for roles in deals)
+    assert {"murderer" in roles for roles in deals} == {True, False}
 
 
 @pytest.mark.parametrize(
@@ -125,13 +128,13 @@ def test_the_grid_is_laid_from_the_ghost_on_and_a_full_row_is_not_offered():
     for card in game.spare()[:4]:
         turns += game.view().waiting
         game.tap(card)
-        game.do(TABLE, "row", 0)
+        game.do(TABLE, "row", "reason")
     assert turns == [3, 4, 1, 2]
     with game.refuses("already on the grid"):
         game.tap(game.state.grid[0][0].name)
     game.tap(game.spare()[0])
     with game.refuses("That row is full"):
-        game.do(TABLE, "row", 0)
+        game.do(TABLE, "row", "reason")
     assert [len(row) for row in game.until("Night").state.grid] == [4, 4, 4]
 
 

@@ -18,7 +18,7 @@ CLUES = [
     Card("y", symbols=("y",)),
     Card("coin", coin=True),
     Card("x coin", symbols=("x",), coin=True),
-    Card("Mystery box"),
+    Card("Mystery box", traits=("mystery",)),
 ]
 
 
@@ -26,15 +26,15 @@ def house(players=2, *, ability=(), room=(), event=None):
     """Seats are A, B, C and D. A and B are in room 1, which has the effect; C and D in room 2. Seat 1 leads."""
     rooms = [Card("Bathroom", "room"), Card("R1", "room", effects=room), *(Card(f"R{n}", "room") for n in (2, 3, 4))]
     events = [] if event is None else [Card("Storm", "event", text="Boom.", effects=event), Card("Calm", "event")]
-    pack = Pack(1, GAME, "Test", cards=with_ids([*PEOPLE, *rooms, *CLUES, Card("able", effects=ability), *events]))
+    pack = Pack(2, GAME, "Test", cards=with_ids([*PEOPLE, *rooms, *CLUES, Card("able", effects=ability), *events]))
     in_order = {
-        "rooms": range(4),
-        "layout": range(8),
-        "identities": range(8),
-        "events": range(len(events)),
-        "first": range(players),
+        "rooms": ("r1", "r2", "r3", "r4"),
+        "layout": tuple("abcdefgh"),
+        "identities": tuple("abcd"[:players]),
+        "events": ("storm", "calm")[: len(events)],
+        "first": (1,),
     }
-    game = Rules(GAME, players, pack=pack, **{name: tuple(order) for name, order in in_order.items()})
+    game = Rules(GAME, players, pack=pack, **in_order)
     game.ok(TABLE, "draw")
     game.ok()
     game.ok(TABLE, "deal")
@@ -128,7 +128,7 @@ def test_identities_can_be_given_and_a_clash_names_nobody(way):
 
 def test_whoever_took_the_token_can_be_made_first_player():
     game = house(3)
-    game.do(TABLE, "first player", 3)
+    game.do(TABLE, "first-player", 3)
     assert (game.view().waiting, game.state.round.first) == ((3,), 3)
 
 
@@ -322,7 +322,7 @@ def test_the_face_of_a_face_down_card_is_known_to_its_player_alone():
 
 
 def test_an_untagged_copy_gets_reminders_and_a_guided_count():
-    game = Rules(GAME, 2, "untagged", pack=bundled(GAME)["own"], identities=tuple(range(8)), first=(0, 1))
+    game = Rules(GAME, 2, "untagged", pack=bundled(GAME)["own"], identities=("character-1", "character-2"), first=(1,))
     game.ok(TABLE, "deal")
     to_guesses(game.until("Clues"))
     game.ok(1, "pass")
@@ -331,9 +331,9 @@ def test_an_untagged_copy_gets_reminders_and_a_guided_count():
     game.ok()
     finish(game)
     with game.refuses("more symbols than there are"):
-        game.ok(TABLE, "Room 2", 4, 1, 2)
-    game.ok(TABLE, "Room 2", 4, 5, 1)
-    game.ok(TABLE, "Bathroom", 7, 3, 0)
+        game.ok(TABLE, "room-2", 4, 1, 2)
+    game.ok(TABLE, "room-2", 4, 5, 1)
+    game.ok(TABLE, "bathroom", 7, 3, 0)
     game.ok(TABLE, 1)
     game.ok(TABLE, 2)
     record = game.record

@@ -3,12 +3,10 @@
 from msgspec.structs import replace
 
 from firmware.ghost_letters import state as letters
-from firmware.ghost_letters.roles import deal_roles
 from firmware.ghosts import rules as ghosts
 from firmware.noises_at_night import state as noises
 from firmware.protocol import TABLE, Answer, Tap
 from firmware.whim import any_answer
-from tests.rules import role_order
 from tests.secrecy.harness import ONLOOKER, Disguise
 
 CULPRITS = {"murderer", "accomplice"}
@@ -34,16 +32,16 @@ class LettersDisguise(Disguise):
 
     def find_viewer(self, role):
         self.role = role
-        self.roles = list(deal_roles(self.setup, self.deal["roles"]))
+        self.roles = list(self.deal["roles"])
         self.taps_roles = self.rng.random() < 0.5
         if role not in (None, *self.roles):  # the discarded Murderer
             self.roles[self.roles.index("detective")] = role
-            self.deal["roles"] = role_order(self.setup, self.roles)
+            self.deal["roles"] = tuple(self.roles)
             self.rules.state = self.rules.game.start(self.setup, self.deal)
         return self.roles.index(role) + 1 if role else ONLOOKER
 
     def _role_card(self, roles, seat):
-        cards = [card for card in self.setup.pack.of_kind("role") if card.name.lower() == roles[seat]]
+        cards = [card for card in self.setup.pack.of_kind("role") if card.role == roles[seat]]
         return Tap(cards[roles[:seat].count(roles[seat])])
 
     def amend(self, case, move):
@@ -72,7 +70,7 @@ class LettersDisguise(Disguise):
                 self.other_roles[at] = role
             if all(self.other_roles[at] != self.roles[at] or self.roles[at] == "detective" for at in unknown):
                 break
-        return self.deal | {"roles": role_order(self.setup, self.other_roles)}
+        return self.deal | {"roles": tuple(self.other_roles)}
 
     def _other_letters(self):
         used = letters.cards_in_play(self.end)
@@ -138,12 +136,13 @@ class NoisesDisguise(Disguise):
         return move
 
     def _identity(self, deal, seat):
-        return self.setup.pack.of_kind("character")[deal["identities"][seat - 1]]
+        return self.setup.pack.card("character", deal["identities"][seat - 1])
 
     def other_deal(self):
         order = self.deal["identities"]
-        swaps = rotated([index for at, index in enumerate(order, 1) if at != self.viewer])
-        self.other = self.deal | {"identities": tuple(swaps.get(index, index) for index in order)}
+        own = [key for seat, key in enumerate(order, 1) if seat == self.viewer]
+        swaps = rotated([card.id for card in self.setup.pack.of_kind("character") if card.id not in own])
+        self.other = self.deal | {"identities": tuple(swaps.get(key, key) for key in order)}
         return self.other
 
     def pairs(self):

@@ -122,7 +122,10 @@ class Witness(logging.Handler):
         if self.viewer in table.panels and self.viewer != ONLOOKER:
             self.phones.seats[self.viewer] = {"token": token_digest("token"), "name": "Guest"}
             self.phones.open(Line(self.messages.append, "phone"), "token")
-        entry = Entry(Opening(setup.game, setup.players, setup.options, "house", deal), setup.pack)
+        entry = Entry(
+            Opening(setup.game, setup.players, setup.options, "house", deal, steps=disguise.rules.game.version),
+            setup.pack,
+        )
         table.go(Play(table.context, Session(entry, sitting.store.journal, sitting.bench.now)))
         table.refresh(fresh=True)
         sitting.wait(0.2)
