@@ -13,10 +13,10 @@ import time
 from pathlib import Path
 from random import Random
 
-from device.panels.screens import Listing, Text
-from firmware.games import GAMES
-from firmware.protocol import TABLE
+from device.activities.play import CarryOn
+from device.panels.showing import screen_of
 from hal.mock import MockHardware
+from tests.rules import GAMES
 from tests.sitting import Sitting
 
 
@@ -35,7 +35,7 @@ def play_until_killed(data, seed):
     table = Sitting(data=data, seed=seed, bench=Reporting(range(1, 4)))
     table.bench.table = table.table
     if table.session:
-        table.answer(TABLE, "@resume", "on")
+        table.do(CarryOn())
         table.finish()
     for number in range(1000):
         table.start(list(GAMES)[(seed + number) % len(GAMES)], 4).finish()
@@ -53,8 +53,8 @@ def cut_power(data, cuts, seed):
             told += child.stdout.read()
         assert child.returncode == -signal.SIGKILL
         table = Sitting(3, data=data)
-        assert not table.table.faults.count and not list(data.glob("*.damaged-*"))
-        screens: list[Text | Listing] = [panel.screen() for panel in table.table.panels.values()]
+        assert not table.app.faults.count and not list(data.glob("*.damaged-*"))
+        screens = [screen_of(panel) for panel in table.panels.values()]
         assert not any(screen.frame.secret for screen in screens)
         for row, moves in dict(map(int, line.split()) for line in told.splitlines()).items():
             ((stored,),) = table.store.database.rows("SELECT count(*) FROM moves WHERE game = ?", (row,))

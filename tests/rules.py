@@ -1,50 +1,80 @@
-"""A game played straight against its rules."""
+"""A game played straight against its rules, and read in English."""
 
-from random import Random
+import dataclasses
+from contextlib import contextmanager
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from device.storage.shelf import HOUSE, bundled, no_cards
-from firmware.games import GAMES
-from firmware.protocol import TABLE, Answer, Chair, Refusal, Tap
+from device.catalogue import installed_games
+from device.locale.words import Surface, Words
+from firmware.api.moves import TABLE, Answer, Refusal, Tap
+from firmware.api.packs import Card
+from firmware.api.text import Text
+from firmware.kit.rehearsal import Rehearsal
+
+GAMES = installed_games()
+SHORT = Words(Surface.SHORT)
 
 
 def house_pack(game):
-    return bundled(game).get(HOUSE, no_cards(game))
+    return GAMES.usual_pack(game)[1]
+
+
+def read(value, words=SHORT):
+    """The same data, with every Text in it rendered."""
+    if isinstance(value, Text):
+        return words(value).replace("\xa0", " ")
+    if isinstance(value, Struct) and not isinstance(value, Card):
+        return replace(value, **{name: read(item, words) for name, item in asdict(value).items() if name != "known"})
+    return tuple(read(item, words) for item in value) if isinstance(value, tuple) else value
+
+
+@contextmanager
+def refusal(reason, words=SHORT):
+    with pytest.raises(Refusal) as caught:
+        yield
+    assert reason in words(caught.value.reason)
 
 
 class Rules:
+    refuses = staticmethod(refusal)
+
     def __init__(self, game, players, *options, pack=None, seed=0, **deal):
-        self.game, self.seed, self.rng = GAMES[game], seed, Random(seed)
+        self.game = GAMES[game]
         self.setup = self.game.set_up(players, options, pack or house_pack(game))
-        self.deal = self.game.shuffle(self.setup, self.rng) | deal
-        self.state = self.game.start(self.setup, self.deal)
+        self.rehearsal = Rehearsal(self.game, self.setup, seed)
+        self.rehearsal.redeal(**deal)
+        self.play = self.rehearsal.play
+
+    @property
+    def state(self):
+        return self.rehearsal.state
+
+    @property
+    def record(self):
+        return self.rehearsal.record
 
     def view(self, viewer=TABLE):
-        return self.game.view(self.state, viewer)
+        return read(self.rehearsal.view(viewer))
 
     @property
     def text(self):
         view = self.view()
         return " ".join((view.title, *view.news, *view.lines))
 
-    @property
-    def record(self):
-        return self.game.record(self.state)
-
     def secrets(self, seat):
-        return " ".join(line for page in self.view(seat).secrets for line in (page.title, *page.lines)).replace(
-            "\xa0", " "
-        )
+        return " ".join(line for page in self.view(seat).secrets for line in (page.title, *page.lines))
 
-    def play(self, move):
-        self.state = self.game.play(self.state, move)
+    def story(self, card):
+        return read(self.game.rules.story(self.state, card))
 
     def do(self, seat, ask, *values):
         self.play(Answer(seat, ask, tuple(map(str, values))))
 
     def ok(self, seat=TABLE, *values):
-        self.do(seat, self.view(seat).ask.id, *values)
+        self.do(seat, self.rehearsal.view(seat).ask.id, *values)
 
     def card(self, name):
         return next(card for card in self.setup.pack.cards if name in (card.name, card.id))
@@ -52,19 +82,15 @@ class Rules:
     def tap(self, name):
         self.play(Tap(self.card(name)))
 
-    def refuses(self, reason):
-        return pytest.raises(Refusal, match=reason)
-
-    def demo_move(self):
-        """Those who are waited for go in seat order, as they do when the box is passed round."""
-        seats = self.rng.sample(self.setup.seats, self.setup.players)
-        for seat in (*(seats if len(self.view().waiting) < 2 else self.view().waiting), TABLE):
-            hand = self.game.hand(self.state, seat, self.seed) if seat else ()
-            if move := self.game.demo(Chair(seat, self.view(seat), hand), self.rng):
-                return move
-        raise AssertionError(f"nobody can move at {self.text!r}")
-
     def until(self, title):
-        while not self.view().title.startswith(title):
-            self.play(self.demo_move())
+        while not SHORT(self.rehearsal.view().title).startswith(title):
+            self.play(self.rehearsal.demo_move())
         return self
+
+
+def with_rules(game, **functions):
+    return dataclasses.replace(GAMES[game], rules=dataclasses.replace(GAMES[game].rules, **functions))
+
+
+def plant(monkeypatch, game, **functions):
+    monkeypatch.setitem(GAMES._games, game, with_rules(game, **functions))

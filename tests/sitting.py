@@ -2,25 +2,36 @@
 
 from random import Random
 
-from device.backends import open_bench
+from device.app import App
+from device.catalogue import installed_games
+from device.core.roster import Roster
 from device.demo.players import DemoPlayers
+from device.locale.words import ENGLISH, Surface
 from device.panels.draw import draw
 from device.panels.screens import Listing
+from device.panels.showing import screen_of
 from device.storage.library import pretend_uid
 from device.storage.store import Store
-from device.table import Table
-from firmware.protocol import TABLE, Answer
+from device.system.backends import open_bench
+from firmware.api.moves import TABLE, Answer
 from hal.ports import BOX
 
 LETTERS, NOISES, GHOSTS = "ghost-letters", "noises-at-night", "ghosts"
 
 
+def open_store(data, **more):
+    return Store(data, installed_games(), **more)
+
+
 class Sitting:
-    def __init__(self, pods=0, *, hal="mock", data=None, seed=0, pretend=True, bench=None, store=None, **table):
+    def __init__(
+        self, pods=0, *, hal="mock", data=None, seed=0, pretend=True, bench=None, store=None, language=ENGLISH, **app
+    ):
         self.bench = bench or open_bench(hal, range(1, pods + 1) if isinstance(pods, int) else pods)
-        self.store = store or Store(data, owner=True, pretend=pretend)
-        self.table = Table(self.bench, self.store, rng=Random(seed), **table)
-        self.players = DemoPlayers(self.table, self.bench, Random(seed))
+        self.store = store or open_store(data, owner=True, pretend=pretend)
+        self.app = App(self.bench, self.store, rng=Random(seed), roster=Roster(self.store.settings, language), **app)
+        self.table, self.panels = self.app.table, self.app.presenter.panels
+        self.players = DemoPlayers(self.app, self.bench, Random(seed))
         self.hands = self.players.hands
         self.wait(1.2)
 
@@ -35,12 +46,28 @@ class Sitting:
     def moves(self):
         return list(self.session.entry.moves)
 
+    def words(self, *texts):
+        return " ".join(self.app.roster.words(Surface.SHORT).all(texts))
+
     @property
     def title(self):
-        return self.table.offers.view(TABLE).title
+        return self.words(self.table.offers.view(TABLE).title)
+
+    @property
+    def troubles(self):
+        return self.words(*self.app.health.troubles())
+
+    @property
+    def notices(self):
+        return self.words(*(line for notice in self.panels[BOX].notices for line in notice.begins))
+
+    def name(self, *names):
+        self.app.roster.rename(dict(enumerate(names, 1)))
+        self.table.refresh()
+        return self
 
     def wait(self, seconds):
-        self.table.run_for(seconds)
+        self.app.run_for(seconds)
 
     def press(self, panel, *buttons):
         for button in buttons:
@@ -58,17 +85,21 @@ class Sitting:
         self.players.perform(self.hands.tap(card))
 
     def answer(self, seat, ask, *values):
-        self.players.perform(self.hands.answer(Answer(seat, ask, tuple(map(str, values)))))
+        self.do(Answer(seat, ask, tuple(map(str, values))), seat)
+
+    def do(self, action, seat=TABLE):
+        self.players.perform(self.hands.do(seat, action))
 
     def clear(self, panel=BOX):
-        self.players.perform(self.hands.clear(self.table.panels[panel], panel))
+        self.players.perform(self.hands.clear(self.panels[panel], panel))
 
-    def pick(self, panel, *labels):
+    def pick(self, panel, label):
         """From the menu behind back."""
         self.clear(panel)
-        self.players.perform(self.hands.open(self.table.panels[panel], list(labels), panel))
+        (key,) = (entry.key for entry in self.panels[panel].entries() if self.words(entry.label) == label)
+        self.players.perform(self.hands.open(self.panels[panel], [key], panel))
 
-    def start(self, game, players, *options, pack="house"):
+    def start(self, game, players, *options, pack=""):
         self.players.start(game, players, options, pack)
         return self
 
@@ -81,14 +112,17 @@ class Sitting:
         self.players.play_on()
         return self.session.entry.record
 
+    def screen(self, panel=BOX):
+        return screen_of(self.panels[panel])
+
     def text(self, panel=BOX):
         """What a screen says, once it is checked that its pixels really show that."""
         self.wait(0.4 if hasattr(self.bench, "rig") else 0)
-        screen = self.table.panels[panel].screen()
+        screen = self.screen(panel)
         assert self.bench.seen(panel) == draw(screen).frame
         body = (screen.question, screen.items[screen.cursor].label) if isinstance(screen, Listing) else screen.lines
         frame = screen.frame
-        return " ".join(filter(None, (frame.title, *body, frame.hint, frame.ok, frame.badge)))
+        return " ".join(filter(None, (frame.title, *body, frame.hint, frame.ok, frame.badge))).replace("\xa0", " ")
 
     def said(self):
         """Since this was last asked."""

@@ -1,146 +1,163 @@
 """The menu: pick a game, the players, the cards and the options."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from device.activities import Activity, Context, bystander
+from device.activities import Context, ToMenu, bystander
 from device.activities import cards as card_work
-from device.activities.play import Play
-from device.session import Session
-from device.storage.journal import Entry, Opening
-from device.storage.shelf import HOUSE
-from firmware.games import GAMES
-from firmware.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
-from firmware.protocol import TABLE, UNTAGGED, Answer, Game
+from device.activities.decks import Identify
+from device.activities.play import Play, start_game
+from device.core.activity import Activity
+from device.panels.offer import Intent
+from firmware.api.game import UNTAGGED, Game
+from firmware.api.moves import TABLE
+from firmware.api.packs import CLUE
+from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
+from firmware.api.text import Quote, Text, Varied, Verbatim, msg, plural
 
 _INVITE_AFTER, _TURN = 60, 12
-_HELP = "Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."
+_HELP = Varied(
+    msg("Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."),
+    msg("Pick a game on the box."),
+)
 
 
-def start_game(
-    context: Context,
-    name: str,
-    players: int,
-    options: Iterable[str],
-    pack_name: str = HOUSE,
-    teach: bool = False,
-) -> Play:
-    game, store = GAMES[name], context.store
-    pack = store.library.pack(name, pack_name)
-    if not store.library.pretend:
-        tagged = {card for card, _ in store.library.tags(name, pack_name)}
-        pack = replace(pack, cards=tuple(c for c in pack.cards if c.kind not in game.spare_kinds or c.id in tagged))
-    setup = game.set_up(players, options, pack)
-    teach = teach or store.settings.preferences.teach
-    deal, cardboard = game.shuffle(setup, context.rng), context.rng.getrandbits(48)
-    opening = Opening(
-        name, players, setup.options, pack_name, deal, teach, store.library.pretend, cardboard, game.version
-    )
-    session = Session(Entry(opening, pack), store.journal, context.now)
-    session.save()
-    return Play(context, session)
+class StartGame(Action, frozen=True):
+    game: str
+    players: int
+    pack: str = ""
+    tags: bool = True
+    ticked: tuple[str, ...] = ()  # options
+
+
+class StartGuide(Action, frozen=True):
+    game: str
+    number: int = 0  # of players
+
+
+class Remembered(Struct, frozen=True):
+    """The last choices for one game, as they are kept in the settings."""
+
+    players: int
+    kit: str = ""  # "tagged:PACK" or "untagged:PACK"
+    options: tuple[str, ...] = ()
+
+
+def _kit_key(pack: str, tags: bool) -> str:
+    return f"{'tagged' if tags else UNTAGGED}:{pack}"
 
 
 class Lobby(Activity):
-    def __init__(self, context: Context, start: str = "") -> None:
+    def __init__(self, context: Context, *, guide: bool = False) -> None:
         self._context = context
-        self._start_at = start
+        self._games = context.store.catalogue
         self._settings = context.store.settings
-        self._guided = next(game for game in GAMES.values() if game.guide is not None)
+        self._guide = self._guide_players() if guide else None
         self._menu = self._main_menu()
 
-    def _last(self, game: str) -> dict[str, Any]:
-        last: dict[str, Any] = self._settings.get(f"menu {game}", {})
-        return last
+    def _last(self, game: Game[Any]) -> Remembered:
+        return self._settings.get(f"menu {game.name}", Remembered, Remembered(game.entry.usual))
 
     def _main_menu(self) -> Prompt:
-        choices = [Choice(game.name, game.title, game.icon, then=self._players(game)) for game in GAMES.values()]
-        if (last := self._settings.get("last game", "")) in GAMES:
-            choices.insert(0, Choice("again", "Play again", "rotate-right"))
-        choices.append(Choice("guide", "Learn to play", "graduation-cap", then=self._guide_players()))
-        for page in (poster() for poster in self._context.posters):
-            choices.append(Choice("poster", page.title, page.icon, then=Read("menu", "", pages=(page,))))
-        choices.append(Choice("cards", "Cards and tags", "tags", then=card_work.menu(self._context.store.library)))
-        return ChooseOne("menu", "", say="Main menu.", choices=tuple(choices), start="again" if last else "")
+        choices = [
+            Choice(f"game {g.name}", g.entry.title, g.entry.icon, then=self._players(g)) for g in self._games.values()
+        ]
+        if game := self._games.get(self._settings.get("last game", str, "")):
+            last = self._last(game)
+            way, _, pack = last.kit.partition(":")
+            again = StartGame(game.name, last.players, pack, way != UNTAGGED, last.options)
+            choices.insert(0, Choice("again", msg("Play again"), "rotate-right", action=again))
+        if guide := self._guide_players():
+            assert isinstance(guide.id, Action)
+            choices.append(Choice("guide", msg("Learn to play"), "graduation-cap", then=guide, action=guide.id))
+        for number, page in enumerate(self._context.posters()):
+            choices.append(Choice(f"poster {number}", page.title, page.icon, then=Read(ToMenu(), pages=(page,))))
+        choices.append(Choice("cards", msg("Cards and tags"), "tags", then=card_work.menu(self._context.store.library)))
+        return ChooseOne(ToMenu(), say=msg("Main menu."), choices=tuple(choices))
 
-    def _guide_players(self) -> Prompt:
-        counts = self._guided.players
-        return EnterNumber("guide", "How many are you?", low=counts[0], high=counts[-1], start=counts[0])
+    def _guide_players(self) -> Prompt | None:
+        for game in self._games.values():
+            if game.entry.guide is not None:
+                low, high = game.entry.players[0], game.entry.players[-1]
+                return EnterNumber(StartGuide(game.name), msg("How many are you?"), low=low, high=high, start=low)
+        return None
 
     def _players(self, game: Game[Any]) -> Prompt:
-        kits = self._kits(game)
-        last = self._last(game.name)
+        kits, last = self._kits(game), self._last(game)
         choices = []
-        for players in game.players:
+        for players in game.entry.players:
             then = self._options(game, players)
             if kits:
-                with_options = tuple(replace(kit, then=then) for kit in kits)
-                then = ChooseOne("menu", "Which cards?", choices=with_options, start=last.get("kit", ""))
-            choices.append(Choice(str(players), f"{players} players", "users", then=then))
-        return ChooseOne("menu", game.title, choices=tuple(choices), start=str(last.get("players", 4)))
+                cards = tuple(
+                    Choice(_kit_key(*kit), label, "tag" if kit[1] else "layer-group", then=then, action=start)
+                    for kit, label in kits.items()
+                    for start in [StartGame(game.name, players, *kit)]
+                )
+                then = ChooseOne(ToMenu(), msg("Which cards?"), choices=cards, start=last.kit)
+            label = plural("{n} player", "{n} players", players)
+            choices.append(Choice(str(players), label, "users", then=then, action=StartGame(game.name, players)))
+        return ChooseOne(ToMenu(), game.entry.title, choices=tuple(choices), start=str(last.players))
 
-    def _kits(self, game: Game[Any]) -> list[Choice]:
-        """Each pack with its tags, if it has or can learn any, and without."""
-        library = self._context.store.library
-        tagged, untagged = [], []
+    def _kits(self, game: Game[Any]) -> dict[tuple[str, bool], Text]:
+        """Each pack with its tags, if it has or can learn any, and without. Packs that have tags come first."""
+        library, needs_tags = self._context.store.library, UNTAGGED not in game.entry.options
+        first: dict[tuple[str, bool], Text] = {}
+        rest: dict[tuple[str, bool], Text] = {}
         for name, pack in library.shelf.packs(game.name).items():
-            plain = Choice(f"{UNTAGGED}:{name}", f"{pack.title}, no tags", "layer-group")
-            enrolled = bool(library.tags(game.name, name))
-            if bool(pack.of_kind("clue")) if library.pretend else enrolled:
-                tagged.append(Choice(f"tagged:{name}", pack.title, "tag"))
+            title = Quote(pack.title)
+            if not needs_tags:
+                rest[name, False] = msg("{pack}, no tags", pack=title)
+            pretends = bool(pack.of_kind(CLUE)) or not pack.learns
+            if needs_tags or (pretends if library.pretend else library.tags(game.name, name)):
+                first[name, True] = title
             elif pack.learns and not library.pretend:
-                untagged += [plain, Choice(f"tagged:{name}", f"{pack.title}, learn tags", "tag")]
-                continue
-            untagged.append(plain)
-        return tagged + untagged
+                rest[name, True] = msg("{pack}, learn tags", pack=title)
+        return first | rest
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
-        choices = tuple(Choice(option, game.options[option]) for option in game.allowed_options(players))
-        if not choices:
-            return None
-        ticked = tuple(choice.key for choice in choices if choice.key in self._last(game.name).get("options", ()))
-        return ChooseSeveral("menu", "Options", choices=choices, ticked=ticked, done="Start")
+        allowed = game.entry.allowed_options(players)
+        choices = tuple(Choice(option, game.entry.options[option]) for option in allowed)
+        ticked = tuple(option for option in allowed if option in self._last(game).options)
+        return (
+            ChooseSeveral(ToMenu(), msg("Options"), choices=choices, ticked=ticked, done=msg("Start"))
+            if allowed
+            else None
+        )
 
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
-            return bystander(viewer, "Pick a game on the box.")
-        ask = self._guide_players() if self._start_at == "guide" else self._menu
-        actions = (Read("games", "", "All games"),) if self._start_at else ()
-        return View(self._settings.preferences.name, ask=ask, help=_HELP, actions=actions)
+            return bystander(viewer, msg("Pick a game on the box."))
+        actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
+        return View(
+            Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions
+        )
 
-    def answer(self, answer: Answer) -> Activity:
-        match answer.ask, answer.values:
-            case ("games", _) | (_, ("poster",)):
-                return Lobby(self._context)
-            case ("guide", (players,)) | ("menu", ("guide", players)):
-                kit = self._kits(self._guided)[0].key
-                return self._start(self._guided.name, int(players), kit, self._guided.guide or (), teach=True)
-            case _, ("again",):
-                name = self._settings.get("last game", "")
-                last = self._last(name)
-                return self._start(name, last["players"], last["kit"], last["options"])
-            case _, ("cards", *path):
-                return card_work.begin(self._context, path)
-            case _, (name, players, *rest):
-                kit = rest.pop(0) if GAMES[name].kinds else ""
-                return self._start(name, int(players), kit, rest)
-        raise AssertionError("an answer that the menu does not offer")
+    def take(self, intent: Intent) -> Activity:
+        match intent:
+            case StartGame():
+                return self._start(intent)
+            case StartGuide(name, players):
+                game = self._games[name]
+                pack, tags = next(iter(self._kits(game)), ("", True))
+                return self._start(StartGame(name, players, pack, tags, game.entry.guide or ()), teach=True)
+            case card_work.CardTask():
+                return card_work.begin(self._context, intent)
+        return Lobby(self._context)
 
-    def _start(self, name: str, players: int, kit: str, options: Iterable[str], teach: bool = False) -> Play:
-        tags, _, pack = kit.partition(":")
-        wanted = [*options, UNTAGGED] if tags == UNTAGGED else list(options)
-        play = start_game(self._context, name, players, wanted, pack, teach)
-        self._settings.set(f"menu {name}", {"players": players, "kit": kit, "options": list(options)})
-        self._settings.set("last game", name)
+    def _start(self, start: StartGame, teach: bool = False) -> Play:
+        options = [*start.ticked, *[UNTAGGED] * (not start.tags)]
+        play = start_game(self._context, start.game, start.players, options, start.pack, teach)
+        kit = _kit_key(start.pack, start.tags) if start.pack else ""
+        self._settings.set(f"menu {start.game}", Remembered(start.players, kit, start.ticked))
+        self._settings.set("last game", start.game)
         return play
 
     def tap(self, uid: bytes) -> Activity:
-        return card_work.Identify(self._context).tap(uid)
+        return Identify(self._context).tap(uid)
 
     def left_alone(self, seconds: float) -> Activity | None:
-        inviting = seconds > _INVITE_AFTER and not self._settings.preferences.eyes_free
+        inviting = seconds > _INVITE_AFTER and self._games and not self._settings.preferences.eyes_free
         return Invitation(self._context, 0) if inviting else None
 
 
@@ -153,15 +170,18 @@ class Invitation(Activity):
 
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
-            return bystander(viewer, "Care to play? Press ok.")
-        calls = [Page("Care to play?", (game.title, "No rules to read."), game.icon) for game in GAMES.values()]
-        posters = [poster() for poster in self._context.posters]
+            return bystander(
+                viewer, Varied(msg("Care to play? Press ok."), msg("Care to play? Pick a game on the box."))
+            )
+        store, posters = self._context.store, self._context.posters()
+        entries = (game.entry for game in store.catalogue.values())
+        calls = (Page(msg("Care to play?"), (entry.title, msg("No rules to read.")), entry.icon) for entry in entries)
         pages = [page for call in calls for page in (call, *posters)]
-        ask = Read("guide", "", "teach us", pages=(pages[self._turn % len(pages)],))
-        return View(self._context.store.settings.preferences.name, ask=ask, help=_HELP)
+        ask = Read(ToMenu(), ok=msg("teach us"), pages=(pages[self._turn % len(pages)],))
+        return View(Verbatim(store.settings.preferences.name), ask=ask, help=_HELP)
 
     def stirred(self, button: str) -> Activity | None:
-        return Lobby(self._context, "guide" if button == "ok" else "")
+        return Lobby(self._context, guide=button == "ok")
 
     def tap(self, uid: bytes) -> Activity:
         return Lobby(self._context).tap(uid)

@@ -1,33 +1,63 @@
 """A game at the table: cards become moves, and mistakes are cheap."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
-from device.activities import Activity, Context
-from device.session import Session
+from device.activities import Context, ToMenu
+from device.core.activity import Activity, Halt
+from device.core.health import Health
+from device.core.session import Session
+from device.panels.offer import Intent
+from device.storage.journal import Entry, Opening
 from device.storage.library import is_changing
-from firmware.packs import Card
-from firmware.prompts import Choice, ChooseOne, Prompt, Read, View
-from firmware.protocol import TABLE, Answer, Refusal, Tap
+from device.system.faults import Faults
+from firmware.api.moves import TABLE, Answer, Refusal, Tap
+from firmware.api.packs import CLUE, Card
+from firmware.api.prompts import YES, Action, Choice, ChooseOne, Prompt, Read, View
+from firmware.api.text import Text, msg
 
-STILL_PLAYING = "Still playing?"
+
+class Undo(Action, frozen=True):
+    seat: int = TABLE
+
+
+class Pause(Action, frozen=True):
+    pass
+
+
+class CarryOn(Action, frozen=True):
+    pass
+
+
+class Abandon(Action, frozen=True):
+    pass
+
+
 _ABANDON = ChooseOne(
-    "@abandon",
-    "End this game for good?",
-    "Abandon the game",
-    choices=(Choice("no", "No, play on", "play"), Choice("yes", "Yes, abandon it", "trash")),
+    Abandon(),
+    msg("End this game for good?"),
+    msg("Abandon the game"),
+    choices=(
+        Choice("no", msg("No, play on"), "play", action=CarryOn()),
+        Choice("yes", msg("Yes, abandon it"), "trash", action=Abandon()),
+    ),
 )
-_PAUSE = Read("@pause", "", "Pause")
+_PAUSE = Read(Pause(), label=msg("Pause"))
+_WAYS_ON = (Choice("on", msg("Carry on"), "play"), Choice("end", msg("End this game"), "trash", then=_ABANDON))
 
 
 class Play(Activity):
-    def __init__(self, context: Context, session: Session, paused: str = "") -> None:
-        self.session = session
-        self.seats = session.setup.seats
-        self.dark = session.game.dark
-        self.paused = paused  # the title of the pause screen
+    session: Session
+
+    def __init__(self, context: Context, entry: Entry) -> None:
+        store = context.store
+        self.session = Session(entry, store.catalogue, store.journal, context.now, lambda: context.roster.names)
+        self.seats = self.session.setup.seats
+        self.dark = self.session.game.entry.dark
         self._context = context
-        self._cards = {card.id: card for card in session.setup.pack.cards}
-        self._news: tuple[str, ...] | None = None  # in place of the game's own
+        self._cards = {card.id: card for card in self.session.setup.pack.cards}
+        self._news: tuple[Text, ...] | None = None  # if the last thing done was no move: what to tell instead
 
     @property
     def wants_cards(self) -> bool:
@@ -39,65 +69,60 @@ class Play(Activity):
 
     def view(self, viewer: int) -> View:
         if self.paused:
-            choices = (
-                Choice("on", "Carry on", "play"),
-                Choice("end", "End this game", "trash", then=_ABANDON),
-            )
-            ask = ChooseOne("@resume", self.session.game.title, optional=viewer != TABLE, choices=choices)
-            return View(self.paused, ask=ask, help="The game is kept just as it was.")
+            ask = ChooseOne(CarryOn(), self.session.game.entry.title, optional=viewer != TABLE, choices=_WAYS_ON)
+            return View(self.paused.value, ask=ask, help=msg("The game is kept just as it was."))
         view = self.session.view(viewer)
         if self._news is not None:
-            view = replace(view, news=self._news)
+            view = replace(view, news=self._news, felt=())
         if self.session.over:
-            return replace(view, ask=Read("@menu", "", "menu", optional=True) if viewer == TABLE else None)
+            return replace(view, ask=Read(ToMenu(), ok=msg("menu"), optional=True) if viewer == TABLE else None)
         return replace(view, actions=(*view.actions, self._undo(viewer), _PAUSE, _ABANDON))
 
     def _undo(self, viewer: int) -> Prompt:
         try:
-            return Read("@undo", f"Take back {self.session.undoable(viewer)}?", "Undo")
+            return Read(Undo(viewer), msg("Take back {move}?", move=self.session.undoable(viewer)), msg("Undo"), ok=YES)
         except Refusal as refusal:
-            return Read("", str(refusal), "Undo")
+            return Read(Undo(viewer), refusal.reason, msg("Undo"), aside=True)
 
-    def answer(self, answer: Answer) -> Activity:
-        news: tuple[str, ...] | None = ()
-        match answer.ask, answer.values:
-            case ("@abandon", ("yes",)) | ("@resume", ("end", "yes")):
-                return self.abandon()
-            case "@menu", _:
-                return self._context.menu()
-            case "@resume", _:
-                self.paused = ""
-                self.session.skip_idle_time()
-            case "@pause", _:
-                self.paused = "Paused"
-            case "@undo", _:
-                news = (f"Undone: {self.session.undo(answer.seat)}.",)
-            case "@abandon", _:
-                pass
-            case _:
-                self.session.play(answer)
+    def take(self, intent: Intent) -> Activity:
+        news: tuple[Text, ...] | None = ()
+        match intent:
+            case Answer():
+                self.session.play(intent)
                 news = None
+            case Abandon() | ToMenu():
+                if not self.session.over:
+                    self.session.abandon()
+                return self._context.menu()
+            case CarryOn():
+                self.paused = None
+                self.session.start_clock()
+            case Pause():
+                self.halt(Halt.ASKED)
+                self.session.save()
+            case Undo(seat):
+                news = (msg("Undone: {move}.", move=self.session.undo(seat)),)
         self._news = news
         return self
 
-    def abandon(self) -> Activity:
-        if not self.session.over:
-            self.session.abandon()
-        return self._context.menu()
+    def halt(self, why: Halt, ago: float = 0) -> "Play":
+        self.paused = why
+        self.session.stop_clock(ago)
+        return self
 
     def tap(self, uid: bytes) -> Activity:
         session, library = self.session, self._context.store.library
         if self.paused:
-            raise Refusal("The game is paused.")
+            raise Refusal(msg("The game is paused."))
         if session.over:
-            if session.game.story is None:
+            if session.game.rules.story is None:
                 return super().tap(uid)
-            self._news = session.game.story(session.state, self._known(uid)).lines
+            self._news = session.game.rules.story(session.state, self._known(uid))
             return self
         view = session.view(TABLE)
         if view.tap is None:
             raise Refusal(view.no_tap)
-        if view.tap.kind == "clue" and session.setup.pack.learns and not is_changing(uid) and not library.find(uid):
+        if view.tap.kind == CLUE and session.setup.pack.learns and not is_changing(uid) and not library.find(uid):
             card = library.learn(uid, session.game.name, session.entry.opening.pack_name, self._context.rng)
             try:
                 session.play(Tap(card))
@@ -113,14 +138,44 @@ class Play(Activity):
         library = self._context.store.library
         tagged = library.identify(uid)
         if (tagged.game, tagged.pack) != (self.session.game.name, self.session.entry.opening.pack_name):
-            raise Refusal("That card is from another pack.")
+            raise Refusal(msg("That card is from another pack."))
         return self._cards.get(tagged.card) or library.card(tagged)
 
     def left_alone(self, seconds: float) -> Activity | None:
         minutes = self._context.store.settings.preferences.reset_minutes
-        if not minutes or seconds < 60 * minutes or self.paused == STILL_PLAYING:
+        if not minutes or seconds < 60 * minutes or self.paused is Halt.FORGOTTEN:
             return None
-        if self.session.over:
-            return self._context.menu()
-        self.paused = STILL_PLAYING
-        return self
+        return self._context.menu() if self.session.over else self.halt(Halt.FORGOTTEN, seconds)
+
+
+def start_game(
+    context: Context, name: str, players: int, options: Iterable[str], pack_name: str, teach: bool = False
+) -> Play:
+    store = context.store
+    game, library = store.catalogue[name], store.library
+    pack = library.pack(name, pack_name)
+    if not library.pretend:
+        tagged = {card for card, _ in library.tags(name, pack_name)}
+        cards = (card for card in pack.cards if card.kind not in game.cards.spare_kinds or card.id in tagged)
+        pack = replace(pack, cards=tuple(cards))
+    setup = game.set_up(players, options, pack)
+    teach = teach or store.settings.preferences.teach
+    deal, cardboard = game.rules.shuffle(setup, context.rng), context.rng.getrandbits(48)
+    opening = Opening(
+        name, players, setup.options, pack_name, deal, teach, library.pretend, cardboard, game.rules.version
+    )
+    play = Play(context, Entry(opening, pack))
+    play.session.save()
+    return play
+
+
+def resume(context: Context, health: Health, faults: Faults) -> Activity:
+    """The game that was in play, or else the menu."""
+    try:
+        if entry := context.store.journal.in_play():
+            return Play(context, entry).halt(Halt.RESTARTED)
+    except Exception as error:
+        faults.note("resuming a game", error)
+        context.store.journal.give_up()
+        health.tell(msg("The last game could not be resumed. It is kept, and will be tried again after an upgrade."))
+    return context.menu()

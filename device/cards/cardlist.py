@@ -5,17 +5,18 @@ import io
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from device.errors import InputError
-from device.spreadsheet import unprotect
+from device.catalogue.packfile import fault_of
 from device.storage.library import MOST_COPIES, is_changing
-from device.storage.shelf import fault_of
-from device.textfile import LARGEST_FILE, decode
-from firmware.games import GAMES
-from firmware.packs import MOST_CARDS, Card, Effect, tidy
+from device.system.errors import InputError
+from device.system.spreadsheet import unprotect
+from device.system.textfile import LARGEST_FILE, decode
+from firmware.api.game import Game
+from firmware.api.packs import MOST_CARDS, Card, Effect, tidy
 
 COLUMNS = ("name", "kind", "uid", "icon", "symbols")
 EXTRA_COLUMNS = ("copy", "text", "effects", "role", "traits")
@@ -69,7 +70,7 @@ def _find_header(text: str, name: str) -> tuple[str, int, list[str]]:
     )
 
 
-def read_card_list(data: bytes, name: str, game: str) -> CardList:
+def read_card_list(data: bytes, name: str, game: Game[Any]) -> CardList:
     text = decode(data, name)
     csv.field_size_limit(LARGEST_FILE)
     delimiter, header_row, header = _find_header(text, name)
@@ -103,7 +104,7 @@ def read_card_list(data: bytes, name: str, game: str) -> CardList:
     return CardList(columns, lines, faults)
 
 
-def _read_line(row: int, cells: dict[str, str], game: str) -> tuple[Line, list[str]]:
+def _read_line(row: int, cells: dict[str, str], game: Game[Any]) -> tuple[Line, list[str]]:
     causes, uid = [], None
     effects: tuple[Effect, ...] = ()
     try:
@@ -128,7 +129,7 @@ def _read_line(row: int, cells: dict[str, str], game: str) -> tuple[Line, list[s
         text=cells.get("text", ""),
         effects=effects,
     )
-    implied = GAMES[game].by_name(card)
+    implied = game.cards.by_name(card)
     traits = tuple(re.findall(r"[^\s,;|+/]+", cells["traits"].casefold())) if "traits" in cells else implied.traits
     card = replace(card, role=cells.get("role", "").casefold() or implied.role, traits=traits)
     return Line(row, card, uid, int(copy)), [*filter(None, [fault_of(game, card)]), *causes]

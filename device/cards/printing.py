@@ -6,9 +6,11 @@ from typing import Any
 import font_roboto
 from fpdf import FPDF
 
-from device.icons import ICON_FONT, glyph, svg_path
-from firmware.packs import Card, Pack
-from firmware.protocol import Game, Tokens
+from device.locale.words import Words
+from device.panels.icons import ICON_FONT, glyph, svg_path
+from firmware.api.game import Game, Tokens
+from firmware.api.packs import Card, Pack
+from firmware.api.text import Capital, Quote, Series, Text, digits, msg
 
 CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0
 STICKER = 25.0
@@ -26,8 +28,9 @@ _ACCENTS = {
 
 
 class _Sheets(FPDF):
-    def __init__(self, paper: str) -> None:
+    def __init__(self, paper: str, words: Words) -> None:
         super().__init__(format=paper)
+        self.rendered = words
         self.set_auto_page_break(False)
         self.set_margins(0, 0, 0)
         self.add_font("text", "", font_roboto.font_files["Roboto"])
@@ -41,9 +44,10 @@ class _Sheets(FPDF):
         self.set_text_color(*colour)
         self.text(x - self.get_string_width(glyph(name)) / 2, y + 0.375 * size, glyph(name))
 
-    def words(self, text: str, box: tuple[float, float, float, float], size: float, style: str = "") -> None:
+    def words(self, what: Text, box: tuple[float, float, float, float], size: float, style: str = "") -> None:
         """Centred in a box (x, y, width, height), in the largest type up to `size` that fits."""
         x, y, width, height = box
+        text = self.rendered(what)
         self.set_text_color(*_INK)
         while True:
             self.set_font("text", style, size)
@@ -75,20 +79,20 @@ class _Sheets(FPDF):
 
 def _face(pdf: _Sheets, game: Game[Any], card: Card, x: float, y: float) -> None:
     accent, middle = _ACCENTS.get(card.kind, _INK), x + CARD_WIDTH / 2
-    tagged, rules = card.kind in game.tagged_kinds, "\n".join(game.describe(card))
+    tagged, rules = card.kind in game.cards.tagged_kinds, game.cards.describe(card)
     pdf.pen(accent, 0.5)
     pdf.rect(x + 3, y + 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, round_corners=True, corner_radius=3)
-    pdf.words(card.name, (x + 5, y + 5, CARD_WIDTH - 10, 11), 15, "B")
+    pdf.words(card.title, (x + 5, y + 5, CARD_WIDTH - 10, 11), 15, "B")
     pdf.icon(card.icon, middle, y + (28 if rules else 35), 19 if rules else 30, accent)
     if rules:
-        pdf.words(rules, (x + 5, y + 40, CARD_WIDTH - 10, 16 if tagged else 38), 9 if tagged else 10.5)
-    marks = card.marks if game.prints_symbols else ()
+        pdf.words(Series(rules, "\n"), (x + 5, y + 40, CARD_WIDTH - 10, 16 if tagged else 38), 9 if tagged else 10.5)
+    marks = card.marks if game.cards.prints_symbols else ()
     for number, mark in enumerate(marks):
         left, down = x + (10 if number < 3 else CARD_WIDTH - 10), y + 62 + 8.5 * (number % 3)
         if svg_path(mark):
             pdf.icon(mark, left, down, 6.5)
         else:
-            pdf.words(mark, (left - 7, down - 4, 15, 8), 8, "B")
+            pdf.words(Quote(mark), (left - 7, down - 4, 15, 8), 8, "B")
     if tagged:
         pdf.pen(_FAINT, 0.15)
         pdf.set_dash_pattern(1, 1)
@@ -96,7 +100,7 @@ def _face(pdf: _Sheets, game: Game[Any], card: Card, x: float, y: float) -> None
         pdf.set_dash_pattern()
         pdf.icon("wifi", middle, y + CARD_HEIGHT - 5 - STICKER / 2, 5, (205, 205, 205))
     else:
-        pdf.words(card.kind.upper(), (x + 5, y + 78, CARD_WIDTH - 10, 5), 7)
+        pdf.words(Capital(game.cards.kinds[card.kind]), (x + 5, y + 78, CARD_WIDTH - 10, 5), 7)
 
 
 def _backs(pdf: _Sheets, game: Game[Any]) -> None:
@@ -112,30 +116,36 @@ def _backs(pdf: _Sheets, game: Game[Any]) -> None:
     pdf.set_fill_color(255)
     for x, y in pdf.places():
         pdf.circle(x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2, 14, "DF")
-        pdf.icon(game.icon, x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2, 14)
+        pdf.icon(game.entry.icon, x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2, 14)
+
+
+def _title(game: Game[Any], pack: Pack) -> Text:
+    return msg("{game}: {pack}", game=game.entry.title, pack=Quote(pack.title))
 
 
 def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens]) -> None:
     pdf.add_page()
     width = pdf.w - 2 * pdf.left
-    pdf.words(f"{game.title}: {pack.title}", (pdf.left, 10, width, 10), 18, "B")
-    advice = (
+    pdf.words(_title(game, pack), (pdf.left, 10, width, 10), 18, "B")
+    advice = msg(
         "Print at 100%, on both sides, flipped on the long edge. The bar below should be 100 mm long. "
         "Cut the cards at the crosses, and put a sticker on each dashed ring. "
-        f"{game.title} is by {game.credit}; Letterbox is not affiliated with them. Icons: Font Awesome Free, CC BY 4.0."
+        "{game} is by {credit}; Letterbox is not affiliated with them. Icons: Font Awesome Free, CC BY 4.0.",
+        game=game.entry.title,
+        credit=game.entry.credit,
     )
     pdf.words(advice, (pdf.left, 20, width, 15), 9)
     pdf.pen(_INK, 0.8)
     pdf.line(pdf.w / 2 - 50, 37, pdf.w / 2 + 50, 37)
     y = 42.0
     pdf.pen(_INK, 0.3)
-    if game.track:
-        title, numbers = game.track
+    if game.cards.track:
+        title, numbers = game.cards.track
         cell = width / len(numbers)
         for place, number in enumerate(numbers):
             pdf.rect(pdf.left + place * cell, y, cell, _TOKEN)
             pdf.words(title, (pdf.left + place * cell, y + 1, cell, 5), 8)
-            pdf.words(str(number), (pdf.left + place * cell, y + 6, cell, 19), 36, "B")
+            pdf.words(digits(number), (pdf.left + place * cell, y + 6, cell, 19), 36, "B")
         y += _TOKEN + 4
     across = round(width / _TOKEN)
     for number, token in enumerate(kind for kind in tokens for _ in range(kind.count)):
@@ -152,15 +162,15 @@ def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens])
         pdf.add_page()  # blank, so that each page of cards has its backs behind it
 
 
-def print_pack(game: Game[Any], pack: Pack, paper: str) -> bytes:
-    pdf = _Sheets(paper)
-    pdf.set_title(f"{game.title}: {pack.title}")
+def print_pack(game: Game[Any], pack: Pack, paper: str, words: Words) -> bytes:
+    pdf = _Sheets(paper, words)
+    pdf.set_title(words(_title(game, pack)))
     own = [
-        Tokens(" · ".join((card.name, *card.symbols)), card.icon)
+        Tokens(Series((card.title, *map(Quote, card.symbols)), " · "), card.icon)
         for card in pack.cards
-        if card.kind in game.token_kinds
+        if card.kind in game.cards.token_kinds
     ]
-    _pieces(pdf, game, pack, [*own, *game.tokens])
+    _pieces(pdf, game, pack, [*own, *game.cards.tokens])
     for start in range(0, len(pack.cards), _ACROSS * _DOWN):
         pdf.add_page()
         pdf.cut_marks()

@@ -7,15 +7,20 @@ import msgspec
 from msgspec.structs import replace
 
 from device.cards.cardlist import COIN, COLUMNS, EXTRA_COLUMNS, CardList, Line
-from device.errors import InputError
-from device.spreadsheet import to_csv
-from device.storage.library import Library, Tagged, numbered
-from device.storage.shelf import check_pack_name, no_cards, write_whole
-from firmware.games import GAMES
-from firmware.packs import Card, Pack, with_ids
-from firmware.prompts import plural
+from device.catalogue import no_cards
+from device.locale.words import typed
+from device.storage.library import Library, Tagged
+from device.storage.shelf import check_pack_name, write_whole
+from device.system.errors import InputError
+from device.system.spreadsheet import to_csv
+from firmware.api.packs import Card, Pack, numbered, with_ids
+from firmware.api.text import plural
 
 _FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
+
+
+def _cards(count: int) -> str:
+    return typed(plural("{n} card", "{n} cards", count))
 
 
 def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
@@ -64,6 +69,7 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
     staying = set(tags.values())
     faults = list(listed.faults)
     first_seen: dict[bytes, Line] = {}
+    taken: list[tuple[Line, bytes, Tagged]] = []
     for line, uid, card in given:
         owner = library.find(uid)
         if (other := first_seen.setdefault(uid, line)) is not line:
@@ -71,13 +77,10 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
                 (line.row, f"the UID {uid.hex().upper()} is already on {other.card.name}, in row {other.row}")
             )
         elif owner and ((owner.game, owner.pack) != (game, name) or uid in staying):
-            faults.append(
-                (
-                    line.row,
-                    f"the UID {uid.hex().upper()} is already on {library.card(owner).name} ({library.whose(owner)})",
-                )
-            )
+            taken.append((line, uid, owner))
         tags[card.id, line.copy] = uid
+    for (line, uid, _), holder in zip(taken, library.described([owner for *_, owner in taken]), strict=True):
+        faults.append((line.row, f"the UID {uid.hex().upper()} is already on {typed(holder)}"))
     if faults:
         rows = "".join(f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0]))
         raise InputError(f"Nothing was imported from {source}:{rows}")
@@ -89,7 +92,15 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
             "INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()]
         )
         library.shelf.save(name, replace(old, cards=cards))
-    return f"{plural(len(cards), 'card')} and {plural(len(tags), 'tag')} are now in {name}.{kept}"
+    return f"{_cards(len(cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
+
+
+def install_pack(library: Library, pack: Pack, name: str) -> str:
+    kept, path = keep_previous(library, pack.game, name), library.shelf.path(pack.game, name)
+    if path.exists():
+        write_whole(path.with_suffix(".toml.previous"), path.read_bytes())
+    library.shelf.save(name, pack)
+    return f"{_cards(len(pack.cards))} are now in {name}.{kept}"
 
 
 def keep_previous(library: Library, game: str, name: str) -> str:
@@ -104,7 +115,7 @@ def keep_previous(library: Library, game: str, name: str) -> str:
 def export_cards(library: Library, game: str, name: str) -> str:
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
-    implied = [(card, GAMES[game].by_name(replace(card, role="", traits=()))) for card in pack.cards]
+    implied = [(card, library.catalogue[game].cards.by_name(replace(card, role="", traits=()))) for card in pack.cards]
     needed = (
         len(copies) > 1,
         any(card.text for card in pack.cards),
@@ -137,5 +148,5 @@ def find_card(library: Library, game: str, pack: str, name: str) -> Tagged:
     exact = [card for card in found if card.id == name] or found
     if len(exact) != 1:
         ids = f" Give one of these ids: {', '.join(card.id for card in found)}." if found else ""
-        raise InputError(f"{pack} has {plural(len(found), 'card')} named {name!r}.{ids}")
+        raise InputError(f"{pack} has {_cards(len(found))} named {name!r}.{ids}")
     return Tagged(game, pack, exact[0].id)

@@ -7,8 +7,9 @@ from importlib import import_module
 
 import click
 
-from device.errors import InputError
-from firmware.protocol import Refusal
+from device.locale.words import typed
+from device.system.errors import InputError
+from firmware.api.moves import Refusal
 from hal.ports import HardwareError
 
 _MODULES = {
@@ -49,7 +50,9 @@ def main() -> None:
         message = error.format_message()
     except click.ClickException as error:
         message = "letterbox: " + " ".join(error.format_message().split())
-    except (InputError, Refusal, HardwareError) as error:
+    except Refusal as refusal:
+        message = f"letterbox: {typed(refusal.reason)}"
+    except (InputError, HardwareError) as error:
         message = f"letterbox: {error}"
     except click.Abort:
         sys.exit(130)

@@ -7,24 +7,26 @@ from typing import Any
 
 import click
 
-from device.cli.play import GAME
+from device.catalogue import HOUSE, installed_games
+from device.cli.play import known_game
 from device.cli.shared import PATH, config_option, data_option
-from device.config import load_config
-from device.errors import InputError
+from device.locale.words import Surface, Words, typed
 from device.storage.library import MOST_COPIES
-from device.storage.shelf import HOUSE, check_pack_name, write_whole
+from device.storage.shelf import check_pack_name, write_whole
 from device.storage.store import Store
-from firmware.games import GAMES
+from device.system.config import load_config
+from device.system.errors import InputError
 
 
 def _game_with_cards(context: click.Context, option: click.Parameter, game: str) -> str:
-    if not GAMES[game].kinds:
-        raise InputError(f"{GAMES[game].title} is played without cards.")
+    found = installed_games()[known_game(context, option, game)]
+    if not found.cards.kinds:
+        raise InputError(f"{typed(found.entry.title)} is played without cards.")
     return game
 
 
 def pack_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    game = click.option("--game", type=GAME, required=True, callback=_game_with_cards)
+    game = click.option("--game", metavar="GAME", required=True, callback=_game_with_cards)
     pack = click.option(
         "--pack",
         default=HOUSE,
@@ -57,33 +59,36 @@ def enrol(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Pa
     from msgspec.structs import replace
 
     from device.activities import Context
-    from device.activities.cards import DeckWork, Enrol, Replace
-    from device.cards.desk import work_at_desk
+    from device.activities.decks import DeckWork, Enrol, Replace
     from device.cards.transfer import find_card
-    from device.storage.shelf import bundled
+    from device.tools.desk import work_at_desk
 
     def begin(context: Context) -> DeckWork:
         library = context.store.library
         if card:
             return Replace(context, game, pack, copy).of(find_card(library, game, pack, card).card)
-        if pack not in bundled(game) and not library.shelf.path(game, pack).exists():
-            library.shelf.save(pack, replace(next(p for p in bundled(game).values() if p.learns), title=pack))
+        bundled = library.catalogue.packs(game)
+        blank = next((one for one in bundled.values() if one.learns), None)
+        if blank and pack not in bundled and not library.shelf.path(game, pack).exists():
+            library.shelf.save(pack, replace(blank, title=pack))
         return Enrol(context, game, pack, copy)
 
-    work_at_desk(load_config(config_file, data), data, hal, begin, click.echo)
+    work_at_desk(load_config(config_file, data), data, installed_games(), hal, begin, click.echo)
 
 
 @cards.command()
 @reader_options
 def check(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None) -> int:
     """Tap through a deck, and list what is missing, doubled or from another box. Exits 1 if anything is."""
-    from device.activities.cards import Check
-    from device.cards.desk import work_at_desk
+    from device.activities.decks import Check
+    from device.tools.desk import work_at_desk
 
     config = load_config(config_file, data)
-    findings = work_at_desk(config, data, hal, lambda context: Check(context, game, pack, copy), click.echo)
+    findings = work_at_desk(
+        config, data, installed_games(), hal, lambda context: Check(context, game, pack, copy), click.echo
+    )
     for page in findings:
-        click.echo("\n  ".join((page.title, *page.lines)))
+        click.echo("\n  ".join(typed.all((page.title, *page.lines))))
     if not findings:
         click.echo("Every card is there.")
     return int(bool(findings))
@@ -96,10 +101,10 @@ def import_(file: Path, game: str, pack: str, data: Path) -> None:
     """Read a card list: CSV with name, kind, and optionally uid, icon and symbols."""
     from device.cards.cardlist import read_card_list
     from device.cards.transfer import import_cards
-    from device.textfile import read_limited
+    from device.system.textfile import read_limited
 
-    listed = read_card_list(read_limited(file), str(file), game)
-    with Store(data) as store:
+    listed = read_card_list(read_limited(file), str(file), installed_games()[game])
+    with Store(data, installed_games()) as store:
         click.echo(import_cards(store.library, listed, str(file), game, pack))
 
 
@@ -109,7 +114,7 @@ def export(game: str, pack: str, data: Path) -> None:
     """Print a pack and its tags as UTF-8 CSV."""
     from device.cards.transfer import export_cards
 
-    with Store(data) as store:
+    with Store(data, installed_games()) as store:
         sys.stdout.write(export_cards(store.library, game, pack))
 
 
@@ -121,7 +126,7 @@ def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
     """Give CARD a new NAME. It keeps its tags."""
     from device.cards.transfer import find_card
 
-    with Store(data) as store:
+    with Store(data, installed_games()) as store:
         store.library.rename(find_card(store.library, game, pack, card), name)
 
 
@@ -136,6 +141,8 @@ def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> N
     file = file or Path(f"{game}-{pack}.pdf")
     if file.suffix.casefold() != ".pdf":
         raise InputError(f"{file} does not end in .pdf.")
-    with Store(data) as store:
-        write_whole(file, print_pack(GAMES[game], store.library.pack(game, pack), paper))
+    with Store(data, installed_games()) as store:
+        write_whole(
+            file, print_pack(store.catalogue[game], store.library.pack(game, pack), paper, Words(Surface.WHOLE))
+        )
     click.echo(f"Saved {file}. Print it at 100%, on both sides.")

@@ -7,13 +7,18 @@ from random import Random
 
 import click
 
+from device.catalogue import installed_games
 from device.cli.shared import PATH, bench_option, config_option, data_option
-from device.config import load_config
-from device.errors import InputError
-from firmware.games import GAMES
+from device.system.config import load_config
+from device.system.errors import InputError
 from hal.ports import MOST_PODS
 
-GAME = click.Choice(list(GAMES))
+
+def known_game(context: click.Context, option: click.Parameter, name: str) -> str:
+    games = installed_games()
+    for problem in games.problems:
+        click.echo(f"letterbox: {problem}", err=True)
+    return str(click.Choice(list(games)).convert(name, option, context))
 
 
 @click.command()
@@ -25,14 +30,15 @@ GAME = click.Choice(list(GAMES))
 @config_option
 def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_file: Path | None) -> None:
     """Open the virtual table in a browser."""
-    from device.web.sim import run_sim
+    from device.sim.server import run_sim
 
-    run_sim(load_config(config_file, data), data, hal, port, phones=phones, browser=browser)
+    run_sim(load_config(config_file, data), data, installed_games(), hal, port, phones=phones, browser=browser)
 
 
 @click.command()
-@click.argument("game", type=GAME)
-@click.option("--players", type=int, help="[default: 4]")
+@click.argument("game", callback=known_game)
+@click.option("--players", type=int, help="[default: the game's usual number]")
+@click.option("--names", default="", metavar="A,B,...", help="The players' names, from seat 1 on.")
 @click.option("--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more.")
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="[default: one per player]")
 @click.option("--seed", type=int, help="The same seed plays the same games.")
@@ -43,6 +49,7 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
 def demo(
     game: str,
     players: int | None,
+    names: str,
     options: tuple[str, ...],
     pods: int | None,
     seed: int | None,
@@ -51,19 +58,22 @@ def demo(
     as_json: bool,
     data: Path | None,
 ) -> None:
-    """Let demo players play whole games, only by taps and presses."""
+    """Let demo players play whole games, only by taps and presses. GAME is a name from the manual."""
     from device.demo.run import Commentary, demo_table
     from device.storage.store import Store
 
-    players = 4 if players is None else players
-    GAMES[game].settled(players, options)
+    entry, named = installed_games()[game].entry, names.rstrip(", ").split(",")
+    players = entry.usual if players is None else players
+    entry.settled(players, options)
+    if len(named) > players:
+        raise InputError(f"--names has {len(named)} names, for {players} players. Give --players {len(named)}.")
     config = load_config(None, data)
-    with Store(data, config.table, owner=True, pretend=True) as store:
-        seated = demo_table(store, hal, players if pods is None else pods, Random(seed))
+    with Store(data, installed_games(), config.table, owner=True, pretend=True) as store:
+        seated = demo_table(store, hal, players if pods is None else pods, Random(seed), named)
         if (left := seated.table.session) and not left.entry.opening.pretend:
             raise InputError(f"A real game is in play in {data}, and a demo would end it. Give another --data.")
         if not as_json:
-            seated.table.watchers.append(Commentary(seated.table, click.echo))
+            seated.table.watchers.append(Commentary(seated.app, click.echo))
         for _ in range(games):
             record = seated.play(game, players, options)
             if as_json:
@@ -74,7 +84,7 @@ def demo(
 @click.argument("folder", metavar="DIR", type=PATH)
 def screens(folder: Path) -> None:
     """Save every kind of screen as a PNG."""
-    from device.demo.gallery import save_gallery
+    from device.tools.gallery import save_gallery
 
-    logging.getLogger("device.table").setLevel(logging.ERROR)  # it pulls out a pod on purpose
-    click.echo(f"{save_gallery(folder)} screens are in {folder}.")
+    logging.getLogger("device.core.health").setLevel(logging.ERROR)  # it pulls out a pod on purpose
+    click.echo(f"{save_gallery(folder, installed_games())} screens are in {folder}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from device.catalogue import installed_games
 from device.cli.shared import PATH, data_option
 
 
@@ -16,15 +17,15 @@ from device.cli.shared import PATH, data_option
 @data_option
 def history(as_json: bool, as_csv: bool, replay: bool, data: Path) -> None:
     """List the finished games."""
-    from device.history import COLUMNS, history_csv, replayed, summary
+    from device.core.history import COLUMNS, history_csv, replayed, summary
     from device.storage.store import Store
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
-    with Store(data) as store:
+    with Store(data, installed_games()) as store:
         games = store.journal.finished()
         if replay:
-            games = (replayed(store.journal, past) for past in games)
+            games = (replayed(store, past) for past in games)
         if as_json:
             for past in games:
                 click.echo(json.dumps(past.record, ensure_ascii=False))
@@ -58,4 +59,4 @@ def restore(file: Path, data: Path) -> None:
     """Replace the store with a backup. What it replaces is kept."""
     from device.storage.backup import restore_file
 
-    click.echo(restore_file(file, data))
+    click.echo(restore_file(file, data, installed_games()))

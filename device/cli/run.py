@@ -1,12 +1,19 @@
 """`letterbox run`. It has a file to itself so that a box loads little before its first screen."""
 
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
 
 from device.cli.shared import config_option, data_option
-from device.config import load_config
-from device.service import run_table
+from device.locale.words import typed
+from device.panels.draw import draw
+from device.panels.screens import Frame, Sheet
+from device.storage.database import Database
+from device.system import backends, service
+from device.system.config import load_config
+from firmware.api.text import msg
+from hal.ports import BOX, Light
 
 
 @click.command()
@@ -14,4 +21,20 @@ from device.service import run_table
 @config_option
 def run(data: Path, config_file: Path | None) -> None:
     """Run the real table, on a Raspberry Pi."""
-    run_table(load_config(config_file, data), data)
+    config = load_config(config_file, data)
+    backends.need_pi()
+    with ExitStack() as stack:
+        database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
+        hardware = stack.enter_context(closing(backends.open_real(config)))
+        hardware.show(BOX, draw(Sheet(Frame("Letterbox"), (typed(msg("Starting…")),))).frame)
+        hardware.light(BOX, Light.ON)
+        from device.app import App
+        from device.catalogue import installed_games
+        from device.sound.voice import Voice
+        from device.storage.store import Store
+
+        store = Store(database, installed_games(), config.table)
+        app = App(hardware, store, voice=Voice(config.sound, data), power_off=service.power_off_request())
+        if config.network.enabled and (cafe := app.cafe_if_possible(config.network)):
+            stack.enter_context(closing(cafe))
+        service.serve(hardware, lambda: app.run_for(0.2))

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from device.cli.shared import PATH, config_option, data_option
-from device.config import load_config
+from device.system.config import load_config
 from hal.ports import MOST_PODS
 
 PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
@@ -32,7 +32,7 @@ def doctor(
     """Test each part, and say how to fix it. Exits 0 only when all is well."""
     from dataclasses import asdict
 
-    from device.doctor import examine
+    from device.tools.doctor import examine
 
     findings = []
     for finding in examine(
@@ -64,9 +64,10 @@ def doctor(
 @data_option
 def new_pin(data: Path) -> None:
     """Forget the host page's PIN. The box shows a new one at its next start."""
+    from device.catalogue import installed_games
     from device.storage.store import Store
 
-    with Store(data, owner=True) as store:
+    with Store(data, installed_games(), owner=True) as store:
         store.settings.set("pin", None)
     click.echo("The box will show a new PIN when it starts.")
 
@@ -77,11 +78,12 @@ def new_pin(data: Path) -> None:
 @data_option
 def voice(model: Path | None, forget: bool, data: Path) -> None:
     """Record the box's phrases ahead with a Piper voice (MODEL, an .onnx file)."""
-    from device.sound import piper
+    from device.catalogue import installed_games
+    from device.tools import piper
 
     if forget == bool(model):
         raise click.UsageError("Give a Piper model, or --forget.")
-    click.echo(piper.record_phrases(model, data) if model else piper.forget_phrases(data))
+    click.echo(piper.record_phrases(model, data, installed_games()) if model else piper.forget_phrases(data))
 
 
 @click.command()
@@ -89,7 +91,7 @@ def voice(model: Path | None, forget: bool, data: Path) -> None:
 @click.option("--quick", is_flag=True, help="Fewer rounds, for a rough look.")
 def bench(what: str, quick: bool) -> None:
     """Measure the figures in the docs. Speed needs the twin, and pi-rc522 to compare with."""
-    from device.bench import report
+    from device.tools.bench import report
 
     for line in report(what, quick):
         click.echo(line)

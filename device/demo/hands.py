@@ -1,15 +1,16 @@
 """A pair of hands: turns what a player means to do into presses and taps on the hardware."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
-from device.errors import InputError
-from device.panels.menus import Entry, find, label
+from device.app import App
+from device.panels.menus import Entry, find
+from device.panels.offer import Intent, Offer
 from device.panels.panel import HAND_OVER, Panel
-from device.panels.walk import Offer
-from device.table import Table
-from firmware.prompts import ChooseOne, ChooseSeveral, EnterNumber
-from firmware.protocol import Answer
+from device.panels.walk import Values
+from device.system.errors import InputError
+from firmware.api.moves import Answer
+from firmware.api.prompts import Action, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, offered
 from hal.ports import BOX, SAME_TAP, Bench
 
 Motions = Iterator[float]  # does its presses as it is iterated, and yields the seconds to wait between them
@@ -24,10 +25,35 @@ class Stuck(InputError):
     """The hands could not do what was meant."""
 
 
+def _ways(prompt: Prompt | None, wanted: Action) -> Iterator[Values]:
+    """Every answer to a prompt, with the number and the ticks of the action that is wanted."""
+    match prompt:
+        case None:
+            yield ()
+        case Read(then=then):
+            yield from _ways(then, wanted)
+        case EnterNumber(then=then):
+            yield from ((str(getattr(wanted, "number", 0)), *rest) for rest in _ways(then, wanted))
+        case ChooseOne():
+            yield from ((choice.key, *rest) for choice in offered(prompt) for rest in _ways(choice.then, wanted))
+        case ChooseSeveral():
+            yield getattr(wanted, "ticked", ())
+
+
+def _values_for(offer: Offer, seat: int, wanted: Intent) -> Values | None:
+    """The answer to an offer that means what is wanted, if there is one."""
+    if offer.seat != seat or offer.prompt.aside:
+        return None
+    if isinstance(wanted, Answer):
+        return wanted.values if offer.prompt.id == wanted.ask else None
+    ways = _ways(offer.prompt, wanted) if isinstance(offer.prompt.id, Action) else ()
+    return next((values for values in ways if offer.intent(values) == wanted), None)
+
+
 class Hands:
-    def __init__(self, table: Table, bench: Bench, *, patient: bool = False) -> None:
+    def __init__(self, app: App, bench: Bench, *, patient: bool = False) -> None:
         self._patient = patient  # with people watching, notices are left up to be read
-        self._table = table
+        self._table, self._presenter = app.table, app.presenter
         self._bench = bench
         self._tapped: dict[bytes, float] = {}
         self.presses: Counter[int] = Counter()  # by the seat that pressed; 0 is anyone, at the box
@@ -57,38 +83,37 @@ class Hands:
         yield IN_RANGE
 
     def panel_of(self, seat: int) -> Panel:
-        return self._table.panels.get(seat) or self._table.panels[BOX]
+        return self._presenter.panels.get(seat) or self._presenter.box
 
     def can_reach(self, answer: Answer) -> bool:
-        return self._way(answer) is not None
+        return self._way(answer.seat, answer) is not None
 
-    def _way(self, answer: Answer) -> tuple[Entry, ...] | None:
-        """Through the menu, or empty if the panel asks it outright."""
-        panel = self.panel_of(answer.seat)
+    def _way(self, seat: int, wanted: Intent) -> tuple[tuple[Entry, ...], Values] | None:
+        """The entries of the menu to open, if the panel does not ask it outright, and the answer to give."""
+        panel = self.panel_of(seat)
+        if panel.main and (values := _values_for(panel.main.offer, seat, wanted)) is not None:
+            return (), values
+        way = find(panel.entries(), lambda offer: _values_for(offer, seat, wanted) is not None)
+        return (way, _values_for(way[-1], seat, wanted) or ()) if way and isinstance(way[-1], Offer) else None
 
-        def wanted(offer: Offer) -> bool:
-            return (offer.seat, offer.prompt.id) == (answer.seat, answer.ask)
-
-        return () if panel.main and wanted(panel.main.offer) else find(panel.entries(), wanted) or None
-
-    def answer(self, answer: Answer) -> Motions:
-        panel, seat = self.panel_of(answer.seat), answer.seat
-        way = self._way(answer)
-        if way is None:
-            raise Stuck(f"seat {seat} is not asked for {answer.ask!r}")
+    def do(self, seat: int, wanted: Intent) -> Motions:
+        panel, found = self.panel_of(seat), self._way(seat, wanted)
+        if found is None:
+            raise Stuck(f"seat {seat} is not offered {wanted!r}")
+        way, values = found
         yield from self.clear(panel, seat)
         if way:
-            yield from self.open(panel, [label(entry) for entry in way], seat)
+            yield from self.open(panel, [entry.key for entry in way], seat)
         walk = panel.walk
         if walk is None or (way and panel.action is None):
             return
-        by_count = walk.secret and self._table.dark
+        by_count = walk.secret and self._presenter.dark
         if walk.secret and not by_count:
             if panel.number == BOX:
                 yield 2 * HAND_OVER
             yield from self.hold(panel.number, "peek", seat)
         try:
-            yield from self._work_through(panel, answer, by_count)
+            yield from self._work_through(panel, seat, values, by_count)
         finally:
             self._bench.set_button(panel.number, "peek", False)
         if walk.secret:
@@ -107,18 +132,18 @@ class Hands:
             else:
                 return
 
-    def open(self, panel: Panel, labels: list[str], seat: int) -> Motions:
+    def open(self, panel: Panel, keys: Iterable[Hashable], seat: int) -> Motions:
         for _ in range(3):
             if not panel.menu:
                 yield from self.press(panel.number, "back", seat)
-        for name in labels:
+        for key in keys:
             if panel.menu is None:
                 raise Stuck("the menu has closed")
             entries, cursor = panel.menu.place()
-            names = [label(entry) for entry in entries]
-            if name not in names:
-                raise Stuck(f"the menu has no {name!r}")
-            yield from self._move(panel, seat, cursor, names.index(name), len(names))
+            there = [entry.key for entry in entries]
+            if key not in there:
+                raise Stuck(f"the menu has no {key!r}")
+            yield from self._move(panel, seat, cursor, there.index(key), len(there))
             yield from self.press(panel.number, "ok", seat)
 
     def _move(self, panel: Panel, seat: int, start: int, goal: int, length: int) -> Motions:
@@ -127,16 +152,16 @@ class Hands:
         for _ in range(times):
             yield from self.press(panel.number, button, seat)
 
-    def _work_through(self, panel: Panel, answer: Answer, by_count: bool) -> Motions:
-        walk, seat = panel.walk, answer.seat
+    def _work_through(self, panel: Panel, seat: int, values: Values, by_count: bool) -> Motions:
+        walk = panel.walk
         for _ in range(_PATIENCE):
             if walk is None or panel.walk is not walk:
                 return
             step, prompt = walk.step, walk.step.prompt
-            if step.before != answer.values[: len(step.before)]:
+            if step.before != values[: len(step.before)]:
                 yield from self.press(panel.number, "back", seat)
                 continue
-            rest, keys = answer.values[len(step.before) :], [choice.key for choice in step.choices]
+            rest, keys = values[len(step.before) :], [choice.key for choice in step.choices]
             goal, last = step.cursor, False
             if isinstance(prompt, ChooseOne):
                 goal = keys.index(rest[0])
@@ -154,4 +179,4 @@ class Hands:
             yield from self.press(panel.number, "ok", seat)
             if last or panel.notices:
                 return
-        raise Stuck(f"seat {seat} cannot finish {answer.ask!r}")
+        raise Stuck(f"seat {seat} cannot finish an answer")

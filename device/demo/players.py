@@ -3,75 +3,77 @@
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from device.activities.play import Play
+from device.activities import ToMenu
+from device.activities.lobby import StartGame
+from device.activities.play import Abandon
+from device.app import App
+from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
 from device.demo.hands import Hands, Motions, Stuck
-from device.storage.shelf import HOUSE
-from device.table import Table
-from firmware.games import GAMES
-from firmware.protocol import TABLE, UNTAGGED, Answer, Chair, Move, Record
-from hal.ports import BOX, Bench
+from device.locale.words import typed
+from firmware.api.game import UNTAGGED, Chair, Record
+from firmware.api.moves import TABLE, Answer, Move
+from hal.ports import Bench
 
+WIDEST_NAMES = tuple(f"{'Ш' * (LONGEST_PLAYER_NAME - 2)}{seat:02}" for seat in ALL_SEATS)  # for trying the screens
 _MOST_MOVES = 5_000
 
 
 class DemoPlayers:
-    def __init__(self, table: Table, bench: Bench, rng: Random, *, patient: bool = False) -> None:
-        self.table = table
-        self.hands = Hands(table, bench, patient=patient)
+    def __init__(self, app: App, bench: Bench, rng: Random, *, patient: bool = False) -> None:
+        self.app, self.table = app, app.table
+        self.hands = Hands(app, bench, patient=patient)
         self._rng = rng
 
     def next_move(self, seats: Iterable[int], *, work_the_box: bool) -> Move | None:
         """Each decides from its own view and its own cards alone."""
         table, session = self.table, self.table.session
-        if session is None or session.over or (isinstance(table.activity, Play) and table.activity.paused):
+        if session is None or session.over or table.activity.paused:
             return None
         order = [seat for seat in seats if seat in session.setup.seats]
         self._rng.shuffle(order)
         for seat in (*order, TABLE) if work_the_box else order:
-            chair = Chair(seat, session.view(seat), session.hand(seat) if seat else (), seat in table.panels)
-            move = session.game.demo(chair, self._rng)
+            chair = Chair(
+                seat, session.view(seat), session.hand(seat) if seat else (), seat in self.app.presenter.panels
+            )
+            move = session.game.demo.decide(chair, self._rng)
             if move is not None and (not isinstance(move, Answer) or self.hands.can_reach(move)):
                 return move
         return None
 
     def motions(self, move: Move) -> Motions:
         if isinstance(move, Answer):
-            return self.hands.answer(move)
+            return self.hands.do(move.seat, move)
         assert self.table.session is not None
         opening = self.table.session.entry.opening
-        return self.hands.tap(self.table.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
+        return self.hands.tap(self.app.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
 
     def perform(self, motions: Motions) -> None:
         for seconds in motions:
-            self.table.run_for(seconds)
+            self.app.run_for(seconds)
 
-    def start(self, game: str, players: int, options: Sequence[str], pack: str = HOUSE) -> None:
+    def start(self, game: str, players: int, options: Sequence[str], pack: str = "") -> None:
         """From wherever the box is, by way of its menu."""
-        activity = self.table.activity
-        if isinstance(activity, Play):
-            over = activity.session.over
-            ask, values = (
-                ("@resume", ("end", "yes")) if activity.paused else ("@menu", ()) if over else ("@abandon", ("yes",))
-            )
-            self.perform(self.hands.answer(Answer(TABLE, ask, values)))
-        implied = GAMES[game].settled(players, ())
-        kit = [f"{UNTAGGED if UNTAGGED in options else 'tagged'}:{pack}"] if GAMES[game].kinds else []
-        ticks = [option for option in dict.fromkeys(options) if option not in (UNTAGGED, *implied)]
-        self.perform(self.hands.answer(Answer(TABLE, "menu", (game, str(players), *kit, *ticks))))
+        if session := self.table.session:
+            self.perform(self.hands.do(TABLE, ToMenu() if session.over else Abandon()))
+        catalogue = self.app.store.catalogue
+        implied = catalogue[game].entry.settled(players, ())
+        ticked = tuple(option for option in dict.fromkeys(options) if option not in (UNTAGGED, *implied))
+        pack = pack or (catalogue.usual_pack(game)[0] if catalogue[game].cards.kinds else "")
+        self.perform(self.hands.do(TABLE, StartGame(game, players, pack, UNTAGGED not in options, ticked)))
 
     def play_on(self, until: Callable[[], bool] = lambda: False) -> None:
         session = self.table.session
         if session is None:
-            reasons = (line for notice in self.table.panels[BOX].notices for line in notice.lines)
+            reasons = (typed(line) for notice in self.app.presenter.box.notices for line in notice.begins)
             raise Stuck(" ".join(("No game has started.", *reasons)))
         for _ in range(_MOST_MOVES):
             if session.over or until():
                 return
             move = self.next_move(session.setup.seats, work_the_box=True)
             if move is None:
-                raise Stuck(f"nobody can move at {session.view(TABLE).title!r}")
+                raise Stuck(f"nobody can move at {typed(session.view(TABLE).title)!r}")
             self.perform(self.motions(move))
-        raise Stuck(f"the game does not get past {session.view(TABLE).title!r}")
+        raise Stuck(f"the game does not get past {typed(session.view(TABLE).title)!r}")
 
     def play(self, game: str, players: int, options: Sequence[str] = ()) -> Record:
         self.start(game, players, options)

@@ -1,50 +1,59 @@
 """A table of demo players, and the telling of their games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
-from device.backends import open_bench
+from device.app import App
+from device.core.roster import Roster
+from device.core.session import Session
 from device.demo.players import DemoPlayers
-from device.session import Session
+from device.locale.words import Surface
 from device.storage.store import Store
-from device.table import Table
-from firmware.protocol import TABLE
+from device.system.backends import open_bench
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Page
+from firmware.api.text import BLANK, Quote, Text, Varied, listed, plural, run_on
 
 
-def demo_table(store: Store, hal: str, pods: int, rng: Random) -> DemoPlayers:
+def demo_table(store: Store, hal: str, pods: int, rng: Random, names: Sequence[str] = ()) -> DemoPlayers:
+    """It has a roster of its own, so the store's is neither used nor changed."""
+    roster = Roster(None)
+    roster.rename(dict(enumerate(names, 1)))
     bench = open_bench(hal, range(1, pods + 1))
-    table = Table(bench, store, rng=Random(rng.getrandbits(64)))
-    players = DemoPlayers(table, bench, Random(rng.getrandbits(64)))
-    table.watchers.append(bench.heard.clear)  # nobody is listening, and it would pile up
-    table.run_for(1)
+    app = App(bench, store, rng=Random(rng.getrandbits(64)), roster=roster)
+    players = DemoPlayers(app, bench, Random(rng.getrandbits(64)))
+    app.table.watchers.append(bench.heard.clear)  # nobody is listening, and it would pile up
+    app.run_for(1)
     return players
 
 
 class Commentary:
     """Tells each game as the box's own screen does, and then its epilogue."""
 
-    def __init__(self, table: Table, write: Callable[[str], None]) -> None:
-        self._table = table
+    def __init__(self, app: App, write: Callable[[str], None]) -> None:
+        self._app = app
         self._write = write
         self._session: Session | None = None
         self._moves = -1
-        self._title = ""
+        self._title: Text = BLANK
 
     def __call__(self) -> None:
-        session = self._table.session
+        session, words = self._app.table.session, self._app.roster.words(Surface.TYPED)
         if session is None or (session is self._session and len(session.entry.moves) == self._moves):
             return
         if session is not self._session:
-            options = "".join(f", {option}" for option in session.setup.options)
-            self._write(f"== {session.game.title}: {session.setup.players} players{options} ==")
+            entry, setup = session.game.entry, session.setup
+            options = (Varied(entry.options[option], typed=Quote(option)) for option in setup.options)
+            table = listed((plural("{n} player", "{n} players", setup.players), *options))
+            self._write(f"== {words(entry.title)}: {words(table)} ==")
         self._session, self._moves = session, len(session.entry.moves)
         view = session.view(TABLE)
-        for line in view.news:
+        for line in words.all(view.news):
             self._write(f"  {line}")
         if session.over:
-            for page in (*session.entry.recap[1:], session.entry.recap[0]):
-                self._write(f"\n{page.title}\n" + "\n".join(f"  {line}" for line in page.lines))
+            for page in (*view.pages, Page(view.title, view.lines)):
+                self._write(f"\n{words(page.title)}\n" + "\n".join(f"  {line}" for line in words.all(page.lines)))
             self._write("")
         elif view.title != self._title:
-            self._write(f"{view.title}: {' '.join(view.lines)}".rstrip(": "))
+            self._write(f"{words(view.title)}: {words(run_on(*view.lines))}".rstrip(": "))
         self._title = view.title

@@ -1,20 +1,23 @@
 """Screens to pixels. It sees one screen, never a game's state."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, Text, text_room
+from device.locale.words import Words
+from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, Sheet, text_room
 from device.panels.typeset import BODY, icon, picture, width, wrap, wrap_all
-from hal.frames import HEIGHT, WIDTH, pack
+from firmware.api.text import msg
+from hal.frames import HEIGHT, WIDTH, lit, pack
 
 SECRET_LIT = 1750  # secret screens are filled up to this many lit pixels, so that a glow tells nothing
 _TOP, _BOTTOM = 14, 54  # of the body
 _SMALL = 10
 _BOLD = "RobotoBold"
 _INDENT = 16
+Sizes = tuple[tuple[int, int, int], ...]  # type size, line pitch and the rows that then fit, largest first
+_SIZES: Sizes = ((BODY, 13, 3), (11, 13, 3), (10, 10, 4), (9, 10, 4))
 
 
 class Drawn(NamedTuple):
@@ -66,20 +69,15 @@ def _frame(canvas: _Canvas, frame: Frame) -> None:
         canvas.text(frame.ok, right, HEIGHT - 2, _SMALL)
         right = canvas.chip("ok", right - 2, _BOTTOM) - 3
     hint = frame.hint
-    if hint.startswith("<>"):
+    if frame.arrows:
         canvas.pen.polygon(((0, 58), (3, 55), (3, 61)), 1)
         canvas.pen.polygon(((9, 58), (6, 55), (6, 61)), 1)
-        hint = " " * 4 + hint[2:]
+        hint = " " * 4 + hint
     if hint:
         canvas.fitted(hint, right, HEIGHT - 2, ((_SMALL, "Roboto"), (9, "Roboto")))
 
 
-def _sizes() -> Iterator[tuple[int, int, int]]:
-    """Type size, line pitch and the rows that then fit, largest first."""
-    yield from ((BODY, 13, 3), (11, 13, 3), (10, 10, 4), (9, 10, 4))
-
-
-def _text(canvas: _Canvas, screen: Text) -> None:
+def _text(canvas: _Canvas, screen: Sheet, sizes: Sizes) -> None:
     beside = screen.icon
     if beside and len(wrap_all(screen.lines, text_room(beside, screen.figure), 11)) > 3:
         beside = ""
@@ -88,7 +86,7 @@ def _text(canvas: _Canvas, screen: Text) -> None:
         canvas.text(screen.figure, 0, _TOP + 35, FIGURE, _BOLD)
     elif beside:
         canvas.stamp(icon(beside, BESIDE - 4), 0, _TOP + 6)
-    for size, pitch, most in _sizes():  # noqa: B007 (the last tried is the one used)
+    for size, pitch, most in sizes:  # noqa: B007 (the last tried is the one used)
         rows = wrap_all(screen.lines, room, size)
         if len(rows) <= most:
             break
@@ -98,11 +96,11 @@ def _text(canvas: _Canvas, screen: Text) -> None:
         canvas.text(row, WIDTH - room, top + number * pitch + pitch - 2 - (pitch > 10), size)
 
 
-def _listing(canvas: _Canvas, screen: Listing) -> None:
+def _listing(canvas: _Canvas, screen: Listing, sizes: Sizes) -> None:
     indent = _INDENT if any(item.icon for item in screen.items) else 3
     room = WIDTH - indent - 2
     chosen = screen.items[screen.cursor]
-    for size, pitch, most in _sizes():  # noqa: B007
+    for size, pitch, most in sizes:  # noqa: B007
         question = wrap(screen.question, WIDTH, size) if screen.question else ()
         if len(question) + len(wrap(chosen.label, room, size)) <= most:
             break
@@ -166,7 +164,7 @@ def _item(
         canvas.text(row, indent, y + number * pitch + pitch - 2 - (pitch > 10), size, ink=ink)
 
 
-def _code(canvas: _Canvas, screen: Text) -> None:
+def _code(canvas: _Canvas, screen: Sheet) -> None:
     import segno
 
     matrix = segno.make_qr(screen.code, error="l", boost_error=False).matrix
@@ -183,51 +181,64 @@ def _code(canvas: _Canvas, screen: Text) -> None:
 
 
 @cache
-def _weave() -> tuple[Image.Image, ...]:
+def _weave() -> tuple[int, ...]:
     """Ever denser lattices of dots, like the lining of an envelope."""
     layers = []
     for dx, dy in ((0, 0), (2, 2), (2, 0), (0, 2), (1, 1), (3, 3), (3, 1), (1, 3)):
         layer = Image.new("1", (WIDTH, HEIGHT))
         dots = [(x, y) for x in range(dx, WIDTH, 4) for y in range(dy, HEIGHT, 4)]
         ImageDraw.Draw(layer).point(dots, 1)
-        layers.append(layer)
+        layers.append(int.from_bytes(pack(layer)))
     return tuple(layers)
 
 
+def _first(dots: int, count: int) -> int:
+    """At most this many of the set bits."""
+    for _ in range(dots.bit_count() - max(0, count)):
+        dots ^= 1 << dots.bit_length() - 1
+    return dots
+
+
 def _even_out(image: Image.Image) -> bytes:
-    """Add dots, clear of the text, until SECRET_LIT pixels are lit."""
-    lit = int.from_bytes(pack(image))
+    """Exactly SECRET_LIT pixels are lit, whatever the words. Dots keep clear of the text while there is room, and
+    text that is too bright even in the smallest type is thinned."""
+    pixels = int.from_bytes(pack(image))
     near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
-    clear = ~int.from_bytes(pack(near_text))
-    for layer in _weave():
-        dots = int.from_bytes(pack(layer)) & clear
-        spare = dots.bit_count() - (SECRET_LIT - lit.bit_count())
-        if spare >= dots.bit_count():
-            break
-        for _ in range(spare):
-            dots ^= 1 << dots.bit_length() - 1
-        lit |= dots
-    return lit.to_bytes(WIDTH * HEIGHT // 8)
+    for room in (~int.from_bytes(pack(near_text)), -1):
+        for layer in _weave():
+            if short := SECRET_LIT - pixels.bit_count():
+                pixels ^= _first(layer & (room & ~pixels if short > 0 else pixels), abs(short))
+    return pixels.to_bytes(WIDTH * HEIGHT // 8)
+
+
+def _lettered(screen: Screen, sizes: Sizes) -> _Canvas:
+    canvas = _Canvas()
+    _frame(canvas, screen.frame)
+    if isinstance(screen, Sheet):
+        _text(canvas, screen, sizes)
+    else:
+        _listing(canvas, screen, sizes)
+    return canvas
 
 
 @lru_cache(maxsize=512)
 def draw(screen: Screen) -> Drawn:
-    canvas = _Canvas()
-    if isinstance(screen, Text) and screen.code:
-        _code(canvas, screen)
+    if isinstance(screen, Sheet) and screen.code:
+        _code(canvas := _Canvas(), screen)
         return Drawn(pack(canvas.image), canvas.clipped)
-    _frame(canvas, screen.frame)
-    if isinstance(screen, Text):
-        _text(canvas, screen)
-    else:
-        _listing(canvas, screen)
-    return Drawn(_even_out(canvas.image) if screen.frame.secret else pack(canvas.image), canvas.clipped)
+    for largest in range(len(_SIZES)):
+        canvas = _lettered(screen, _SIZES[largest:])
+        if not screen.frame.secret:
+            return Drawn(pack(canvas.image), canvas.clipped)
+        if lit(pack(canvas.image)) <= SECRET_LIT:
+            break
+    return Drawn(_even_out(canvas.image), canvas.clipped)
 
 
 @cache
-def cannot_draw() -> bytes:
+def cannot_draw(words: Words) -> bytes:
     """What a panel shows when its own screen has hit a bug. It takes the simplest way through this file."""
     canvas = _Canvas()
-    for number, row in enumerate(("Sorry, this screen", "cannot be drawn.", "Back opens the menu.")):
+    for number, row in enumerate(wrap(words(msg("Sorry, this screen cannot be drawn. Back opens the menu.")), WIDTH)):
         canvas.text(row, 0, 20 + 14 * number, BODY)
     return pack(canvas.image)

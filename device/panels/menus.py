@@ -1,27 +1,25 @@
 """The menu behind the back button: a tree of things that can be done just now."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from device.panels.screens import Frame, Item, Listing
-from device.panels.walk import Offer
+from device.panels.offer import Offer
+from firmware.api.text import Text, msg
 
-SECRETS = "See my secrets"
+SECRETS = "secrets"  # the group that peek opens on the box
+Place = tuple[Hashable, int]  # an entry's key, and which it is of those with that key
 
 
 @dataclass(frozen=True)
 class Group:
-    label: str
+    key: Hashable
+    label: Text
     entries: tuple["Offer | Group", ...]
 
 
 Entry = Offer | Group
 Entries = Callable[[], Sequence[Entry]]
-
-
-def label(entry: Entry) -> str:
-    name = entry.label if isinstance(entry, Group) else entry.prompt.label or entry.prompt.text
-    return name[:1].upper() + name[1:]
 
 
 def find(entries: Sequence[Entry], wanted: Callable[[Offer], bool]) -> tuple[Entry, ...]:
@@ -35,52 +33,57 @@ def find(entries: Sequence[Entry], wanted: Callable[[Offer], bool]) -> tuple[Ent
     return ()
 
 
+def _places(entries: Sequence[Entry]) -> list[Place]:
+    seen: Counter[Hashable] = Counter()
+    places = []
+    for entry in entries:
+        places.append((entry.key, seen[entry.key]))
+        seen[entry.key] += 1
+    return places
+
+
 class Menu:
-    """It keeps its place by label, since entries come and go as others play."""
+    """It keeps its place by key, since entries come and go as others play."""
 
-    def __init__(self, entries: Entries, path: Sequence[str] = ()) -> None:
+    def __init__(self, entries: Entries, group: Hashable = None) -> None:
         self.root = entries
-        self.path = list(path)
-        self._at = ""
+        self._path: list[Place] = [] if group is None else [(group, 0)]
+        self._at: Place | None = None
 
-    def entries(self) -> Sequence[Entry]:
+    def _opened(self) -> tuple[Text, Sequence[Entry]]:
+        title: Text = msg("Menu")
         entries = self.root()
-        for depth, name in enumerate(self.path):
-            group = next((e for e in entries if isinstance(e, Group) and label(e) == name), None)
-            if group is None:
-                del self.path[depth:]
+        for depth, place in enumerate(self._path):
+            group = dict(zip(_places(entries), entries, strict=True)).get(place)
+            if not isinstance(group, Group):
+                del self._path[depth:]
                 break
-            entries = group.entries
-        return entries
+            title, entries = group.label, group.entries
+        return title, entries
+
+    @property
+    def title(self) -> Text:
+        return self._opened()[0]
 
     def place(self) -> tuple[Sequence[Entry], int]:
-        entries = self.entries()
-        return entries, next((n for n, entry in enumerate(entries) if label(entry) == self._at), 0)
+        entries = self._opened()[1]
+        return entries, next((n for n, place in enumerate(_places(entries)) if place == self._at), 0)
 
     def move(self, by: int) -> None:
         entries, cursor = self.place()
-        self._at = label(entries[(cursor + by) % len(entries)])
+        self._at = _places(entries)[(cursor + by) % len(entries)]
 
     def ok(self) -> Offer | None:
         entries, cursor = self.place()
         entry = entries[cursor]
         if isinstance(entry, Offer):
             return entry
-        self.path.append(label(entry))
-        self._at = ""
+        self._path.append(_places(entries)[cursor])
+        self._at = None
         return None
 
     def back(self) -> bool:
-        if not self.path:
+        if not self._path:
             return False
-        self._at = self.path.pop()
+        self._at = self._path.pop()
         return True
-
-    def screen(self, badge: str) -> Listing:
-        entries, cursor = self.place()
-        frame = Frame(self.path[-1] if self.path else "Menu", badge, f"<>{cursor + 1}/{len(entries)}", "choose")
-        return Listing(frame, "", tuple(Item(label(entry)) for entry in entries), cursor)
-
-    def spoken(self) -> tuple[str, ...]:
-        entries, cursor = self.place()
-        return self.path[-1] if self.path else "Menu", label(entries[cursor])

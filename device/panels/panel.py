@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from device.panels.lettering import Leaf, Lettering
 from device.panels.menus import SECRETS, Entries, Group, Menu, find
-from device.panels.screens import Frame, Screen, Text, leaves
-from device.panels.typeset import width
-from device.panels.walk import Offer, Walk
-from firmware.prompts import ChooseSeveral, Page, Read, View, name_seats
-from firmware.protocol import Answer, Refusal
+from device.panels.offer import Offer
+from device.panels.walk import Values, Walk
+from firmware.api.moves import Refusal
+from firmware.api.prompts import GO_ON, ChooseSeveral, Page, Read, View
+from firmware.api.text import BLANK, Text, msg
 from hal.ports import BOX
 
 HAND_OVER = 0.5  # the box ignores peek this long after it changes seat, so a fumble shows nothing
@@ -19,7 +20,7 @@ _STEP = {"prev": -1, "next": 1}
 @dataclass(frozen=True)
 class Submit:
     offer: Offer
-    answer: Answer
+    values: Values
 
 
 @dataclass(frozen=True)
@@ -27,25 +28,26 @@ class Feel:
     """Counts to pass on through the motor. With none, it just marks a step taken."""
 
     counts: tuple[int, ...] = ()
-    legend: str = ""
+    legend: Text = BLANK
     public: bool = False  # so the box, which has no motor, may sound it out
 
 
 class Panel:
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: int, lettering: Lettering) -> None:
         self.number = number
-        self.view = View("")
+        self.lettering = lettering
+        self.view = View(BLANK)
         self.warning = False
         self.dark = False  # the text is spoken whole, so there is no need to page through it
-        self.timer = ""
+        self.timer: Text = BLANK
         self.main: Walk | None = None  # the prompt that the view asks
         self.action: Walk | None = None  # one picked from the menu, on top of it
         self.menu: Menu | None = None
-        self.notices: list[Page] = []
+        self.notices: list[Leaf] = []
         self.peeking = False
         self.entries: Entries = tuple
-        self._leaf = self._secret_page = 0
-        self._at_secrets = False  # peek shows the secret pages although a secret prompt is open
+        self.leaf = self.secret_page = 0
+        self.at_secrets = False  # peek shows the secret pages although a secret prompt is open
         self.notice_until = self._peek_from = self._touched = 0.0
         self._notices_pass = False
 
@@ -61,13 +63,13 @@ class Panel:
     def update(self, view: View, offer: Offer | None, entries: Entries, now: float) -> None:
         before = self.walk
         if (view.title, view.lines) != (self.view.title, self.view.lines):
-            self._leaf = 0
+            self.leaf = 0
         self.view, self.entries = view, entries
         if self.menu:
             self.menu.root = entries
         if offer != (self.main.offer if self.main else None):
-            old, self.main = self.main, Walk(offer) if offer else None
-            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and _same_ask(old.offer, offer):
+            old, self.main = self.main, Walk(offer, self._split) if offer else None
+            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and old.offer.key == offer.key:
                 self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
             if self._notices_pass:
                 self.notices.clear()
@@ -77,7 +79,7 @@ class Panel:
 
     def _changed_hands(self, before: Walk | None, now: float) -> None:
         if self.walk is not before:
-            self._at_secrets = False
+            self.at_secrets = False
             if self.number == BOX:
                 self.peeking = False
                 if before and before.secret:
@@ -88,20 +90,20 @@ class Panel:
         self.main = self.action = self.menu = None
         self._changed_hands(before, now)
 
-    def notify(self, pages: tuple[Page, ...], now: float, *, passing: bool = False) -> None:
-        """Show pages for a while, or until a press. A passing one also goes when the question changes."""
+    def notify(self, page: Page, now: float, *, passing: bool = False) -> None:
+        """Show a page for a while, or until a press. A passing one also goes when the question changes."""
         if passing or self._notices_pass:
             self.notices.clear()
         self._notices_pass = passing
         fresh = not self.notices
-        self.notices += (leaf for page in pages for leaf in leaves(page))
+        self.notices += self.lettering.leaves(page)
         if fresh:
             self._time_notice(now)
 
     def _time_notice(self, now: float) -> None:
         if self.notices:
-            page = self.notices[0]
-            self.notice_until = now + (_TO_SCAN if page.code else 1.5 + sum(map(len, page.lines)) / 20)
+            page, lines, _ = self.notices[0]
+            self.notice_until = now + (_TO_SCAN if page.code else 1.5 + sum(map(len, lines)) / 20)
 
     def guard_peek(self, until: float) -> None:
         self.peeking, self._peek_from = False, until
@@ -121,8 +123,8 @@ class Panel:
 
     def release(self, button: str, now: float) -> None:
         if button == "peek" and self.peeking:
-            self.peeking = self._at_secrets = False
-            if self.action and self.action.secret and not self.action.offer.prompt.id:
+            self.peeking = self.at_secrets = False
+            if self.action and self.action.secret and self.action.offer.prompt.aside:
                 self.action = self.menu = None
 
     def press(self, button: str, now: float, *, by_count: bool = False) -> Submit | Feel | None:
@@ -136,13 +138,13 @@ class Panel:
                 del self.notices[0]
                 self._time_notice(now)
                 return None
-            if self.peeking and (self._at_secrets or not self.counting):
+            if self.peeking and (self.at_secrets or not self.counting):
                 return self._turn_secrets(button, by_count)
             if self.menu and not self.action:
                 return self._in_menu(self.menu, button)
             if self.walk and self.walk.secret and not self.peeking:
                 return self._unseen(self.walk, button, by_count)
-            if self.walk and not self._reading():
+            if self.walk and not self.reading:
                 return self._in_walk(self.walk, button)
             return self._in_text(button)
         finally:
@@ -152,26 +154,26 @@ class Panel:
         if now < self._peek_from:
             return
         if self.counting or self.view.secrets:
-            self.peeking, self._secret_page = True, 0
+            self.peeking, self.secret_page = True, 0
             self.notices.clear()
-        elif any(isinstance(entry, Group) and entry.label == SECRETS for entry in self.entries()) and not by_count:
+        elif any(isinstance(entry, Group) and entry.key == SECRETS for entry in self.entries()) and not by_count:
             self.notices.clear()
-            self.menu, self.action = Menu(self.entries, [SECRETS]), None
+            self.menu, self.action = Menu(self.entries, SECRETS), None
         elif not by_count:
-            raise Refusal("There is no secret here.")
+            raise Refusal(msg("There is no secret here."))
 
     def feel_secret(self) -> Feel | None:
         if not (self.peeking and self.view.secrets) or self.number == BOX:
             return None
-        self._at_secrets = True
-        page = self.view.secrets[self._secret_page % len(self.view.secrets)]
+        self.at_secrets |= self.dark or not self.counting  # with the light on, someone may be reading the question
+        page = self.view.secrets[self.secret_page % len(self.view.secrets)]
         return Feel(page.pulses, page.legend)
 
     def _turn_secrets(self, button: str, by_count: bool) -> Feel | None:
         if button == "back":
-            self._at_secrets = False
+            self.at_secrets = False
             return None
-        self._secret_page += _STEP.get(button, 1)
+        self.secret_page += _STEP.get(button, 1)
         return self.feel_secret() if by_count else None
 
     def _in_menu(self, menu: Menu, button: str) -> Submit | Feel | None:
@@ -182,9 +184,9 @@ class Panel:
                 self.menu = None
         elif offer := menu.ok():
             prompt = offer.prompt
-            if isinstance(prompt, Read) and not (prompt.text or prompt.pages):
-                return Submit(offer, Answer(offer.seat, prompt.id))
-            self.action = Walk(offer)
+            if isinstance(prompt, Read) and prompt.bare and not prompt.then:
+                return Submit(offer, ())
+            self.action = Walk(offer, self._split)
             if isinstance(prompt, Read) and prompt.count is not None:
                 return Feel((prompt.count,), public=True)
         return None
@@ -197,27 +199,26 @@ class Panel:
                 return Feel()
             self._leave()
         elif not by_count:
-            raise Refusal("Hold peek while you press.")
+            raise Refusal(msg("Hold peek while you press."))
         elif button in _STEP:
             step.count = max(0, step.count + _STEP[button])
         else:
-            page = step.pages()[step.cursor] if isinstance(step.prompt, Read) else Page("")
             if isinstance(step.prompt, Read) and step.count == 0:
                 step.count = 1  # the first ok on a page pulses it out, and the second turns it
-                return Feel(page.pulses)
-            answer = walk.ok_by_count()
-            return Submit(walk.offer, answer) if answer else Feel()
+                return Feel(step.leaf.page.pulses)
+            values = walk.ok_by_count()
+            return Feel() if values is None else Submit(walk.offer, values)
         return None
 
     def _in_walk(self, walk: Walk, button: str) -> Submit | None:
         if button in _STEP:
             walk.move(_STEP[button])
         elif button == "ok":
-            if answer := walk.ok():
-                return Submit(walk.offer, answer)
+            if (values := walk.ok()) is not None:
+                return Submit(walk.offer, values)
         elif not walk.back():
             if self.peeking and self.view.secrets and not self.action:
-                self._at_secrets = True
+                self.at_secrets = True
             else:
                 self.peeking = False
                 self._leave()
@@ -229,99 +230,43 @@ class Panel:
         else:
             self.menu = Menu(self.entries)
 
-    def _reading(self) -> bool:
+    @property
+    def reading(self) -> bool:
         """Whether the prompt is a bare ok under the view's own text."""
         prompt = self.walk.step.prompt if self.walk else None
-        return isinstance(prompt, Read) and not prompt.text and not prompt.pages
+        return isinstance(prompt, Read) and prompt.bare
 
-    def _leaves(self) -> tuple[tuple[Page, ...], int]:
+    def _split(self, page: Page, figure: str = "") -> tuple[Leaf, ...]:
+        return self.lettering.leaves(page, figure, heard=self.dark)
+
+    def leaves(self) -> tuple[tuple[Leaf, ...], int]:
         """All that there is to read, and how many screens of it say what is happening now."""
-        now = leaves(Page(self.view.title, self.view.lines), self.view.figure)
-        return now + tuple(leaf for page in self.view.pages for leaf in leaves(page)), len(now)
+        now = self._split(Page(self.view.title, self.view.lines), self.view.figure)
+        return now + tuple(leaf for page in self.view.pages for leaf in self._split(page)), len(now)
 
-    def _must_read_on(self) -> bool:
+    @property
+    def bare_ok(self) -> Text:
+        """What ok does under the view's own text."""
+        prompt = self.walk.step.prompt if self.walk else None
+        return prompt.ok or GO_ON if isinstance(prompt, Read) else BLANK
+
+    @property
+    def must_read_on(self) -> bool:
         skippable = self.dark or (self.walk is not None and self.walk.offer.prompt.optional)
-        return self._leaf + 1 < self._leaves()[1] and not skippable
+        return self.leaf + 1 < self.leaves()[1] and not skippable
 
     def _in_text(self, button: str) -> Submit | None:
         if button == "back":
-            if self._leaf:
-                self._leaf = 0
+            if self.leaf:
+                self.leaf = 0
             else:
                 self._leave()
-        elif button in _STEP or self._must_read_on():
-            self._leaf = (self._leaf + _STEP.get(button, 1)) % len(self._leaves()[0])
+        elif button in _STEP or self.must_read_on:
+            self.leaf = (self.leaf + _STEP.get(button, 1)) % len(self.leaves()[0])
         elif self.walk:
             return self._in_walk(self.walk, button)
         else:
-            raise Refusal("Tap a card, please." if self.view.tap and not self.number else "Not your turn just now.")
-        return None
-
-    def screen(self) -> Screen:
-        badge = str(self.number) if self.number else self.timer or ("not saved" if self.warning else "")
-        walk = self.walk
-        if self.peeking and walk and walk.secret and not self._at_secrets:
-            return walk.screen(self.view.title, str(walk.offer.seat or ""))
-        if self.peeking and self.view.secrets:
-            index = self._secret_page % len(self.view.secrets)
-            page, place = self.view.secrets[index], f"<>{index + 1}/{len(self.view.secrets)}"
-            return Text(Frame(page.title, badge, place, secret=True), page.lines, page.icon)
-        if self.notices:
-            page = self.notices[0]
-            frame = Frame(page.title, badge, ok="more" if self.notices[1:] else "close")
-            return Text(frame, page.lines, page.icon, code=page.code)
-        if walk is None:
-            return self.menu.screen(badge) if self.menu else self._text(badge)
-        seat, prompt = walk.offer.seat, walk.offer.prompt
-        if walk.secret and seat != self.number:
-            return Text(
-                Frame(self.view.title, badge, "Keep it to yourself"),
-                (f"Seat {seat}:", "take the box,", "hold peek."),
-                "eye",
+            raise Refusal(
+                msg("Tap a card, please.") if self.view.tap and not self.number else msg("Not your turn just now.")
             )
-        if walk.secret:
-            return Text(Frame(self.view.title, badge, "Hold peek"), (prompt.text,), "eye")
-        if self._reading():
-            return self._text(badge)
-        title = prompt.label if self.action and prompt.label[:1].isupper() else self.view.title
-        return walk.screen(title, f"seat {seat}" if seat != self.number else badge)
-
-    def _text(self, badge: str) -> Text:
-        pages, current = self._leaves()
-        self._leaf %= len(pages)
-        page, waiting = pages[self._leaf], self.view.waiting
-        ok = "more" if self._must_read_on() else (self.walk.step.prompt.label or "go on") if self.walk else ""
-        hint = "" if len(pages) == 1 else f"<>{self._leaf + 1}/{len(pages)}"
-        if not (ok or self._leaf):
-            if self.number in waiting:
-                hint = "Your turn"
-            elif waiting:
-                hint = f"Waiting for {name_seats(waiting).lower()}"
-                hint = hint if width(hint, 10) < 128 else f"Waiting for {len(waiting)} seats"
-            elif self.view.secrets:
-                hint = f"{hint}    peek: secrets".strip()
-        return Text(
-            Frame(page.title, badge, hint, ok),
-            page.lines,
-            page.icon,
-            self.view.figure * (self._leaf < current),
-        )
-
-    def spoken(self) -> tuple[str, ...]:
-        """What the panel shows in the open, as phrases."""
-        walk = self.walk
-        if walk is None and self.menu:
-            return self.menu.spoken()
-        if walk and walk.secret:
-            return (f"Seat {walk.offer.seat}, take the box.",) if walk.offer.seat != self.number else ()
-        if walk and not self._reading():
-            return (f"Seat {walk.offer.seat}." if walk.offer.seat and not self.action else "", *walk.spoken())
-        pages, current = self._leaves()
-        if self._leaf % len(pages) >= current:
-            page = pages[self._leaf % len(pages)]
-            return page.title, " ".join(page.lines)
-        return (f"OK: {walk.step.prompt.label or 'go on'}.",) if walk else ()
-
-
-def _same_ask(one: Offer, other: Offer) -> bool:
-    return (one.seat, one.prompt.id) == (other.seat, other.prompt.id)
+        return None

@@ -1,14 +1,10 @@
-"""The kinds of screen, as plain data, and how long text is shared among several."""
-
-from functools import lru_cache
+"""The kinds of screen, as plain data with the words rendered."""
 
 from msgspec import Struct
 
-from device.panels.typeset import BODY, width, wrap, wrap_all
-from firmware.prompts import Page
+from device.panels.typeset import width
 from hal.frames import WIDTH
 
-ROWS = 3
 BESIDE = 30  # the width given to an icon
 FIGURE = 44
 
@@ -20,10 +16,11 @@ class Frame(Struct, frozen=True):
     badge: str = ""
     hint: str = ""
     ok: str = ""
+    arrows: bool = False  # before the hint
     secret: bool = False
 
 
-class Text(Struct, frozen=True):
+class Sheet(Struct, frozen=True):
     frame: Frame
     lines: tuple[str, ...]
     icon: str = ""
@@ -43,26 +40,8 @@ class Listing(Struct, frozen=True):
     cursor: int
 
 
-Screen = Text | Listing
+Screen = Sheet | Listing
 
 
 def text_room(icon: str, figure: str) -> int:
     return WIDTH - (width(figure, FIGURE, "RobotoBold") + 4 if figure else BESIDE if icon else 0)
-
-
-@lru_cache(maxsize=512)
-def leaves(page: Page, figure: str = "") -> tuple[Page, ...]:
-    """A page as one or more screenfuls. A line that fits on one screen is not split across two."""
-    room = text_room(page.icon, figure)
-    if page.code or len(wrap_all(page.lines, room, BODY - 1)) <= ROWS:
-        return (page,)
-    screens: list[list[str]] = [[]]
-    for line in page.lines:
-        rows = wrap(line, room)
-        if screens[-1] and len(rows) <= ROWS < len(screens[-1]) + len(rows):
-            screens.append([])
-        for row in rows:
-            if len(screens[-1]) == ROWS:
-                screens.append([])
-            screens[-1].append(row)
-    return tuple(Page(page.title, tuple(rows), page.icon) for rows in screens)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import font_roboto
 from PIL import Image, ImageDraw, ImageFont
 
-from device.icons import ICON_FONT, glyph
+from device.panels.icons import ICON_FONT, glyph
 
 BODY = 12
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -31,6 +31,18 @@ def _letter(letter: str, size: int, face: str) -> tuple[Image.Image, int]:
         return canvas.crop((0, 0, 1, 1)), advance and max(3, advance)
     ink = box[2] - box[0]
     return canvas.crop((box[0], 0, box[2], canvas.height)), ink + max(1, size // 12) + (letter == "1")
+
+
+@lru_cache(maxsize=1024)
+def _lacks(letter: str) -> bool:
+    """The font draws the same sign for every letter that it does not have."""
+    font = _font("Roboto", BODY)
+    return bytes(font.getmask(letter)) == bytes(font.getmask("\uffff"))
+
+
+def undrawable(text: str) -> str:
+    """Its letters that the type does not have."""
+    return "".join(dict.fromkeys(filter(_lacks, text)))
 
 
 @lru_cache(maxsize=4096)

@@ -1,44 +1,56 @@
 """Tells the table, by ear and by touch, what has been taken, what refused, and whose turn it is."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from device.offers import Offers
+from device.panels.offer import key_of
 from device.panels.panel import Feel, Panel
 from device.sound import cues
-from device.sound.narrator import Narrator, situation
-from firmware.prompts import Prompt, View
-from firmware.protocol import TABLE
+from device.sound.narrator import Narrator
+from device.sound.phrases import Phrases, in_the_open, situation
+from firmware.api.moves import TABLE
+from firmware.api.prompts import View
+from firmware.api.text import BLANK, Text, msg
 from hal.ports import BOX, Motors
 
-_BUTTONS = "Prev and next move, OK chooses, and back opens the menu. Tap peek to hear it again."
-
-
-def _asks(offers: Offers, seats: range) -> dict[int, Prompt]:
-    asks = {seat: offers.view(seat).ask for seat in seats}
-    return {seat: ask for seat, ask in asks.items() if ask and not ask.optional}
+_BUTTONS = msg("Prev and next move, OK chooses, and back opens the menu. Tap peek to hear it again.")
 
 
 class Herald:
     def __init__(self, narrator: Narrator, motors: Motors) -> None:
         self._narrator = narrator
         self._motors = motors
-        self._asked: dict[int, tuple[str, str, str]] = {}
+        self._asked: dict[int, tuple[Text, str, Text]] = {}
         self._called = TABLE
-        self._lessons: set[str] = set()
-        self._floor: tuple[tuple[str, ...], float, bool] | None = None  # who talks, since when, and if chimed
+        self._situation: Callable[[], Phrases] = tuple
+        self._lessons: set[Text] = set()
+        self._floor: tuple[tuple[Text, ...], float, bool] | None = None  # who talks, since when, and if chimed
+
+    def say(self, phrases: Phrases) -> None:
+        self._narrator.say(phrases)
+
+    def hush(self) -> None:
+        self._narrator.hush()
+
+    def follow(self, panel: Panel, *, aloud: bool = True) -> None:
+        """Say what has changed on a panel."""
+        self._narrator.follow(panel.number, in_the_open(panel), aloud=aloud)
 
     def begin(self, going_dark: bool) -> None:
         self._lessons.clear()
         self._narrator.forget()
         if going_dark:
-            self._narrator.say(("The screens go dark.", _BUTTONS, "Ask for light in the menu."))
+            self._narrator.say((msg("The screens go dark."), _BUTTONS, msg("Ask for light in the menu.")))
 
     def turn(self, on: bool) -> None:
         self._narrator.hush()
         self._narrator.forget()
-        self._narrator.say(("Eyes-free is on. Hold back to turn it off.", _BUTTONS) if on else ("Eyes-free is off.",))
+        self._narrator.say(
+            (msg("Eyes-free is on. Hold back to turn it off."), _BUTTONS) if on else (msg("Eyes-free is off."),)
+        )
 
-    def is_new_lesson(self, help: str) -> bool:
+    def is_new_lesson(self, help: Text) -> bool:
         new = bool(help) and help not in self._lessons
         self._lessons.add(help)
         return new
@@ -50,7 +62,7 @@ class Herald:
         if panel is not None:
             self._narrator.forget(panel)
 
-    def refused(self, panel: int, aloud: str) -> None:
+    def refused(self, panel: int, aloud: Text) -> None:
         if panel == BOX or aloud:
             self._narrator.cue(cues.REFUSED)
         self._motors.buzz(panel, cues.BUZZES[cues.REFUSED])
@@ -65,13 +77,16 @@ class Herald:
         self._motors.buzz(panel, ())
         self._motors.buzz(panel, cues.counted(feel.counts) or cues.BUZZES[cues.TAKEN])
 
-    def tell(self, offers: Offers, seats: range, panels: Mapping[int, Panel], *, fresh: bool, spoken: bool) -> None:
-        table, asks = offers.view(TABLE), _asks(offers, seats)
-        asked = {seat: (table.title, ask.id, ask.text) for seat, ask in asks.items()}
+    def tell(
+        self, table: View, seats: Mapping[int, View], panels: Mapping[int, Panel], *, fresh: bool, spoken: bool
+    ) -> None:
+        asks = {seat: view.ask for seat, view in seats.items() if view.ask and not view.ask.optional}
+        self._situation = partial(situation, table, asks.values())
+        asked = {seat: (table.title, key_of(ask), ask.text) for seat, ask in asks.items()}
         newly = [seat for seat in asked if asked[seat] != self._asked.get(seat)]
         self._asked = asked
-        for seat in seats:
-            for touch in offers.view(seat).felt if fresh and seat in panels else ():
+        for seat, view in seats.items():
+            for touch in view.felt if fresh and seat in panels else ():
                 self._motors.buzz(seat, cues.BUZZES[touch])
             if seat in newly and seat in panels:
                 self._motors.buzz(seat, cues.BUZZES[cues.YOUR_TURN])
@@ -81,23 +96,24 @@ class Herald:
             self._narrator.cue(cues.YOUR_TURN)
         self._called = called
         if spoken:
-            self._narrator.follow("table", situation(table, asks))
-            self._narrator.follow(BOX, panels[BOX].spoken())
+            self._narrator.follow("table", self._situation())
+            self.follow(panels[BOX])
             for number, panel in panels.items():
                 if number != BOX:
                     alone = panel.main is not None and panel.main.offer.prompt != table.ask
-                    self._narrator.follow(number, panel.spoken(), aloud=number in newly and alone)
+                    self.follow(panel, aloud=number in newly and alone)
 
-    def repeat(self, offers: Offers, seats: range, panel: Panel) -> None:
+    def repeat(self, panel: Panel) -> None:
+        self.hush()
         if not panel.menu:
-            self._narrator.say(situation(offers.view(TABLE), _asks(offers, seats)))
-        self._narrator.say(panel.spoken())
+            self._narrator.say(self._situation())
+        self._narrator.say(in_the_open(panel))
 
-    def time_talk(self, view: View, seconds: int, now: float) -> str:
+    def time_talk(self, view: View, seconds: int, now: float) -> Text:
         """What the talk timer shows. It chimes once, gently, and never cuts anyone off."""
         if not (view.timed and seconds):
             self._floor = None
-            return ""
+            return BLANK
         if self._floor is None or self._floor[0] != view.lines:
             self._floor = (view.lines, now, False)
         lines, since, chimed = self._floor
@@ -105,4 +121,4 @@ class Herald:
         if left <= 0 and not chimed:
             self._floor = (lines, since, True)
             self._narrator.cue(cues.TIME_UP)
-        return f"{-(-left // 5) * 5:.0f}s" if left > 0 else "time"
+        return msg("{seconds}s", seconds=5 * math.ceil(left / 5)) if left > 0 else msg("time")

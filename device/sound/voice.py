@@ -9,9 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
-from device.config import SoundConfig
 from device.sound.cues import tone
-from firmware.packs import tidy
+from device.system.config import SoundConfig
+from firmware.api.packs import tidy
 from hal.ports import HardwareError, Sound
 
 NO_VOICE = "No speech: espeak-ng is missing."
@@ -23,9 +23,7 @@ _MOST_CACHED = 4_000_000  # bytes
 
 def plain(text: str) -> str:
     """Both synthesisers read [[...]] as phonemes, and espeak-ng takes control characters as commands."""
-    text = re.sub(r"[\[\]<>]", " ", text).replace(" · ", ", ")
-    text = re.sub(r"(?<=\d)/(?=\d)", " of ", text)
-    return tidy(re.sub(r"(?<=\d)-(?=\d)", " to ", text))
+    return tidy(re.sub(r"[\[\]<>]", " ", text).replace(" · ", ", "))
 
 
 def cached_phrase(data: Path, text: str) -> Path:

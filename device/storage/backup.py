@@ -9,21 +9,22 @@ import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from device.config import CONFIG_FILE, load_config, parse_config
-from device.errors import InputError
+from device.catalogue import Catalogue
 from device.storage.database import DATABASE, Database, connect, refuse_if_newer, unused_name
 from device.storage.journal import PLAYING, Journal
 from device.storage.schema import migrate
 from device.storage.settings import PRIVATE
 from device.storage.shelf import PACKS, write_whole
 from device.storage.store import Store
+from device.system.config import CONFIG_FILE, load_config, parse_config
+from device.system.errors import InputError
 
 BACKUP_VERSION = 1
 LARGEST_BACKUP = 500_000_000  # unpacked
 _MANIFEST = "letterbox-backup.json"
-_PACK_FILE = re.compile(rf"{PACKS}/[a-z-]+/[^/\\.\0][^/\\\0]{{0,99}}\.toml")
+_PACK_FILE = re.compile(rf"{PACKS}/[a-z0-9-]+/[^/\\.\0][^/\\\0]{{0,99}}\.toml")
 _SCHEMA = "SELECT type, name FROM sqlite_master ORDER BY name"
 
 
@@ -58,8 +59,8 @@ def save_backup(data: Path, target: Path) -> None:
         raise InputError(f"{target} cannot be written: give a file name in a folder that exists.")
     if target.is_file() and target.stat().st_size and not _is_backup(target):
         raise InputError(f"{target} exists and is not a backup. Choose another name.")
-    with Store(data) as store:
-        write_backup(store.database, target, with_game_in_play=True)
+    with closing(Database(data)) as database:
+        write_backup(database, target, with_game_in_play=True)
 
 
 def _is_backup(path: Path) -> bool:
@@ -111,7 +112,7 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
     kept = unused_name(folder / "backup", "before-restore")
     kept.mkdir()
     write_backup(store.database, kept / "backup.zip", with_game_in_play=True)
-    pin, name = settings.get("pin", None), settings.get("preferences", {}).get("name")
+    pin, name = settings.get("pin", dict[str, str], {}), settings.get("preferences", dict[str, Any], {}).get("name")
     with closing(connect(unpacked / DATABASE, "mode=ro")) as db:
         db.backup(store.database.connection)
     if (folder / PACKS).exists():
@@ -130,8 +131,8 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
     return f"Restored. What it replaced is kept in {kept / 'backup.zip'}."
 
 
-def restore_file(source: Path, data: Path) -> str:
+def restore_file(source: Path, data: Path, catalogue: Catalogue) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         unpack_backup(source, Path(scratch), str(source))
-        with Store(data, load_config(None, data).table, owner=True) as store:
+        with Store(data, catalogue, load_config(None, data).table, owner=True) as store:
             return restore_unpacked(store, Path(scratch))

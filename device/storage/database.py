@@ -9,12 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from device.errors import InputError
 from device.storage.schema import SCHEMA_VERSION, migrate, version_of
+from device.system.errors import InputError
+from firmware.api.text import Text, msg
 
 DATABASE = "letterbox.db"
-NOT_SAVING = "Not saving: the disk is full or read-only. The game goes on."
-SET_ASIDE = "The saved data was damaged. It is set aside, not deleted."
+SET_ASIDE = msg("The saved data was damaged. It is set aside, not deleted.")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ class Database:
             raise InputError(f"{folder} is a file. --data needs a folder.")
         self.folder = folder
         self.generation = 0  # rises when the file is replaced, and all that was saved must be saved again
-        self.notices: list[str] = []
+        self.notices: list[Text] = []
         self._owner = owner
         self._lock = lock_table(folder) if folder and owner else None
         self._failing = self._stand_in = False

@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from device.storage.database import Database, NotSaved
 from device.storage.schema import new_link
-from firmware.packs import Pack
-from firmware.prompts import Page
-from firmware.protocol import Deal, Move, Record
+from firmware.api.game import Deal, Record
+from firmware.api.moves import Move
+from firmware.api.packs import Pack
 
 PLAYING, FINISHED, ABANDONED, BROKEN = "playing", "finished", "abandoned", "broken"
 
@@ -42,7 +42,7 @@ class Entry:
     started: float = field(default_factory=time.time)
     seconds: float = 0.0
     record: Record | None = None
-    recap: tuple[Page, ...] = ()
+    names: tuple[tuple[int, str], ...] = ()  # the players', by seat
     row: int | None = None
     saved: int = 0  # how many of the moves are on the disk
     generation: int = 0
@@ -54,6 +54,7 @@ class Past:
     started: float
     seconds: float
     record: Record
+    link: str
 
 
 @cache
@@ -104,10 +105,9 @@ class Journal:
                 [(row, n, msgspec.json.encode(move)) for n, move in enumerate(entry.moves[saved:], saved)],
             )
             record = json.dumps(entry.record, ensure_ascii=False) if entry.record else None
-            recap = msgspec.json.encode(entry.recap).decode() if entry.recap else None
             db.execute(
-                "UPDATE games SET status = ?, seconds = ?, record = ?, recap = ? WHERE id = ?",
-                (entry.status, entry.seconds, record, recap, row),
+                "UPDATE games SET status = ?, seconds = ?, record = ?, names = ? WHERE id = ?",
+                (entry.status, entry.seconds, record, json.dumps(dict(entry.names)), row),
             )
         if entry.record:
             self._totals = None
@@ -115,8 +115,9 @@ class Journal:
 
     def entry(self, row: int) -> Entry:
         """Raises a ValueError if what is stored makes no sense."""
-        ((opening, pack, started, seconds),) = self._database.rows(
-            "SELECT opening, packs.pack, started, seconds FROM games JOIN packs ON digest = games.pack WHERE id = ?",
+        ((opening, pack, started, seconds, names),) = self._database.rows(
+            "SELECT opening, packs.pack, started, seconds, names FROM games JOIN packs ON digest = games.pack"
+            " WHERE id = ?",
             (row,),
         )
         stored = self._database.rows("SELECT move FROM moves WHERE game = ? ORDER BY number", (row,))
@@ -126,6 +127,7 @@ class Journal:
             [msgspec.json.decode(move, type=Move) for (move,) in stored],
             started=started,
             seconds=seconds,
+            names=tuple(msgspec.json.decode(names or "{}", type=dict[int, str]).items()),
             row=row,
             saved=len(stored),
         )
@@ -155,15 +157,13 @@ class Journal:
         return self._past("+status = ? ORDER BY id DESC LIMIT ?", (FINISHED, most))
 
     def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
-        rows = self._database.rows(f"SELECT id, started, seconds, record FROM games WHERE {where}", parameters)
-        return [Past(row, started, seconds, json.loads(record)) for row, started, seconds, record in rows]
+        rows = self._database.rows(f"SELECT id, started, seconds, record, link FROM games WHERE {where}", parameters)
+        return [Past(row, started, seconds, json.loads(record), link) for row, started, seconds, record, link in rows]
 
-    def recap(self, row: int) -> tuple[str, tuple[Page, ...]] | None:
-        for game, recap in self._database.rows(
-            "SELECT game, recap FROM games WHERE id = ? AND status = ?", (row, FINISHED)
-        ):
-            return game, msgspec.json.decode(recap, type=tuple[Page, ...])
-        return None
+    def link(self, row: int) -> str | None:
+        """The key to a finished game's recap."""
+        rows = self._database.rows("SELECT link FROM games WHERE id = ? AND status = ?", (row, FINISHED))
+        return rows[0][0] if rows else None
 
     def totals(self) -> dict[str, tuple[int, float]]:
         """By game: how many were finished, and their seconds. Kept, since anyone on the network may ask."""

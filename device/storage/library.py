@@ -1,6 +1,7 @@
 """The card library: which tag is on which card. A tag is known by its whole UID, and never written to."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -8,14 +9,15 @@ from random import Random
 
 from msgspec.structs import replace
 
-from device.errors import InputError
+from device.catalogue import Catalogue, no_cards
 from device.storage.database import Database, NotSaved
-from device.storage.shelf import HOUSE, Shelf, bundled, no_cards
-from firmware.games import GAMES
-from firmware.packs import Card, Pack, card_fault, tidy
-from firmware.protocol import Refusal
+from device.storage.shelf import Shelf
+from device.system.errors import InputError
+from firmware.api.moves import Refusal
+from firmware.api.packs import Card, Pack, card_fault, numbered, tidy
+from firmware.api.text import Quote, Text, Verbatim, msg
 
-CHANGING_UID = "That is a phone or a bank card: its ID changes at every tap. Use a sticker."
+CHANGING_UID = msg("That is a phone or a bank card: its ID changes at every tap. Use a sticker.")
 MOST_COPIES = 99
 
 
@@ -32,36 +34,28 @@ def is_changing(uid: bytes) -> bool:
     return len(uid) == 4 and uid[0] == 0x08
 
 
-def numbered(number: int | str) -> Card:
-    return Card(f"Card {number}", id=f"#{number}")
-
-
 def pretend_uid(game: str, pack: str, card: str) -> bytes:
     """The 7-byte UID of a sticker on a pretend card. 04 is the maker's code of an NTAG."""
     return b"\x04" + hashlib.sha256(f"{game}/{pack}/{card}".encode()).digest()[:6]
 
 
-@cache
-def _pretend_house_tags() -> dict[bytes, Tagged]:
-    return {
-        pretend_uid(game, HOUSE, card.id): Tagged(game, HOUSE, card.id)
-        for game in GAMES
-        for card in bundled(game).get(HOUSE, no_cards(game)).cards
-    }
-
-
 class Library:
     """With `pretend`, for demos and the virtual table, every card has a tag without being enrolled."""
 
-    def __init__(self, database: Database, *, pretend: bool = False) -> None:
+    def __init__(self, database: Database, catalogue: Catalogue, *, pretend: bool = False) -> None:
         self.database = database
-        self.shelf = Shelf(database.folder)
+        self.shelf = Shelf(database.folder, catalogue)
+        self.catalogue = catalogue
         self.pretend = pretend
-        self._unstored = dict(_pretend_house_tags()) if pretend else {}
+        self._unstored: dict[bytes, Tagged] = {}
+        for game in catalogue if pretend else ():
+            name, pack = catalogue.usual_pack(game)
+            for card in pack.cards:
+                self.pretend_tag(game, name, card.id)
 
     def pack(self, game: str, name: str) -> Pack:
         """With the owner's own names, and the cards that have only a number."""
-        if not GAMES[game].kinds:
+        if not self.catalogue[game].cards.kinds:
             return no_cards(game)
         packs = self.shelf.packs(game)
         if name not in packs:
@@ -76,7 +70,7 @@ class Library:
 
         def named(card: Card) -> Card:
             own, meant = names[card.id]
-            return replace(GAMES[game].by_name(replace(card, name=meant)) if meant else card, name=own)
+            return replace(self.catalogue[game].cards.by_name(replace(card, name=meant)) if meant else card, name=own)
 
         return replace(pack, cards=tuple(named(card) if card.id in names else card for card in cards))
 
@@ -96,21 +90,36 @@ class Library:
         """As `find`, but an unknown tag is refused with the reason."""
         if tagged := self.find(uid):
             return tagged
-        raise Refusal(CHANGING_UID if is_changing(uid) else "The box does not know that card.")
+        raise Refusal(CHANGING_UID if is_changing(uid) else msg("The box does not know that card."))
+
+    def cards(self, tags: Iterable[Tagged]) -> list[Card]:
+        """Each pack is read once, however many tags there are."""
+
+        @cache
+        def by_id(game: str, pack: str) -> dict[str, Card]:
+            with suppress(InputError, KeyError):
+                return {card.id: card for card in self.pack(game, pack).cards}
+            return {}
+
+        return [
+            by_id(tag.game, tag.pack).get(tag.card)
+            or (numbered(tag.card[1:]) if tag.card[:1] == "#" else Card(tag.card, id=tag.card))
+            for tag in tags
+        ]
 
     def card(self, tagged: Tagged) -> Card:
-        with suppress(InputError, KeyError):
-            for card in self.pack(tagged.game, tagged.pack).cards:
-                if card.id == tagged.card:
-                    return card
-        return numbered(tagged.card[1:]) if tagged.card[:1] == "#" else Card(tagged.card, id=tagged.card)
+        return self.cards([tagged])[0]
 
-    def whose(self, tagged: Tagged) -> str:
-        title = GAMES[tagged.game].title if tagged.game in GAMES else tagged.game
-        return f"{title}, {tagged.pack}" + (f", copy {tagged.copy}" if tagged.copy > 1 else "")
+    def whose(self, tagged: Tagged) -> Text:
+        game = self.catalogue[tagged.game].entry.title if tagged.game in self.catalogue else Verbatim(tagged.game)
+        deck = msg("{game}, {pack}", game=game, pack=Quote(tagged.pack))
+        return msg("{deck}, copy {number}", deck=deck, number=tagged.copy) if tagged.copy > 1 else deck
 
-    def in_use(self, tagged: Tagged) -> str:
-        return f"That tag is already on {self.card(tagged).name} ({self.whose(tagged)})."
+    def described(self, tags: Sequence[Tagged]) -> list[Text]:
+        return [
+            msg("{card} ({deck})", card=card.title, deck=self.whose(tagged))
+            for tagged, card in zip(tags, self.cards(tags), strict=True)
+        ]
 
     def pretend_tag(self, game: str, pack: str, card: str) -> bytes:
         uid = pretend_uid(game, pack, card)
@@ -120,9 +129,9 @@ class Library:
     def bind(self, uid: bytes, to: Tagged) -> None:
         """A tag that the card had before is forgotten."""
         if is_changing(uid):
-            raise InputError(CHANGING_UID)
+            raise Refusal(CHANGING_UID)
         if owner := self.find(uid):
-            raise InputError(self.in_use(owner))
+            raise Refusal(msg("That tag is already on {card}.", card=self.described([owner])[0]))
         with self.database.writing() as db:
             db.execute(
                 "INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?, ?)",
@@ -147,7 +156,7 @@ class Library:
 
     def rename(self, tagged: Tagged, name: str) -> None:
         card = replace(self.card(tagged), name=tidy(name))
-        if fault := card_fault(card) or GAMES[tagged.game].card_fault(card):
+        if fault := card_fault(card) or self.catalogue[tagged.game].cards.card_fault(card):
             raise InputError(f"Not renamed: {fault}.")
         with self.database.writing() as db:
             db.execute(

@@ -39,6 +39,12 @@ def _to_2(db: sqlite3.Connection) -> None:
     share = b""  # format 1 made each link from the game's number and a secret kept with the PIN
     with suppress(ValueError, TypeError, KeyError):
         share = json.loads(db.execute("SELECT value FROM settings WHERE key = 'pin'").fetchone()[0])["share"].encode()
+    with suppress(ValueError, TypeError, KeyError, AttributeError):  # a phone's seat kept its player's name too
+        phones = json.loads(db.execute("SELECT value FROM settings WHERE key = 'phones'").fetchone()[0])
+        first_to_have = {held["name"].casefold(): seat for seat, held in reversed(phones.items())}
+        roster = {seat: phones[seat]["name"] for seat in first_to_have.values()}
+        for key, value in (("roster", roster), ("phones", {seat: held["token"] for seat, held in phones.items()})):
+            db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value).encode()))
     for (game,) in db.execute("SELECT id FROM games").fetchall():
         link = hmac.new(share, str(game).encode(), "sha256").hexdigest()[:24] if share else new_link()
         db.execute("UPDATE games SET link = ? WHERE id = ?", (link, game))

@@ -1,14 +1,15 @@
 """Small things that the box remembers. They outlast a full disk in memory."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
-from device.config import Preferences, convert
 from device.storage.database import Database, NotSaved
+from device.system.config import Preferences, convert
 
-PRIVATE = ("pin", "phones")  # these open doors, so they stay out of backups
+PRIVATE = ("pin", "phones", "roster", "recent names")  # keys to doors, and who sits here: they stay out of backups
+Value = TypeVar("Value")
 
 
 class Settings:
@@ -24,13 +25,20 @@ class Settings:
                 self._values[key] = msgspec.json.decode(value)
         self.preferences = self._defaults
         with suppress(ValueError, TypeError):
-            self.preferences = self._with(self.get("preferences", {}))
+            self.preferences = self._with(self.get("preferences", dict[str, Any], {}))
 
-    def get(self, key: str, default: Any) -> Any:
-        return self._values.get(key, default)
+    def get(self, key: str, kind: type[Value], default: Value) -> Value:
+        try:
+            return msgspec.convert(self._values[key], kind, str_keys=True)
+        except (KeyError, msgspec.ValidationError):
+            return default
+
+    @property
+    def saved(self) -> bool:
+        return self._database.saving
 
     def set(self, key: str, value: Any) -> None:
-        self._values[key] = value
+        self._values[key] = msgspec.to_builtins(value, str_keys=True)
         with suppress(NotSaved), self._database.writing() as db:
             db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, msgspec.json.encode(value)))
 
@@ -39,7 +47,7 @@ class Settings:
 
     def prefer(self, **changes: Any) -> None:
         """Only what differs from the configuration file is stored, so the file still sets the rest."""
-        self.preferences = self._with(self.get("preferences", {}) | changes)
+        self.preferences = self._with(self.get("preferences", dict[str, Any], {}) | changes)
         chosen = msgspec.structs.asdict(self.preferences)
         self.set(
             "preferences",

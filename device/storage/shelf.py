@@ -2,18 +2,16 @@
 
 import os
 import re
-from functools import cache
-from importlib import resources
 from pathlib import Path
 
 import msgspec
 
-from device.errors import InputError
-from device.textfile import decode, read_limited
-from firmware.games import GAMES
-from firmware.packs import PACK_VERSION, Card, Pack, PackError, card_fault, parse_pack
+from device.catalogue import Catalogue
+from device.catalogue.packfile import read_pack
+from device.system.errors import InputError
+from device.system.textfile import read_limited
+from firmware.api.packs import Pack
 
-HOUSE = "house"
 PACKS = "packs"
 
 
@@ -21,38 +19,6 @@ def check_pack_name(name: str) -> str:
     if not re.fullmatch(r"\w([\w -]{0,38}\w)?", name):
         raise InputError(f"{name!r} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores.")
     return name
-
-
-def fault_of(game: str, card: Card) -> str:
-    kinds = GAMES[game].kinds
-    if card.kind not in kinds:
-        return f"the kind {card.kind!r} is not one of {', '.join(kinds)}"
-    return card_fault(card) or GAMES[game].card_fault(card)
-
-
-def read_pack(data: bytes, name: str, game: str) -> Pack:
-    try:
-        pack = parse_pack(decode(data, name))
-    except PackError as error:
-        raise InputError(f"{name}: {error}.") from None
-    if pack.game != game:
-        raise InputError(f"{name} is a pack for {pack.game!r}, not for {game}.")
-    pack = pack.upgraded(GAMES[game].by_name)
-    for card in pack.cards:
-        if fault := fault_of(game, card):
-            raise InputError(f"{name}, card {card.name!r}: {fault}.")
-    return pack
-
-
-@cache
-def bundled(game: str) -> dict[str, Pack]:
-    folder = resources.files("firmware").joinpath(game.replace("-", "_"))
-    files = sorted((file for file in folder.iterdir() if file.name.endswith(".toml")), key=lambda file: file.name)
-    return {file.name.removesuffix(".toml"): read_pack(file.read_bytes(), file.name, game) for file in files}
-
-
-def no_cards(game: str) -> Pack:
-    return Pack(PACK_VERSION, game, "No cards")
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -67,7 +33,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 class Shelf:
-    def __init__(self, data: Path | None) -> None:
+    def __init__(self, data: Path | None, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._folder = data / PACKS if data else None
         self._read: dict[Path, tuple[tuple[int, int], Pack | str]] = {}
         self.problems: dict[str, list[str]] = {}  # by game, as of the last look
@@ -79,7 +46,7 @@ class Shelf:
 
     def packs(self, game: str) -> dict[str, Pack]:
         """An owner's pack stands in for a bundled one of the same name. A broken one is skipped."""
-        packs, problems = dict(bundled(game)), []
+        packs, problems = dict(self._catalogue.packs(game)), []
         for path in sorted((self._folder / game).glob("[!.]*.toml")) if self._folder else ():
             found = self._load(game, path)
             if isinstance(found, str):
@@ -90,7 +57,7 @@ class Shelf:
         return packs
 
     def all_problems(self) -> list[str]:
-        for game in GAMES:
+        for game in self._catalogue:
             self.packs(game)
         return [problem for problems in self.problems.values() for problem in problems]
 
@@ -103,7 +70,7 @@ class Shelf:
         if path not in self._read or self._read[path][0] != stamp:
             try:
                 check_pack_name(path.stem)
-                self._read[path] = stamp, read_pack(read_limited(path), path.name, game)
+                self._read[path] = stamp, read_pack(read_limited(path), path.name, self._catalogue[game])
             except InputError as error:
                 self._read[path] = stamp, str(error)
         return self._read[path][1]
@@ -112,5 +79,5 @@ class Shelf:
         import tomli_w
 
         path = self.path(pack.game, name)
-        if path.exists() or pack != bundled(pack.game).get(name):
+        if path.exists() or pack != self._catalogue.packs(pack.game).get(name):
             write_whole(path, tomli_w.dumps(msgspec.to_builtins(pack)).encode())

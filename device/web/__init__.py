@@ -1,1 +1,1 @@
-"""The virtual table, and the pages for phones and the host."""
+"""The pages for phones and the host. They reach the table only through `device.front`."""

@@ -5,28 +5,25 @@ from typing import Any
 
 from aiohttp import web
 
-from device.table import Table
-from device.web.phones import Phones
+from device.front.seats import Front
+from device.web.phone.phones import Phones
 from device.web.server import on_table
-from firmware.games import GAMES
 
 
 class Snapshot:
-    def __init__(self, table: Table, phones: Phones) -> None:
-        session = table.session if table.in_play else None
-        self.box = table.store.settings.preferences.name
-        self.playing = session.game.name if session else ""
-        self.totals = table.store.journal.totals()
-        self.faults = table.faults.count
+    def __init__(self, front: Front, phones: Phones) -> None:
+        now = front.status()
+        self.box, self.faults, self.totals = now.box, now.faults, front.totals()
+        self.playing = now.game if now.in_play else ""
         self.gauges = (
-            ("players", "Players in the game in play.", session.setup.players if session else 0),
-            ("game_seconds", "Time played in the game in play.", session.seconds() if session else 0),
-            ("idle_seconds", "Time since the table was last touched.", table.idle),
-            ("pods", "Pods that answer.", len(table.panels) - 1),
-            ("phones", "Seats held by a phone that is alive.", len(table.phones)),
+            ("players", "Players in the game in play.", len(now.seats) * now.in_play),
+            ("game_seconds", "Time played in the game in play.", now.seconds * now.in_play),
+            ("idle_seconds", "Time since the table was last touched, or in a game since it last moved on.", now.idle),
+            ("pods", "Pods that answer.", len(now.pods)),
+            ("phones", "Seats held by a phone that is alive.", len(now.phones)),
             ("host_calls", "Calls for the host that are not yet answered.", len(phones.calls)),
-            ("troubles", "Parts and packs with something wrong.", len(table.troubles())),
-            ("saving", "Whether the journal can be written.", table.store.database.saving),
+            ("troubles", "Parts and packs with something wrong.", len(now.troubles)),
+            ("saving", "Whether the journal can be written.", now.saving),
         )
 
     def collect(self) -> Iterator[Any]:
@@ -41,19 +38,18 @@ class Snapshot:
         playing = GaugeMetricFamily("letterbox_playing", "Whether this game is in play.", labels=["box", "game"])
         plays = CounterMetricFamily("letterbox_games_finished", "Games played to the end.", labels=["box", "game"])
         time = CounterMetricFamily("letterbox_played_seconds", "Time spent on finished games.", labels=["box", "game"])
-        for game in GAMES:
-            count, seconds = self.totals.get(game, (0, 0))
+        for game, (count, seconds) in self.totals.items():
             playing.add_metric([self.box, game], game == self.playing)
             plays.add_metric([self.box, game], count)
             time.add_metric([self.box, game], seconds)
         yield from (faults, playing, plays, time)
 
 
-def metrics_route(table: Table, phones: Phones) -> web.RouteDef:
+def metrics_route(front: Front, phones: Phones) -> web.RouteDef:
     async def metrics(request: web.Request) -> web.Response:
         from prometheus_client import generate_latest
 
-        snapshot: Any = await on_table(table, lambda: Snapshot(table, phones))
+        snapshot: Any = await on_table(front, lambda: Snapshot(front, phones))
         return web.Response(
             body=generate_latest(snapshot),
             headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"},

@@ -10,14 +10,12 @@ from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from aiohttp import web
 
-from device.errors import InputError
-from device.icons import FALLBACK, svg_path
-from device.table import Table
-from hal.ports import Call
+from device.panels.icons import FALLBACK, svg_path
+from device.system.errors import InputError
 
 STATIC = Path(__file__).parent / "static"
 MOST_CONNECTIONS = 200
@@ -51,19 +49,13 @@ class Bucket:
         return True
 
 
-async def on_table(table: Table, work: Callable[[], Result]) -> Result:
+class Caller(Protocol):
+    def call(self, work: Callable[[], Result]) -> "Future[Result]": ...
+
+
+async def on_table(front: Caller, work: Callable[[], Result]) -> Result:
     """Run something on the thread that owns the state, and wait for its result."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    table.hardware.events.put(Call(run))
-    return await asyncio.wrap_future(future)
+    return await asyncio.wrap_future(front.call(work))
 
 
 class Mailbox:

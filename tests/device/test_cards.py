@@ -6,23 +6,22 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
+from device.activities import ToMenu
+from device.activities.cards import CardTask, Erase, Rename, SaveName, Spell
+from device.activities.decks import Enrol, PickCard, Replace, SkipCard
 from device.cards.cardlist import read_card_list
 from device.cards.transfer import export_cards, import_cards
-from device.icons import svg_path
+from device.panels.icons import svg_path
 from device.panels.typeset import picture
 from device.storage.library import pretend_uid
-from device.storage.shelf import bundled
-from device.storage.store import Store
-from firmware.packs import tidy
-from firmware.protocol import TABLE
+from firmware.api.packs import tidy
 from hal.ports import BOX
 from tests.command import letterbox, refused, succeeds
-from tests.rules import house_pack
-from tests.sitting import LETTERS, NOISES, Sitting
+from tests.rules import GAMES, house_pack
+from tests.sitting import LETTERS, NOISES, Sitting, open_store
 
 CLEAN = "name,kind,uid,icon,symbols\nCafé,clue,04A1B2C3D4E580,mug-hot,drink home\n"
 CLEAN += '"Salt, pepper",clue,DEADBEEF,,\nGhost,role,,ghost,\n'
-DECK = f"{LETTERS}/house"
 
 
 def sticker(number):
@@ -139,12 +138,14 @@ def test_a_name_like_a_formula_stays_text_and_comes_back(cards):
     )
 )
 def test_any_names_survive_an_export_and_an_import(tmp_path_factory, names):
-    from device.spreadsheet import to_csv
+    from device.system.spreadsheet import to_csv
 
     listed = to_csv([("name", "kind"), *((name, "clue") for name in names)])
     for _ in range(2):
-        with Store(tmp_path_factory.mktemp("data")) as store:
-            import_cards(store.library, read_card_list(listed.encode(), "list", LETTERS), "list", LETTERS, "mine")
+        with open_store(tmp_path_factory.mktemp("data")) as store:
+            import_cards(
+                store.library, read_card_list(listed.encode(), "list", GAMES[LETTERS]), "list", LETTERS, "mine"
+            )
             assert [card.name for card in store.library.pack(LETTERS, "mine").cards] == names
             listed = export_cards(store.library, LETTERS, "mine")
 
@@ -152,9 +153,9 @@ def test_any_names_survive_an_export_and_an_import(tmp_path_factory, names):
 @pytest.mark.parametrize("game", [LETTERS, NOISES])
 def test_a_house_pack_survives_csv_with_its_effects(cards, tmp_path, game):
     cards.load(cards.export(game=game, pack="house"), game=game)
-    with Store(tmp_path / "data") as store:
+    with open_store(tmp_path / "data") as store:
         assert store.library.pack(game, "mine").cards == house_pack(game).cards
-    assert all(svg_path(card.icon) for pack in bundled(game).values() for card in pack.cards)
+    assert all(svg_path(card.icon) for pack in GAMES.packs(game).values() for card in pack.cards)
 
 
 def test_a_second_import_keeps_tags_and_the_old_list(cards, tmp_path):
@@ -177,13 +178,13 @@ def test_a_broken_pack_is_reported_and_skipped_and_the_box_starts(tmp_path, text
     (folder := tmp_path / "packs" / LETTERS).mkdir(parents=True)
     (folder / "bad.toml").write_text(text)
     table = Sitting(2, data=tmp_path)
-    assert "A pack is skipped. bad.toml" in table.text() and cause in table.table.troubles()[0]
+    assert "A pack is skipped. bad.toml" in table.text() and cause in table.troubles
     assert table.start(LETTERS, 2).finish()
 
 
-def enrolling(pack="house", *copy, **more):
+def enrolling(pack="house", **more):
     table = Sitting(pretend=False, **more)
-    table.answer(TABLE, "menu", "cards", "enrol", f"{LETTERS}/{pack}", *copy)
+    table.do(CardTask(Enrol, (LETTERS, pack, 1)))
     return table
 
 
@@ -210,12 +211,12 @@ def test_enrolling_can_skip_undo_stop_and_go_on():
     assert "already on Aeroplane" in table.text()
     table.tap(b"\x08\1\2\3")
     assert "a phone or a bank card" in table.text()
-    table.answer(TABLE, "skip")
+    table.do(SkipCard())
     table.tap(sticker(1))
     table.pick(BOX, "Undo Anchor")
     assert "Tagged 1 of 164 Tap Anchor" in table.text()
     table.pick(BOX, "Stop for now")
-    assert "Tap Alarm bell" in enrolling("house", 1, store=table.store).text()
+    assert "Tap Alarm bell" in enrolling("house", store=table.store).text()
 
 
 def test_a_shop_bought_deck_gets_numbers_for_names():
@@ -233,21 +234,21 @@ def test_a_shop_bought_deck_gets_numbers_for_names():
 def test_a_card_is_identified_replaced_and_renamed_on_the_box_but_not_identified_in_a_game():
     table = enrolling()
     table.tap(sticker(0))
-    table.answer(TABLE, "done")
-    table.answer(TABLE, "menu", "cards", "replace", DECK)
-    table.answer(TABLE, "card", "A", "aeroplane")
+    table.do(ToMenu())
+    table.do(CardTask(Replace, (LETTERS, "house", 1)))
+    table.do(PickCard("aeroplane"))
     table.tap(sticker(1))
     table.tap(sticker(0))
     assert "does not know" in table.text()
-    table.answer(TABLE, "done")
-    table.answer(TABLE, "menu", "cards", "rename")
+    table.do(ToMenu())
+    table.do(CardTask(Rename))
     table.tap(sticker(1))
-    for key in ("J", "E", "X", "erase", "T", "save"):
-        table.answer(TABLE, "letter", key)
-    table.answer(TABLE, "done")
+    for key in (Spell("J"), Spell("E"), Spell("X"), Erase(), Spell("T"), SaveName()):
+        table.do(key)
+    table.do(ToMenu())
     table.tap(sticker(1))
     assert "What is this card? Jet Ghost Letters, house" in table.text()
-    table.answer(TABLE, "done")
+    table.do(ToMenu())
     table.start(LETTERS, 2).tap(sticker(1))
     assert "No card is needed now" in table.text()
 
@@ -306,3 +307,25 @@ def test_the_noises_house_pack_prints_with_its_tokens_board_and_rules(cards, tmp
     assert all(
         piece in text for piece in ("Timer", "First player", "5 points", "Cat · paw", "For both cards in one room")
     )
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "new", "kept"),
+    [(LETTERS, "Murderer", "Убийца", "murderer"), (NOISES, "Mystery egg", "Egg", "mystery")],
+)
+def test_a_renamed_card_keeps_its_role_and_traits_through_an_export_and_an_import(
+    cards, tmp_path, game, old, new, kept
+):
+    succeeds("cards", "rename", old, new, *cards.where("house", game))
+    cards.load(cards.export(game=game, pack="house"), game=game, data="other")
+    for data, pack in (("data", "house"), ("other", "mine")):
+        with open_store(tmp_path / data) as store:
+            (card,) = (card for card in store.library.pack(game, pack).cards if card.name == new)
+        assert kept in (card.role, *card.traits)
+
+
+def test_a_new_name_gives_a_card_no_trait_but_a_list_without_the_column_does(cards, tmp_path):
+    cards.load("name,kind\nMystery box,clue\nSock,clue\nbathroom,room\n", game=NOISES)
+    succeeds("cards", "rename", "Sock", "Mystery sock", *cards.where(game=NOISES))
+    with open_store(tmp_path / "data") as store:
+        assert [card.traits for card in store.library.pack(NOISES, "mine").cards] == [("mystery",), (), ("bathroom",)]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from device.config import Config, load_config, parse_config
+from device.system.config import Config, load_config, parse_config
 from tests.command import refused
 
 

@@ -3,13 +3,12 @@ from itertools import combinations
 
 import pytest
 
-from device.bench.play import play_by_rules
-from device.demo.gallery import LONG_NAME, gather
-from device.panels.draw import draw
-from firmware.games import GAMES
-from firmware.protocol import Refusal
+from device.panels.draw import SECRET_LIT, draw
+from device.tools.bench.play import play_by_rules
+from device.tools.gallery import LONG_NAME, Gallery
 from hal.frames import lit
 from tests.command import refused, succeeds
+from tests.rules import GAMES
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
@@ -19,11 +18,7 @@ def demo(game, players, *options, more=()):
 
 
 def is_legal(game, players, options):
-    try:
-        GAMES[game].settled(players, options)
-    except Refusal:
-        return False
-    return True
+    return GAMES[game].entry.allows(players, options)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +37,7 @@ def test_the_real_drivers_on_the_twin_give_the_same_record_as_the_mock(game, pla
 @pytest.mark.parametrize("no_pods", [False, True])
 def test_every_count_plays_with_every_legal_option(players, no_pods):
     """Options are packed into as few games as can hold them."""
-    left = ["hint-murderer", *GAMES[LETTERS].options]
+    left = ["hint-murderer", *GAMES[LETTERS].entry.options]
     while left:
         options = []
         for option in left:
@@ -59,10 +54,10 @@ def test_every_count_plays_with_every_legal_option(players, no_pods):
 
 @pytest.mark.parametrize("players", [4, 10])
 def test_every_pair_of_options_plays_by_the_rules(players):
-    pairs = [pair for pair in combinations(GAMES[LETTERS].options, 2) if is_legal(LETTERS, players, pair)]
+    pairs = [pair for pair in combinations(GAMES[LETTERS].entry.options, 2) if is_legal(LETTERS, players, pair)]
     assert len(pairs) > 10
     for seed, pair in enumerate(pairs):
-        assert play_by_rules(GAMES[LETTERS], players, pair, seed)["ballots"]
+        assert play_by_rules(LETTERS, players, pair, seed)["ballots"]
 
 
 @pytest.mark.parametrize(
@@ -125,17 +120,17 @@ def test_wrong_usage_is_one_plain_message(arguments, cause):
 
 
 def test_no_screen_is_clipped_even_with_a_30_letter_name():
-    album = gather()
+    album = Gallery(GAMES).gather()
     names = list(album)
     glows = [lit(draw(screen).frame) for screen in album.values() if screen.frame.secret]
-    assert len(glows) > 20 and max(glows) <= 1.15 * min(glows)
+    assert len(glows) > 20 and set(glows) == {SECRET_LIT}
     assert len(LONG_NAME) == 30 and sum("long-name" in name for name in names) > 10
     assert [name for name in names if "clipped" in name] == []
     assert all(any(name.startswith(game) for name in names) for game in GAMES)
 
 
 def test_screens_saves_pictures(tmp_path, monkeypatch):
-    monkeypatch.setattr("device.demo.gallery._games", lambda album, seeds: None)
+    monkeypatch.setattr("device.tools.gallery.Gallery.games", lambda gallery: None)
     succeeds("screens", tmp_path / "new")
     pictures = list((tmp_path / "new").iterdir())
     assert len(pictures) > 15 and all(path.read_bytes().startswith(b"\x89PNG") for path in pictures)

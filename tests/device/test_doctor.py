@@ -3,10 +3,10 @@ import json
 import pytest
 
 from device.cli.upkeep import PARTS
-from device.config import Config
-from device.doctor import diagnose
-from device.doctor.system import model_system
-from device.doctor.walk import model_builder, walk
+from device.system.config import Config
+from device.tools.doctor import diagnose
+from device.tools.doctor.system import model_system
+from device.tools.doctor.walk import model_builder, walk
 from hal.ports import HardwareError
 from hal.twin import TwinHardware
 from hal.twin.rig import Rig

@@ -10,14 +10,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.config import SoundConfig
-from device.sound import cues, piper
+from device.core.controls import SetVolume, SwitchEyesFree
+from device.sound import cues
 from device.sound.voice import NO_VOICE, Voice
-from firmware.protocol import TABLE
+from device.system.config import SoundConfig
+from device.tools import piper
+from firmware.api.moves import TABLE
 from hal.pi.speaker import NO_APLAY, NO_SPEAKER, AlsaSpeaker
 from hal.ports import BOX, SAMPLE_RATE, HardwareError, PartChanged, Sound
 from hal.twin import TwinHardware
 from tests.command import refused
+from tests.rules import GAMES
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
@@ -117,7 +120,7 @@ def test_an_impossible_total_is_refused_aloud():
 @pytest.mark.parametrize(("game", "pods"), [(LETTERS, 4), (LETTERS, 0), (NOISES, 4)])
 def test_the_other_games_are_spoken_and_can_be_played_by_counting(game, pods):
     table = Sitting(pods)
-    table.answer(TABLE, "@eyes")
+    table.do(SwitchEyesFree())
     table.start(game, 4).finish()
     said = " ".join(table.said())
     assert table.bench.seen(BOX) is None
@@ -131,7 +134,7 @@ def test_the_other_games_are_spoken_and_can_be_played_by_counting(game, pods):
 
 def test_holding_peek_pulses_out_a_secret_after_a_legend_that_suits_every_role():
     table = Sitting(4).start(LETTERS, 4).until("Letters")
-    table.answer(TABLE, "@eyes")
+    table.do(SwitchEyesFree())
     seat = table.session.state.roles.index("murderer") + 1
     table.said(), table.bench.felt(seat)
     table.hold(seat, "peek")
@@ -154,7 +157,7 @@ def test_a_press_cuts_speech_short_and_light_can_be_asked_for():
 def test_volume_is_set_on_the_box():
     table, peaks = Sitting(), []
     for volume in (10, 5):
-        table.answer(TABLE, "@volume", volume)
+        table.do(SetVolume(volume))
         peaks.append(max(array("h", table.bench.heard[-1].samples())))
     assert peaks[1] == pytest.approx(peaks[0] / 4, rel=0.01)
 
@@ -241,6 +244,6 @@ def test_phrases_recorded_ahead_are_used_in_place_of_espeak(tmp_path, monkeypatc
     assert "v.onnx is missing" in refused("voice", tmp_path / "v.onnx")
     for name in ("v.onnx", "v.onnx.json"):
         (tmp_path / name).touch()
-    piper.record_phrases(tmp_path / "v.onnx", tmp_path, ["Main menu."])
+    piper.record_phrases(tmp_path / "v.onnx", tmp_path, GAMES, ["Main menu."])
     monkeypatch.setenv("PATH", "")
     assert speech("Main menu.", tmp_path) == array("h", [16] * 10)

@@ -1,6 +1,5 @@
 """Resuming, and what happens when the disk, the database or the code lets us down."""
 
-import dataclasses
 import json
 import shutil
 import sqlite3
@@ -9,16 +8,15 @@ from contextlib import closing
 
 import pytest
 
-from device.errors import InputError
+from device.activities.play import Abandon, CarryOn, Undo
 from device.storage.database import DATABASE, Database, connect
-from device.storage.store import Store
-from firmware.games import GAMES
-from firmware.protocol import TABLE
-from hal.ports import BOX
+from device.system.errors import InputError
+from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
 from tests.journals import FORMAT_1
 from tests.power_cuts import cut_power
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
+from tests.rules import GAMES, plant, with_rules
+from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 
 
 def part_way(data, game=LETTERS, moves=45, **more):
@@ -33,14 +31,14 @@ def test_a_restart_in_mid_game_resumes_and_shows_no_secret(tmp_path, game, moves
     before.close()
     table = Sitting(4, data=tmp_path, seed=9)
     assert table.title == "Welcome back" and table.session.state == before.session.state
-    assert not any(panel.view.secrets for panel in table.table.panels.values())
-    table.answer(TABLE, "@resume", "on")
+    assert not any(panel.view.secrets for panel in table.panels.values())
+    table.do(CarryOn())
     assert table.finish()["game"] == game
 
 
 def test_an_undone_move_stays_undone_and_an_edited_pack_does_not_change_a_saved_game(tmp_path):
     before = part_way(tmp_path, moves=6)
-    before.answer(TABLE, "@undo")
+    before.do(Undo())
     before.close()
     succeeds(
         "cards",
@@ -76,9 +74,7 @@ def test_a_full_disk_is_told_plainly_the_game_goes_on_and_saving_catches_up(tmp_
     connection = table.store.database.connection
     connection.execute("PRAGMA max_page_count = 1")
     table.players.play_on(until=lambda: not table.store.database.saving)
-    assert "Not saving: the disk is full" in " ".join(
-        line for page in table.table.panels[BOX].notices for line in page.lines
-    )
+    assert "Not saving: the disk is full" in table.notices
     assert table.until("Vote").text().endswith("not saved")
     connection.execute("PRAGMA max_page_count = 100000")
     record = table.finish()
@@ -96,7 +92,7 @@ def test_on_a_read_only_disk_the_saved_game_is_still_resumed_and_played(tmp_path
     monkeypatch.setattr(Database, "_on_disk", read_only)
     table = Sitting(4, data=tmp_path)
     assert "Not saving" in table.text()
-    table.answer(TABLE, "@resume", "on")
+    table.do(CarryOn())
     assert table.finish() and (tmp_path / DATABASE).read_bytes() == before
 
 
@@ -127,7 +123,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path):
 
 
 def test_a_second_process_on_the_same_table_is_refused(tmp_path):
-    with Store(tmp_path, owner=True):
+    with open_store(tmp_path, owner=True):
         assert "Another Letterbox is using" in refused("sim", "--data", tmp_path)
         succeeds("history", "--data", tmp_path)
 
@@ -139,23 +135,23 @@ def test_a_bug_in_a_game_is_logged_without_secrets_and_stores_nothing(tmp_path, 
     def apply(case, move):
         raise ValueError(f"roles are {case.roles}")
 
-    monkeypatch.setattr(table.session, "game", dataclasses.replace(GAMES[LETTERS], apply=apply))
+    monkeypatch.setattr(table.session, "game", with_rules(LETTERS, apply=apply))
     moves = table.session.state
     for _ in range(3):
         table.tap("anchor" if table.session.view(TABLE).tap.kind == "clue" else "ghost")
     assert "Something went wrong" in table.text() and table.session.state == moves
     assert len(caplog.messages) == 1 and ".py" not in caplog.text.partition("a bug")[2]
-    table.answer(TABLE, "@abandon", "yes")
+    table.do(Abandon())
     assert "ValueError while handling an event, at test_storage.py" in caplog.text and "roles are" not in caplog.text
 
 
 @pytest.mark.survives_bugs
 def test_a_game_that_crashes_on_resume_is_kept_but_not_tried_again(tmp_path, monkeypatch):
     part_way(tmp_path).close()
-    monkeypatch.setitem(GAMES, LETTERS, dataclasses.replace(GAMES[LETTERS], apply=lambda case, move: 1 / 0))
+    plant(monkeypatch, LETTERS, apply=lambda case, move: 1 / 0)
     for faults in (1, 0):
         table = Sitting(data=tmp_path)
-        assert table.session is None and table.table.faults.count == faults
+        assert table.session is None and table.app.faults.count == faults
         assert table.store.database.rows("SELECT count(*) FROM moves") == [(45,)]
         table.close()
 
@@ -165,7 +161,7 @@ def test_a_bug_in_drawing_covers_the_screen_and_the_game_goes_on(monkeypatch):
     table = part_way(None)
     table.hold(1, "peek")
     secret = table.bench.seen(1)
-    monkeypatch.setattr("device.displays.draw", lambda screen: 1 / 0)
+    monkeypatch.setattr("device.core.displays.draw", lambda screen: 1 / 0)
     table.let_go(1, "peek")
     assert table.bench.seen(1) != secret and table.finish()
 
@@ -191,7 +187,7 @@ def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
                     table.bench.set_button(3, "peek", True)
             table.wait(35 if fault == "stuck button" else 2)
             table.bench.set_button(3, "peek", False)
-            assert ("Pod 2 does not answer" in " ".join(table.table.troubles())) == (fault in ("pulled", "jammed"))
+            assert ("Pod 2 does not answer" in table.troubles) == (fault in ("pulled", "jammed"))
             if fault in ("pulled", "jammed"):
                 assert 2 in table.table.offers.passed
                 rig.cables[2].holds_bus = False
@@ -277,12 +273,12 @@ def test_what_format_1_stored_opens_whole(tmp_path, game):
     succeeds("restore", tmp_path / f"{game}.zip", "--data", data := tmp_path / "data")
     assert list(contents(data)) == json.loads((tmp_path / f"{game}.json").read_text())
     table = Sitting(4, data=data)
-    table.answer(TABLE, "@resume", "on")
+    table.do(CarryOn())
     assert len(table.moves) == 40 and table.finish()["game"] == game
 
 
 def test_only_the_table_mends_a_damaged_database(tmp_path):
     (tmp_path / DATABASE).write_bytes(b"rubbish" * 999)
     with pytest.raises(InputError, match="is damaged"):
-        Store(tmp_path)
+        open_store(tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == b"rubbish" * 999

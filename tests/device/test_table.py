@@ -5,12 +5,15 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from device.bench.play import opening_presses
+from device.activities.play import Abandon, CarryOn, Undo
+from device.core.controls import SetTalkTimer
 from device.panels.draw import draw
+from device.panels.showing import screen_of
 from device.storage.library import pretend_uid
-from firmware.games import GAMES
-from firmware.protocol import TABLE
+from device.tools.bench.play import opening_presses
+from firmware.api.moves import TABLE
 from hal.ports import BOX, BUTTONS, Light
+from tests.rules import GAMES
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
@@ -36,12 +39,12 @@ def test_a_game_is_started_from_the_menu_by_presses_alone():
 
 
 def test_the_menu_offers_what_the_count_allows_and_remembers_the_last_choice(tmp_path):
-    assert GAMES[LETTERS].allowed_options(3) == ["characters", "strict-majority", "short"]
-    assert "blackmailer" in GAMES[LETTERS].allowed_options(8) and "discard-role" not in GAMES[LETTERS].allowed_options(
-        8
-    )
+    assert GAMES[LETTERS].entry.allowed_options(3) == ["characters", "strict-majority", "short"]
+    assert "blackmailer" in GAMES[LETTERS].entry.allowed_options(8) and "discard-role" not in GAMES[
+        LETTERS
+    ].entry.allowed_options(8)
     table = Sitting(data=tmp_path).start(LETTERS, 8, "blackmailer")
-    table.answer(TABLE, "@abandon", "yes")
+    table.do(Abandon())
     table.close()
     table = Sitting(data=tmp_path)
     table.press(BOX, "next", "ok", "ok", "ok", "ok")
@@ -50,7 +53,7 @@ def test_the_menu_offers_what_the_count_allows_and_remembers_the_last_choice(tmp
 
 def test_options_that_clash_are_refused_and_the_menu_stays():
     table = Sitting().start(LETTERS, 5, "hint-murderer")
-    assert "hint-murderer needs characters" in table.text() and table.session is None
+    assert "Hint at Murderer needs Characters" in table.text() and table.session is None
     table.press(BOX, "ok")
     assert "Start (1)" in table.text()
 
@@ -115,7 +118,7 @@ def test_a_seat_without_a_pod_can_peek_at_any_time_but_not_at_a_seat_with_one():
     table = dealt(4, [1, 3]).until("Letters")
     table.wait(1)
     table.press(BOX, "peek", "next")
-    assert "See my secrets Seat 4 <>2/2" in table.text()
+    assert "See my secrets Seat 4 2/2" in table.text()
     table.press(BOX, "ok")
     table.hold(BOX, "peek")
     assert f"You: {table.session.state.roles[3].title()}" in table.text()
@@ -146,7 +149,7 @@ def test_undo_takes_back_a_tap_or_a_press_but_never_crosses_a_reveal():
     table.pick(seat, "Undo")
     assert f"Take back seat {seat}'s row?" in table.text(seat)
     table.press(seat, "ok")
-    table.answer(TABLE, "@undo")
+    table.do(Undo())
     assert len(table.moves) == 1 and "Undone: the last clue" in table.text()
     table.pick(BOX, "Undo")
     assert "No going back. The roles are dealt." in table.text()
@@ -177,11 +180,11 @@ def test_a_pause_hides_the_game_and_abandoning_needs_a_yes():
     table.tap("anchor")
     assert "paused" in table.text() and "You:" not in table.text(3)
     table.let_go(3, "peek")
-    table.answer(2, "@resume", "on")
+    table.do(CarryOn(), 2)
     table.pick(BOX, "Abandon the game")
     table.press(BOX, "ok")
     assert table.title.startswith("Letters")
-    table.answer(TABLE, "@abandon", "yes")
+    table.do(Abandon())
     assert table.session is None and table.store.journal.in_play() is None
 
 
@@ -192,7 +195,9 @@ def test_after_the_verdict_next_steps_through_the_epilogue_a_tap_tells_a_story_a
     assert "The roles" in table.text()
     letter = record["rounds"][0]["letters"][0]
     table.tap(next(card.id for card in first.setup.pack.cards if card.name == letter["card"]))
-    assert f"Seat {letter['seat']}" in " ".join(table.table.offers.view(TABLE).news) and letter["card"] in table.text()
+    assert (
+        f"Seat {letter['seat']}" in table.words(*table.table.offers.view(TABLE).news) and letter["card"] in table.text()
+    )
     table.wait(10)
     table.press(BOX, "ok", "ok")
     assert table.session is not first and table.session.setup == first.setup
@@ -212,7 +217,7 @@ def test_an_untagged_noises_at_night_is_ready_in_under_ten_presses_plus_the_iden
     for seat in range(1, players + 1):
         table.answer(seat, "identity", f"character-{seat}")
     table.wait(10)
-    assert table.table.panels[BOX].screen().figure == str(9 - players) and "play two cards" in table.text()
+    assert table.screen().figure == str(9 - players) and "play two cards" in table.text()
 
 
 def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_their_symbols():
@@ -221,7 +226,7 @@ def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_thei
     table.tap(b"\x04unseen")
     table.answer(seat, "play", 1, "down")
     table.answer(TABLE, "correction", "move", "room 1", "1:0", 2)
-    table.answer(TABLE, "@undo")
+    table.do(Undo())
     record = table.finish()
     assert [len(cards) for cards in record["rooms"].values()] == [0, 1, 0, 0, 0]
     assert all(part["symbols"] >= 3 for part in record["parts"])
@@ -229,7 +234,7 @@ def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_thei
 
 def test_the_talk_timer_counts_down_chimes_once_and_cuts_nobody_off():
     table = dealt()
-    table.answer(TABLE, "@talk", 30)
+    table.do(SetTalkTimer(30))
     moves = table.until("Talk").moves
     table.wait(12)
     assert table.text().endswith("20s")
@@ -253,7 +258,7 @@ def test_a_table_left_alone_offers_to_reset():
     table.store.settings.prefer(reset_minutes=1)
     table.wait(61)
     assert "Still playing?" in table.text()
-    table.answer(TABLE, "@resume", "end", "yes")
+    table.do(Abandon())
     assert table.session is None
 
 
@@ -338,18 +343,18 @@ class Chaos(RuleBasedStateMachine):
         assert moves[: len(self.finished)] == self.finished
         if self.session.view(TABLE).revealed:
             self.finished = list(moves)
-        for panel in self.table.table.panels.values():
-            assert not draw(panel.screen()).clipped
+        for panel in self.table.panels.values():
+            assert not draw(screen_of(panel)).clipped
 
     def teardown(self):
         """Whatever was done, the game can still be played to its end."""
         if hasattr(self, "table") and self.table.session is self.session and not self.session.over:
             table = self.table
-            for panel in table.table.panels:
+            for panel in table.panels:
                 table.bench.set_button(panel, "peek", False)
             table.wait(40)
             if table.table.activity.paused:
-                table.answer(TABLE, "@resume", "on")
+                table.do(CarryOn())
             assert table.finish()
 
 

@@ -1,6 +1,6 @@
 """Ghost Letters set up with known roles. The true clues are Reason 1, Place 2 and Means 3."""
 
-from firmware.protocol import TABLE
+from firmware.api.moves import TABLE
 from tests.rules import Rules
 
 NAMES = {
@@ -22,8 +22,7 @@ class Letters(Rules):
         if "coop" in self.setup.options:
             self.do(TABLE, "ghost", cast.index("G") + 1)
             return
-        self.deal["roles"] = tuple(NAMES[letter] for letter in cast)
-        self.state = self.game.start(self.setup, self.deal)
+        self.rehearsal.redeal(roles=tuple(NAMES[letter] for letter in cast))
         if not self.setup.untagged:
             self.do(TABLE, "deal", "deal")
 

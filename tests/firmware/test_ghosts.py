@@ -2,16 +2,16 @@ from itertools import product
 
 import pytest
 
-from firmware.ghosts.cast import CAST
-from firmware.ghosts.rules import is_possible
-from firmware.protocol import TABLE
+from firmware.api.moves import TABLE
+from firmware.games.ghosts.cast import CAST
+from firmware.games.ghosts.rules import is_possible
 from tests.rules import Rules
 
 
 def city(players=4, *options):
     game = Rules("ghosts", players, *options)
     for seat in game.setup.seats:
-        game.ok(seat, CAST[seat - 1].id)
+        game.ok(seat, list(CAST)[seat - 1])
     for seat in game.setup.seats:
         game.ok(seat, "atone", *["ruin"] * (players - 1 if "free-haunting" in options else 1))
     return game

@@ -1,6 +1,6 @@
 import pytest
 
-from firmware.protocol import TABLE
+from firmware.api.moves import TABLE
 from tests.firmware.letters import Letters
 from tests.rules import house_pack
 

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from firmware.games import GAMES
-from firmware.ghost_letters.roles import deal_roles, role_cards
-from firmware.protocol import TABLE, Refusal
+from device.locale.words import typed
+from firmware.api.moves import TABLE
+from firmware.games.ghost_letters.roles import deal_roles, role_cards
 from tests.firmware.letters import Letters
-from tests.rules import Rules, house_pack
+from tests.rules import GAMES, Rules, house_pack, refusal
 
 GAME = "ghost-letters"
 
@@ -57,12 +57,12 @@ def test_the_discarded_role_is_never_the_ghost():
     ],
 )
 def test_impossible_options_are_refused_with_the_reason(players, options, reason):
-    with pytest.raises(Refusal, match=reason):
-        GAMES[GAME].settled(players, options)
+    with refusal(reason, typed):
+        GAMES[GAME].entry.settled(players, options)
 
 
 def test_two_or_three_players_are_cooperative():
-    assert [GAMES[GAME].settled(players, ()) for players in (2, 3, 4)] == [("coop",), ("coop",), ()]
+    assert [GAMES[GAME].entry.settled(players, ()) for players in (2, 3, 4)] == [("coop",), ("coop",), ()]
 
 
 def test_the_house_pack_is_whole():
@@ -174,9 +174,11 @@ def test_with_no_murderer_the_ghost_picks():
 def test_each_role_knows_what_the_rules_say(seat, clues, murderer, accomplices, others):
     secrets = Letters("GMAAWEBDDD", "blackmailer", "untagged").night().secrets(seat)
     assert ("True clue Reason 1 True clue Place 2 True clue Means 3" in secrets) == bool(clues)
-    assert ("Murderer 2" in secrets) == bool(murderer)
-    assert ("Accomplice 3,4" in secrets) == bool(accomplices)
-    assert [fact in secrets for fact in ("Witness 5", "Expert 6", "Blackmailer 7")] == [bool(others)] * 3
+    assert ("Murderer: Seat 2" in secrets) == bool(murderer)
+    assert ("Accomplice: Seats 3, 4" in secrets) == bool(accomplices)
+    assert [fact in secrets for fact in ("Witness: Seat 5", "Expert: Seat 6", "Blackmailer: Seat 7")] == [
+        bool(others)
+    ] * 3
 
 
 def test_the_ghost_may_show_a_first_hint():

@@ -1,14 +1,13 @@
 import pytest
 
-from device.bench.play import play_by_rules
-from firmware.games import GAMES
-from firmware.protocol import TABLE
+from device.tools.bench.play import play_by_rules
+from firmware.api.moves import TABLE
 from tests.firmware.letters import Letters
 
 
 @pytest.mark.parametrize(("players", "rounds"), [(2, 5), (4, 5), (5, 4), (7, 4), (8, 3), (10, 3), (11, 2), (12, 2)])
 def test_rounds_and_letters_by_player_count(players, rounds):
-    record = play_by_rules(GAMES["ghost-letters"], players, (), 0)
+    record = play_by_rules("ghost-letters", players, (), 0)
     assert [len(past["letters"]) for past in record["rounds"]] == [4 if players == 2 else players] * rounds
 
 

@@ -2,9 +2,8 @@ from collections import Counter
 
 import pytest
 
-from device.bench.play import play_by_rules
-from firmware.games import GAMES
-from firmware.protocol import TABLE
+from device.tools.bench.play import play_by_rules
+from firmware.api.moves import TABLE
 from tests.firmware.letters import RIGHT_ONE, RIGHT_TWO, TRUE, Letters
 
 SEVEN, TEN, BLACKMAIL = "GMAWDDD", "GMAAWEDDDD", "GMAWBDDD"
@@ -174,16 +173,16 @@ def test_the_epilogue_tells_everything():
     assert pages["Shown, round 1"] == (f"Seat 3 (Detective): {cards[0]}",)
     assert pages["Vanished, round 1"][1:] == (f"Seat 2 (Murderer): {cards[2]}", f"Unsigned: {cards[3]}")
     assert pages["First hunches"] == ("Reason: Nobody", "Place: Seats 1, 3, 4", "Means: Nobody")
-    assert pages["Votes: Arrest"] == ("Seats 3, 4 for Seat 2", "Seat 2 for Seat 3")
-    assert game.game.story(game.state, game.card(cards[2])).lines[1] == "Seat 2 (Murderer), round 1. It vanished."
-    assert game.game.story(game.state, game.state.grid[0][0]).lines[1] == "Reason 1: a true clue."
+    assert pages["Votes: Arrest"] == ("Seats 3, 4 for seat 2", "Seat 2 for seat 3")
+    assert game.story(game.card(cards[2]))[1] == "Seat 2 (Murderer), round 1. It vanished."
+    assert game.story(game.state.grid[0][0])[1] == "Reason 1: a true clue."
 
 
 def test_a_few_hundred_demo_games_reach_each_ending():
     endings = Counter()
     for players, options in ((8, ("blackmailer",)), (4, ("discard-role",))):
         for seed in range(120):
-            record = play_by_rules(GAMES["ghost-letters"], players, options, seed)
+            record = play_by_rules("ghost-letters", players, options, seed)
             endings[record["ending"]] += 1
             endings["blackmailer found"] += (
                 record["blackmailer_accused"] is not None and not record["blackmailer_guess"]

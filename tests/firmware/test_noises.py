@@ -1,13 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from device.bench.play import play_by_rules, shares
-from device.storage.shelf import bundled
-from firmware.games import GAMES
-from firmware.noises_at_night import effects
-from firmware.packs import Card, Effect, Pack, with_ids
-from firmware.protocol import TABLE
-from tests.rules import Rules, house_pack
+from device.tools.bench.play import play_by_rules, shares
+from firmware.api.moves import TABLE
+from firmware.api.packs import Card, Effect, Pack, with_ids
+from firmware.games.noises_at_night import effects
+from tests.rules import GAMES, Rules, house_pack
 
 GAME = "noises-at-night"
 PEOPLE = [Card(name, "character", symbols=(symbol,)) for name, symbol in zip("ABCDEFGH", "xyxyzwzw", strict=True)]
@@ -84,17 +82,17 @@ def points(game):
 def test_a_drawn_layout_is_the_bathroom_and_four_rooms_of_two_who_share_no_symbol(seed):
     game = Rules(GAME, 4, seed=seed).until("Lay out")
     bathroom, *others = game.state.rooms
-    assert (bathroom.name, bathroom.characters, len({room.name for room in others})) == ("Bathroom", (), 4)
+    assert (bathroom.card.name, bathroom.characters, len({room.card.name for room in others})) == ("Bathroom", (), 4)
     assert [len({card.symbols for card in room.characters}) for room in others] == [2] * 4
     assert len({card for room in others for card in room.characters}) == 8
 
 
 def test_the_layout_on_the_table_can_be_entered_but_not_an_illegal_one():
     game = Rules(GAME, 2)
-    with game.refuses("Pick 4 rooms"):
+    with game.refuses("at least 4"):
         game.ok(TABLE, "enter", "hall")
     game.ok(TABLE, "enter", "kitchen", "attic", "hall", "study")
-    for pair, reason in ((("cat", "otter"), "share a symbol"), (("cat",), "two characters")):
+    for pair, reason in ((("cat", "otter"), "share a symbol"), (("cat",), "at least 2")):
         with game.refuses(reason):
             game.ok(TABLE, *pair)
     game.ok(TABLE, "cat", "spook")
@@ -245,7 +243,7 @@ def test_a_right_guess_pays_the_guesser_and_a_wrong_one_the_accused():
     game.ok(1, 2, "b")
     assert "Seat 2 is B" in game.text and points(game) == [7, 1, 1]
     game.ok(2, 3, "h")
-    assert game.view().news == ("Wrong: seat 3 is not H, and gains 6 points.",) and points(game) == [7, 1, 7]
+    assert game.view().news == ("Wrong: Seat 3 is not H, and gains 6 points.",) and points(game) == [7, 1, 7]
     for guess, reason in (((3, "a"), "at yourself"), ((2, "a"), "already public"), ((1, "b"), "already public")):
         with game.refuses(reason):
             game.ok(3, *guess)
@@ -322,7 +320,9 @@ def test_the_face_of_a_face_down_card_is_known_to_its_player_alone():
 
 
 def test_an_untagged_copy_gets_reminders_and_a_guided_count():
-    game = Rules(GAME, 2, "untagged", pack=bundled(GAME)["own"], identities=("character-1", "character-2"), first=(1,))
+    game = Rules(
+        GAME, 2, "untagged", pack=GAMES.packs(GAME)["own"], identities=("character-1", "character-2"), first=(1,)
+    )
     game.ok(TABLE, "deal")
     to_guesses(game.until("Clues"))
     game.ok(1, "pass")
@@ -348,7 +348,7 @@ def test_the_house_pack_is_a_whole_game():
     assert len(rooms) >= 7 and all(room.effects for room in rooms)
     assert any(effect.when == "both" for room in rooms for effect in room.effects)
     assert sum(bool(card.text and card.effects) for card in pack.of_kind("event")) >= 12
-    assert any(card.coin for card in clues) and any("Mystery" in card.name for card in clues)
+    assert any(card.coin for card in clues) and any("mystery" in card.traits for card in clues)
 
 
 @pytest.mark.parametrize(
@@ -367,7 +367,7 @@ def test_an_effect_outside_the_vocabulary_is_named(kind, effect, fault):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_scores_of_demo_games_follow_from_their_records(players):
     for seed in range(15):
-        record = play_by_rules(GAMES[GAME], players, (), seed)
+        record = play_by_rules(GAME, players, (), seed)
         expected = [1 + adjustment for adjustment in record["adjustments"]]
         for past in record["rounds"]:
             for guess in past["guesses"]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from device.bench.buses import dropped_cards, events_within, lost_presses, reader_cost, whole_game
+from device.tools.bench.buses import dropped_cards, events_within, lost_presses, reader_cost, whole_game
 from hal.pi.reader import TROUBLE
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged, PartChanged, TagSeen
 from hal.twin import TwinHardware

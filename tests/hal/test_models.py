@@ -7,7 +7,7 @@ from luma.core.error import DeviceNotFoundError
 from luma.core.interface.serial import i2c
 from luma.oled import device as luma
 
-from device.bench.buses import bare_rig, reader_cost
+from device.tools.bench.buses import bare_rig, reader_cost
 from hal.frames import unpack
 from hal.pi.iso14443 import with_crc
 from hal.twin.mcp23008 import GPINTEN, GPIO, GPPU, INTCAP, INTF

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import trimesh
 
-from device.bench.buses import dropped_cards
 from device.cards.printing import STICKER
+from device.tools.bench.buses import dropped_cards
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 PARTS = re.search(r"for part in (.*);", (HARDWARE / "build.sh").read_text())[1].split()

@@ -1,10 +1,198 @@
+"""What the release stored opens whole, whatever becomes of the code."""
+
+import copy
+import csv
 import json
+import re
+from contextlib import closing
 
-from tests.command import succeeds
+import msgspec
+import pytest
+
+from device.activities.play import CarryOn, Play
+from device.core.session import Replay
+from device.sound.voice import cached_phrase
+from device.storage import journal
+from device.tools.piper import common_phrases
+from firmware.api.moves import TABLE
+from firmware.api.prompts import chain
+from firmware.games.ghost_letters import roles
+from tests.command import refused, succeeds
 from tests.journals import facts, unpacked
+from tests.rules import GAMES, SHORT, plant
+from tests.sitting import LETTERS, NOISES, Sitting, open_store
+from tests.web.venue import Venue
 
 
-def test_history_gives_the_released_records_both_as_stored_and_as_replayed(tmp_path):
-    data, records = unpacked(tmp_path) / "games", [game["record"] for game in facts("games")]
+@pytest.fixture
+def release(tmp_path):
+    return unpacked(tmp_path)
+
+
+def leaves(value):
+    """Its facts, without the names of its fields: cards by name, and words as ids."""
+    if isinstance(value, dict):
+        return leaves(value["name"] if value.get("id") or value.get("icon") else list(value.values()))
+    if isinstance(value, list | tuple):
+        return [leaves(item) for item in value]
+    return value.lower().replace(" ", "-") if isinstance(value, str) else value
+
+
+def told(lines, cards):
+    """What private pages tell, whatever their wording: numbers, and the names of cards."""
+    text = " ".join(lines)
+    return re.findall(r"\d+", text), [name for name in cards if name in text]
+
+
+def check_knowledge(view, knew, cards):
+    private = [step for prompt in (view.ask, *view.actions) if prompt and prompt.secret for step in chain(prompt)]
+    pages = [*view.secrets, *(page for step in private for page in getattr(step, "pages", ()))]
+    read = [line for page in pages for line in (page.title, *page.lines)]
+    read += [choice.label for step in private if step.hidden for choice in step.choices]
+    assert told(SHORT.all(read), cards) == told(knew["read"], cards)
+    assert [count for page in view.secrets for count in page.pulses] == knew["pulses"]
+    assert (list(view.waiting), list(view.felt)) == (knew["waiting"], knew["felt"])
+    assert (view.ask is not None, view.tap and view.tap.kind) == (knew["asked"], knew["tap"])
+    assert bool(view.revealed) == knew["revealed"]
+    known = {f"known {name}": value for name, value in msgspec.to_builtins(view.known).items()}
+    for name in (name for name in knew if name.startswith("known ")):
+        assert leaves(known[name]) == leaves(knew[name]), name
+
+
+@pytest.mark.parametrize("number", range(66))
+def test_each_journal_resumes_at_every_move_with_what_each_seat_knew_and_ends_in_its_record(release, number):
+    frozen = facts("games")[number]
+    table = Sitting(data=release / "games", pretend=False)
+    whole = table.store.journal.entry(frozen["id"])
+    assert whole.opening.steps == 1 and len(whole.moves) == len(frozen["knew"])
+    moves = Replay(copy.copy(whole), GAMES).entry.moves
+    cards = {
+        card.name for card in (*whole.pack.cards, *(m.card for m in moves if hasattr(m, "card"))) if card.kind != "role"
+    }
+    knew, played = {}, None
+    for made, changes in enumerate(frozen["knew"]):
+        so_far = copy.copy(whole)
+        so_far.moves = whole.moves[:made]
+        resumed = Play(table.app.context, so_far).session
+        assert played is None or resumed.state == played
+        for viewer, change in changes.items():
+            knew[viewer] = knew.get(viewer, {}) | change
+            check_knowledge(resumed.view(int(viewer)), knew[viewer], sorted(cards))
+        played = resumed.game.rules.play(resumed.state, moves[made])
+    assert resumed.record_of(played) == frozen["record"]
+
+
+def test_the_journals_cover_every_game_option_kit_and_step(release):
+    games = facts("games")
+    assert len(games) == 66
+    with open_store(release / "games") as store:
+        replays = [Replay(store.journal.entry(game["id"]), GAMES) for game in games]
+    for name, taps in ((LETTERS, {"role-card", "clue", "hint"}), (NOISES, {"card"}), ("ghosts", set())):
+        ours = [replay for replay in replays if replay.game.name == name]
+        assert {option for replay in ours for option in replay.setup.options} == set(GAMES[name].entry.options)
+        asked = {move.ask for replay in ours for move in replay.entry.moves if hasattr(move, "ask")}
+        assert asked | taps == set(GAMES[name].rules.steps)
+    assert {(game["pack"], "untagged" in game["record"]["options"]) for game in games} == {
+        ("house", False), ("house", True), ("own", False), ("own", True), ("mine", False), ("", False),
+    }  # fmt: skip
+
+
+def test_history_gives_the_released_records_both_as_stored_and_as_replayed(release):
     for flags in ((), ("--replay",)):
-        assert list(map(json.loads, succeeds("history", "--json", *flags, "--data", data).splitlines())) == records
+        lines = succeeds("history", "--json", *flags, "--data", release / "games").splitlines()
+        assert list(map(json.loads, lines)) == [game["record"] for game in facts("games")]
+
+
+def test_a_replay_is_worked_out_from_the_moves_and_says_when_it_cannot_be(tmp_path):
+    played = succeeds("demo", NOISES, "--json", "--data", tmp_path)
+    with open_store(tmp_path) as store, store.database.writing() as db:
+        db.execute("UPDATE games SET record = json_set(record, '$.winners', json('[9]'))")
+    assert succeeds("history", "--replay", "--json", "--data", tmp_path) == played
+    with open_store(tmp_path) as store, store.database.writing() as db:
+        db.execute("DELETE FROM moves WHERE number = 20")
+    assert "Game 1 cannot be played again" in refused("history", "--replay", "--json", "--data", tmp_path)
+
+
+@pytest.mark.parametrize("saved_by", ["the release", "today's code"])
+def test_reordering_the_role_cards_changes_no_saved_game(release, monkeypatch, saved_by):
+    if saved_by == "today's code":
+        table = Sitting(7, data=release / "evening")
+        table.do(CarryOn())
+        table.answer(TABLE, "radio-pass")
+        assert table.store.journal.in_play().opening.steps == GAMES[LETTERS].rules.version
+        table.close()
+    honest = roles.role_cards
+    monkeypatch.setattr(roles, "role_cards", lambda setup: honest(setup)[::-1])
+    table = Sitting(data=release / "evening")
+    table.do(CarryOn())
+    assert len(table.moves) >= facts("evening")["moves"] and table.finish()["roles"] == facts("evening")["roles"]
+
+
+def test_a_game_that_the_release_marked_broken_is_tried_again(release):
+    table = Sitting(data=release / "broken")
+    assert table.title == "Welcome back" and len(table.moves) == facts("evening")["moves"]
+
+
+@pytest.mark.survives_bugs
+def test_a_game_that_bad_code_could_not_resume_comes_back_with_the_good_code(release, monkeypatch):
+    with monkeypatch.context() as bad_code:
+        plant(bad_code, LETTERS, steps={})
+        bad_code.setattr(journal, "code_mark", lambda: "other code")
+        table = Sitting(data=release / "evening")
+        assert table.session is None and "could not be resumed" in table.notices
+        table.close()
+    table = Sitting(data=release / "evening")
+    table.do(CarryOn())
+    assert table.finish()["roles"] == facts("evening")["roles"]
+
+
+@pytest.mark.survives_bugs
+def test_a_game_from_a_newer_version_of_its_steps_is_kept_as_it_is(release):
+    with open_store(release / "evening") as store, store.database.writing() as db:
+        db.execute("UPDATE games SET opening = json_set(CAST(opening AS TEXT), '$.steps', 99) WHERE id = 2")
+    table = Sitting(data=release / "evening")
+    assert table.session is None and len(table.store.journal.entry(2).moves) == facts("evening")["moves"]
+
+
+@pytest.mark.parametrize("game", [LETTERS, NOISES])
+def test_packs_tags_and_renamed_cards_are_as_they_were(release, game):
+    old = list(csv.DictReader(facts("exports")[game].splitlines()))
+    exported = succeeds("cards", "export", "--game", game, "--pack", "mine", "--data", release / "games")
+    assert [{column: row[column] for column in old[0]} for row in csv.DictReader(exported.splitlines())] == old
+
+
+def test_what_a_name_meant_in_the_release_it_still_means_after_another_rename(release):
+    succeeds(
+        "cards", "rename", "Mystery glove", "Glove", "--game", NOISES, "--pack", "mine", "--data", release / "games"
+    )
+    with open_store(release / "games") as store:
+        cards = {card.id: card for game in (LETTERS, NOISES) for card in store.library.pack(game, "mine").cards}
+    assert (cards["detective-7"].role, cards["witness"].role, cards["murderer"].role) == (
+        "witness",
+        "detective",
+        "murderer",
+    )
+    assert cards["lost-glove"].traits == cards["mystery-egg"].traits == cards["mystery-hat"].traits == ("mystery",)
+
+
+def test_the_pin_the_phones_their_names_and_a_shared_link_still_work(release):
+    evening = facts("evening")
+    with closing(Venue(release / "evening")) as venue:
+        venue.pin = evening["pin"]
+        assert evening["link"] in venue.sign_in().request("GET", "/host").text
+        assert "The roles" in venue.request("GET", evening["link"], Cookie="").text
+        seated = [venue.phone(token).last["who"] for token in evening["tokens"].values()]
+    assert seated == ["Seat 1: Ada", "Seat 2: Жора", "Seat 3"]  # the release let two be Ada
+
+
+def test_its_backup_is_restored_with_the_game_in_play(release):
+    succeeds("restore", release / "evening.zip", "--data", release / "new")
+    table = Sitting(data=release / "new")
+    table.do(CarryOn())
+    assert table.finish()["roles"] == facts("evening")["roles"]
+
+
+def test_recorded_phrases_are_still_found_and_still_said(release):
+    """A phrase that is reworded falls to espeak-ng until it is recorded again, so few may be."""
+    recorded = [cached_phrase(release / "evening", phrase) for phrase in common_phrases(GAMES, 1)]
+    assert sum(path.exists() for path in recorded) >= 0.95 * len(facts("evening")["phrases"])

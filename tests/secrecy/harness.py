@@ -3,71 +3,38 @@
     Take two games that differ only in what a viewer may not know. Everything that viewer can see, hear or
     feel is the same in both.
 
-A game plugs in with a Disguise. It states what the viewer may know from the rulebook, never from the code.
+A game plugs in with the Disguise in its folder.
 """
 
 import json
 import logging
+from importlib import import_module
 from itertools import groupby
-from random import Random
+
+from msgspec.structs import replace
 
 from device.activities.play import Play
-from device.session import Session
+from device.catalogue import installed_games
+from device.demo.players import WIDEST_NAMES
 from device.storage.journal import Entry, Opening
-from device.web.host import table_now
 from device.web.metrics import Snapshot
-from device.web.phones import Line, Phones, token_digest
-from firmware.protocol import TABLE, Refusal, Tap
+from device.web.phone.phones import Line, Phones, token_digest
+from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
-from tests.rules import Rules
 from tests.sitting import Sitting
 
 ONLOOKER = TABLE
+NAMES = ("Ada", "Bartholomew-Jack", "Wilhelmina Webb", "Io", *WIDEST_NAMES)
 
 
 class Leak(AssertionError):
     pass
 
 
-class Disguise:
-    """Makes the second game of a pair from the first."""
-
-    game = ""
-
-    def __init__(self, players, options, seed, who):
-        self.rng = Random(seed)
-        self.rules = Rules(self.game, players, *options, seed=seed)
-        self.setup, self.deal = self.rules.setup, self.rules.deal
-        self.viewer = self.find_viewer(who)
-        self.trace = []
-        while self.rules.record is None:
-            move = self.amend(self.rules.state, self.rules.demo_move())
-            if move:
-                self.trace.append((self.rules.state, move))
-                self.rules.play(move)
-        self.end = self.rules.state
-
-    def find_viewer(self, who):
-        return who
-
-    def amend(self, state, move):
-        """A chance to keep the first game from a move that would rightly end the comparison."""
-        return move
-
-    def other_deal(self):
-        return self.deal
-
-    def pairs(self):
-        """The moves of both games, side by side."""
-        raise NotImplementedError
-
-    def rightly_differ(self, one, other):
-        """Whether the rules have now told the viewer something that differs."""
-        raise NotImplementedError
-
-    def probes(self, state):
-        """Cards that the viewer could tap just to see what the box says."""
-        return ()
+def disguise_for(game, players, options, seed, viewer):
+    games = installed_games()
+    setup = games[game].set_up(players, options, games.usual_pack(game)[1])
+    return import_module(f"{games.folders[game]}.disguise").DISGUISE(games[game], setup, seed, viewer)
 
 
 def _probe(game, state, cards):
@@ -77,7 +44,7 @@ def _probe(game, state, cards):
             game.play(state, Tap(card))
             answers.append("taken")
         except Refusal as refusal:
-            answers.append(str(refusal))
+            answers.append(refusal.reason)
     return answers
 
 
@@ -89,7 +56,7 @@ def _compare(one, other, step):
 
 def check_views(disguise):
     """The quick form: views and refusals only. Returns how many steps were compared while the games differed."""
-    game, compared = disguise.rules.game, 0
+    game, compared = disguise.game.rules, 0
     states = [game.start(disguise.setup, deal) for deal in (disguise.deal, disguise.other_deal())]
     for moves in disguise.pairs():
         states = [game.play(state, move) for state, move in zip(states, moves, strict=True)]
@@ -117,16 +84,19 @@ class Witness(logging.Handler):
         self.sitting = sitting = Sitting(pods)
         table, setup = sitting.table, disguise.setup
         sitting.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
-        table.set_eyes_free(spoken)
-        self.phones, self.messages = Phones(table, lambda: "http://box"), []
-        if self.viewer in table.panels and self.viewer != ONLOOKER:
-            self.phones.seats[self.viewer] = {"token": token_digest("token"), "name": "Guest"}
+        sitting.app.presenter.set_eyes_free(spoken)
+        sitting.name(*NAMES[: setup.players - 1])
+        self.front, self.messages = sitting.app.front(), []
+        self.phones = Phones(self.front, lambda: "http://box")
+        self.phones.attach()
+        if self.viewer in sitting.panels and self.viewer != ONLOOKER:
+            self.phones.seats[self.viewer] = token_digest("token")
             self.phones.open(Line(self.messages.append, "phone"), "token")
         entry = Entry(
-            Opening(setup.game, setup.players, setup.options, "house", deal, steps=disguise.rules.game.version),
+            Opening(setup.game, setup.players, setup.options, "house", deal, steps=disguise.game.rules.version),
             setup.pack,
         )
-        table.go(Play(table.context, Session(entry, sitting.store.journal, sitting.bench.now)))
+        table.go(Play(sitting.app.context, entry))
         table.refresh(fresh=True)
         sitting.wait(0.2)
         sitting.clear()
@@ -142,10 +112,7 @@ class Witness(logging.Handler):
             self.sitting.wait(seconds)
             own = actor == self.viewer != ONLOOKER
             self.frames.append(
-                [
-                    bench.seen(n) if own or (n, "peek") not in bench._down else "covered"
-                    for n in self.sitting.table.panels
-                ]
+                [bench.seen(n) if own or (n, "peek") not in bench._down else "covered" for n in self.sitting.panels]
             )
 
     def _look_at_secrets(self, panel):
@@ -157,13 +124,13 @@ class Witness(logging.Handler):
         yield from hands.let_go(panel.number, "peek")
 
     def play(self, move):
-        sitting, table = self.sitting, self.sitting.table
+        sitting = self.sitting
         logging.getLogger().addHandler(self)
         before = len(sitting.moves)
         try:
             self._perform(sitting.players.motions(move), getattr(move, "seat", TABLE))
-            self._perform(sitting.hands.clear(table.panels[BOX], BOX), TABLE)
-            panel = table.panels.get(self.viewer)
+            self._perform(sitting.hands.clear(sitting.panels[BOX], BOX), TABLE)
+            panel = sitting.panels.get(self.viewer)
             if self.viewer and panel and not panel.counting and self._secrets != panel.view.secrets:
                 self._secrets = panel.view.secrets
                 self._perform(self._look_at_secrets(panel), self.viewer)
@@ -177,17 +144,19 @@ class Witness(logging.Handler):
     def senses(self):
         """Since this was last asked. How many silent presses someone makes is not counted."""
         bench, table = self.sitting.bench, self.sitting.table
-        felt = {number: bench.felt(number) for number in table.panels}
-        metrics = Snapshot(table, self.phones)
+        felt = {number: bench.felt(number) for number in self.sitting.panels}
+        metrics = Snapshot(self.front, self.phones)
         senses = {
             "views": [table.offers.view(viewer) for viewer in {TABLE, self.viewer}],
             "menus": [table.offers.menu(self.viewer)] if self.viewer else [],
             "pixels": [frames for frames, _ in groupby(self.frames)],
             "sounds": [sound.caption for sound in bench.heard if sound],
-            "buzzes": felt.get(self.viewer) if table.spoken else felt,  # in the dark, a pod may pulse out its secret
+            "buzzes": felt.get(self.viewer)
+            if self.sitting.app.presenter.spoken
+            else felt,  # in the dark, a pod may pulse out its secret
             "logs": self.logs,
             "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
-            "host pages": table_now(table, self.phones) | {"minutes": None},
+            "host pages": replace(self.front.status(), seconds=0, idle=0),
             "metrics": [gauge for gauge in metrics.gauges if "seconds" not in gauge[0]],
         }
         self.frames, self.logs = [], []

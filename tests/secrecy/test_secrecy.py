@@ -1,62 +1,66 @@
-import dataclasses
 import logging
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from device.bench.play import brightness_spread
+from device.core.table import Table
 from device.sound.herald import Herald
-from device.table import Table
-from firmware.games import GAMES
-from firmware.ghost_letters import state as letters
-from tests.rules import Rules
-from tests.secrecy.disguises import GhostsDisguise, LettersDisguise, NoisesDisguise
-from tests.secrecy.harness import ONLOOKER, Disguise, Leak, check_table, check_views
+from device.tools.bench.play import brightness_spread
+from firmware.api.text import Verbatim, listed, who
+from firmware.games.ghost_letters import state as letters
+from tests.rules import GAMES, Rules, plant
+from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, disguise_for
+from tests.sitting import GHOSTS, LETTERS, NOISES
 
-ROLES = ["ghost", "murderer", "accomplice", "witness", "expert", "blackmailer", "detective", None]
+ROLES = ["ghost", "murderer", "accomplice", "witness", "expert", "blackmailer", "detective", ONLOOKER]
 EVERYTHING = ("blackmailer", "characters", "hint-murderer")
 seeds = st.integers(0, 2**32)
 
 
-def test_every_game_plugs_in():
-    assert {disguise.game for disguise in Disguise.__subclasses__()} == set(GAMES)
+letters_pair, noises_pair, ghosts_pair = (partial(disguise_for, game) for game in (LETTERS, NOISES, GHOSTS))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_brings_a_disguise_and_passes_with_it(game):
+    assert check_table(disguise_for(game, GAMES[game].entry.usual, (), 2, ONLOOKER), pods=1) > 5
 
 
 @pytest.mark.parametrize("role", ROLES)
 @settings(max_examples=5)
 @given(seed=seeds, players=st.integers(10, 12), extra=st.sampled_from([(), ("untagged",), ("strict-majority",)]))
 def test_ghost_letters_views(role, seed, players, extra):
-    assert check_views(LettersDisguise(players, (*EVERYTHING, *extra), seed, role)) > 30
+    assert check_views(letters_pair(players, (*EVERYTHING, *extra), seed, role)) > 30
 
 
-@pytest.mark.parametrize("role", ["ghost", "murderer", "detective", None])
+@pytest.mark.parametrize("role", ["ghost", "murderer", "detective", ONLOOKER])
 @settings(max_examples=8)
 @given(seed=seeds, players=st.integers(4, 6))
 def test_nothing_looks_different_without_a_murderer(role, seed, players):
-    assert check_views(LettersDisguise(players, ("discard-role",), seed, role)) > 30
+    assert check_views(letters_pair(players, ("discard-role",), seed, role)) > 30
 
 
 @pytest.mark.parametrize("role", ROLES)
 def test_ghost_letters_at_the_table(role):
-    assert check_table(LettersDisguise(11, EVERYTHING, len(role or ""), role), pods=11) > 50
+    assert check_table(letters_pair(11, EVERYTHING, len(role or ""), role), pods=11) > 50
 
 
 @pytest.mark.parametrize(
     ("players", "options", "role", "pods", "spoken"),
     [
-        (7, (), None, 0, False),
+        (7, (), ONLOOKER, 0, False),
         (7, (), "witness", 0, False),
-        (5, ("discard-role",), None, 2, False),
+        (5, ("discard-role",), ONLOOKER, 2, False),
         (3, ("characters",), "detective", 3, False),
         (7, ("untagged",), "detective", 7, False),
-        (7, ("characters",), None, 4, True),
+        (7, ("characters",), ONLOOKER, 4, True),
         (7, (), "accomplice", 7, True),
     ],
 )
 def test_ghost_letters_with_the_passed_box_and_aloud(players, options, role, pods, spoken):
-    assert check_table(LettersDisguise(players, options, 1, role), pods, spoken=spoken) > 30
+    assert check_table(letters_pair(players, options, 1, role), pods, spoken=spoken) > 30
 
 
 @settings(max_examples=25)
@@ -64,7 +68,7 @@ def test_ghost_letters_with_the_passed_box_and_aloud(players, options, role, pod
     seed=seeds, players=st.integers(2, 4), viewer=st.integers(0, 2), options=st.sampled_from([(), (), ("untagged",)])
 )
 def test_noises_at_night_views(seed, players, viewer, options):
-    assert check_views(NoisesDisguise(players, options, seed, viewer)) > 15
+    assert check_views(noises_pair(players, options, seed, viewer)) > 15
 
 
 @pytest.mark.parametrize(
@@ -72,7 +76,7 @@ def test_noises_at_night_views(seed, players, viewer, options):
     [(ONLOOKER, 4, False), (ONLOOKER, 0, False), (2, 4, False), (3, 0, False), (1, 4, True)],
 )
 def test_noises_at_night_at_the_table(viewer, pods, spoken):
-    assert check_table(NoisesDisguise(4, (), viewer + pods, viewer), pods, spoken=spoken) > 50
+    assert check_table(noises_pair(4, (), viewer + pods, viewer), pods, spoken=spoken) > 50
 
 
 @settings(max_examples=25)
@@ -83,13 +87,13 @@ def test_noises_at_night_at_the_table(viewer, pods, spoken):
     options=st.sets(st.sampled_from(["no-touch", "free-haunting"])),
 )
 def test_ghosts_views(seed, players, viewer, options):
-    assert check_views(GhostsDisguise(players, options, seed, viewer)) > 5
+    assert check_views(ghosts_pair(players, options, seed, viewer)) > 5
 
 
 @pytest.mark.parametrize(("viewer", "pods"), [(ONLOOKER, 5), (ONLOOKER, 0), (2, 5), (4, 2)])
 @pytest.mark.parametrize("options", [(), ("no-touch", "free-haunting")])
 def test_ghosts_at_the_table(viewer, pods, options):
-    assert check_table(GhostsDisguise(5, options, 3, viewer), pods) > 10
+    assert check_table(ghosts_pair(5, options, 3, viewer), pods) > 10
 
 
 def test_secret_pages_are_as_many_and_as_bright_for_every_role():
@@ -99,72 +103,68 @@ def test_secret_pages_are_as_many_and_as_bright_for_every_role():
     assert brightness_spread(12, EVERYTHING, 0) <= 0.15
 
 
-def plant(monkeypatch, **functions):
-    monkeypatch.setitem(GAMES, "ghost-letters", dataclasses.replace(GAMES["ghost-letters"], **functions))
-
-
 def test_the_sender_in_the_ghosts_list_is_caught(monkeypatch):
-    honest = GAMES["ghost-letters"].view
+    honest = GAMES[LETTERS].rules.view
 
     def view(case, viewer):
         seen = honest(case, viewer)
         if isinstance(case.phase, letters.Hints) and viewer == case.ghost:
             senders = {letter.card.id: letter.seat for letter in case.phase.round.letters}
             choices = tuple(
-                replace(choice, label=f"{choice.label} ({senders[choice.key]})") for choice in seen.ask.choices
+                replace(choice, label=listed((choice.label, who(senders[choice.key])))) for choice in seen.ask.choices
             )
             return replace(seen, ask=replace(seen.ask, choices=choices))
         return seen
 
-    plant(monkeypatch, view=view)
+    plant(monkeypatch, LETTERS, view=view)
     with pytest.raises(Leak, match="views differ"):
-        check_table(LettersDisguise(5, (), 1, "ghost"), 5)
+        check_table(letters_pair(5, (), 1, "ghost"), 5)
 
 
 def test_a_night_that_ends_when_the_murderer_confirms_is_caught(monkeypatch):
-    honest = GAMES["ghost-letters"].apply
+    honest = GAMES[LETTERS].rules.apply
 
     def apply(case, move):
         if isinstance(case.phase, letters.Night) and case.roles[move.seat - 1] == "murderer":
             case = replace(case, picks=tuple(picks or (1, 1, 1) for picks in case.picks))
         return honest(case, move)
 
-    plant(monkeypatch, apply=apply)
+    plant(monkeypatch, LETTERS, apply=apply)
     with pytest.raises(Leak, match="views differ"):
-        check_table(LettersDisguise(7, (), 1, None), 7)
+        check_table(letters_pair(7, (), 1, ONLOOKER), 7)
 
 
 @pytest.mark.parametrize(
     ("sense", "betray"),
     [
-        ("sounds", lambda table: table.narrator.cue("time is up")),
-        ("buzzes", lambda table: table.hardware.buzz(1, (0.3,))),
+        ("sounds", lambda table: table._presenter.herald._narrator.cue("time is up")),
+        ("buzzes", lambda table: table._presenter.herald._motors.buzz(1, (0.3,))),
         ("logs", lambda table: logging.getLogger("device").warning("a pick")),
     ],
 )
 def test_a_role_specific_beep_buzz_or_log_line_is_caught(monkeypatch, sense, betray):
     honest = Table.submit
 
-    def submit(table, offer, answer, number):
-        if answer.ask == "pick" and table.session.state.roles[answer.seat - 1] == "murderer":
+    def submit(table, offer, values, panel):
+        if offer.prompt.id == "pick" and table.session.state.roles[offer.seat - 1] == "murderer":
             betray(table)
-        return honest(table, offer, answer, number)
+        return honest(table, offer, values, panel)
 
     monkeypatch.setattr(Table, "submit", submit)
     with pytest.raises(Leak, match=f"{sense} differ"):
-        check_table(LettersDisguise(7, (), 1, None), 7)
+        check_table(letters_pair(7, (), 1, ONLOOKER), 7)
 
 
 def test_a_secret_left_on_show_is_caught(monkeypatch):
     monkeypatch.setattr("device.panels.panel.Panel.release", lambda panel, button, now: None)
     with pytest.raises(Leak, match="pixels differ"):
-        check_table(LettersDisguise(7, (), 1, None), 7)
+        check_table(letters_pair(7, (), 1, ONLOOKER), 7)
 
 
 def test_a_secret_said_aloud_is_caught(monkeypatch):
     def pass_on(herald, panel, feel):
-        herald._narrator.say((str(feel.counts),))
+        herald.say((Verbatim(str(feel.counts)),))
 
     monkeypatch.setattr(Herald, "pass_on", pass_on)
     with pytest.raises(Leak, match="sounds differ"):
-        check_table(LettersDisguise(7, (), 1, None), 7, spoken=True)
+        check_table(letters_pair(7, (), 1, ONLOOKER), 7, spoken=True)

@@ -162,7 +162,7 @@ def test_the_real_environment_has_rpi_lgpio_and_mfrc522_but_not_rpi_gpio(pi):
     (pi.bin / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
     pi.install()
     python = pi.root / "opt/letterbox/current/bin/python"
-    check = "import mfrc522, RPi.GPIO, hal.pi.board, gpiozero.pins.lgpio, device.doctor.system as s"
+    check = "import mfrc522, RPi.GPIO, hal.pi.board, gpiozero.pins.lgpio, device.tools.doctor.system as s"
     check += "; print(RPi.GPIO.lgpio, *s._installed())"
     names = subprocess.check_output(
         [python, "-c", check], cwd=pi.root, env=os.environ | {"RPI_LGPIO_REVISION": "c03114"}, text=True

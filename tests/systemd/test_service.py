@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from device import service
+from device.system import service
 from tests.sitting import Sitting
 
 UNITS = Path(__file__).parents[2] / "systemd"
@@ -41,7 +41,7 @@ def manager(tmp_path_factory, monkeypatch):
 
 
 def test_the_real_loop_tells_ready_feeds_the_watchdog_and_stops_dark(manager, tmp_path):
-    command = [sys.executable, "-m", "device.bench.child", "--data", tmp_path]
+    command = [sys.executable, "-m", "device.cli.on_models", "--data", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as box:
         assert [manager.recv(99) for _ in range(4)] == [b"READY=1", *[b"WATCHDOG=1"] * 3]
         second = subprocess.run(command, capture_output=True, text=True)
@@ -65,7 +65,7 @@ def test_the_watchdog_starves_while_a_bus_worker_hangs(manager, monkeypatch):
         if not health:
             handlers[signal.SIGTERM](signal.SIGTERM, None)
 
-    service.serve(table.table, turn)
+    service.serve(table.bench, turn)
     assert [manager.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"STOPPING=1"]
 
 

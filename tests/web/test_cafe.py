@@ -10,14 +10,17 @@ from contextlib import ExitStack, closing
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from device.bench.phones import page_bytes
-from device.config import Config, Network
+from device.activities.play import Abandon, CarryOn, Pause
 from device.storage.database import DATABASE, connect
-from device.web import cafe, server
-from device.web.phones import GRACE
-from firmware.protocol import TABLE
+from device.system.config import Config, Network
+from device.tools.bench.phones import page_bytes
+from device.web import server
+from device.web.phone import sockets
+from device.web.phone.phones import GRACE, CallHost, FreeSeats, LeaveSeat
+from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds
+from tests.pseudo import PSEUDO, english_in
 from tests.sitting import GHOSTS, LETTERS, Sitting
 from tests.web.venue import Venue, until
 
@@ -40,7 +43,7 @@ def test_the_network_is_off_until_the_owner_turns_it_on():
 def test_a_port_in_use_is_told_on_the_box_and_the_game_goes_on(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         table = Sitting(data=tmp_path)
-        assert cafe.open_cafe(table.table, Network(True, "127.0.0.1", taken.getsockname()[1])) is None
+        assert table.app.cafe_if_possible(Network(True, "127.0.0.1", taken.getsockname()[1])) is None
     assert "No phones" in table.text() and table.start(GHOSTS, 4).finish()
 
 
@@ -48,13 +51,13 @@ def test_the_box_shows_its_address_as_a_code_in_the_menu_when_idle_and_at_a_new_
     with venue.table() as table:
         codes = []
         table.pick(BOX, "Join by phone")
-        codes.append(table.table.panels[BOX].screen().code)
+        codes.append(table.screen().code)
         table.clear()
         table.wait(75)
-        codes.append(table.table.panels[BOX].screen().code)
+        codes.append(table.screen().code)
         table.press(BOX, "next")
         table.start(LETTERS, 4).wait(0.2)
-        codes.append(table.table.panels[BOX].screen().code)
+        codes.append(table.screen().code)
     assert codes == [venue.url] * 3
 
 
@@ -87,11 +90,13 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
     turn = third.hear(lambda message: len(message["names"]) == 2)["turn"]
     for phone in (old, *(venue.phone(token) for token in ("", "guess", old_token))):
         assert set(phone.last).isdisjoint({"view", "offers", "token"})
-        assert phone.note_after(type="answer", turn=turn, ask="pick", values=["1", "1", "1"]) == "Take a seat first."
+        assert (
+            phone.note_after(type="answer", turn=turn, ask="game/pick", values=["1", "1", "1"]) == "Take a seat first."
+        )
     assert "cannot be taken" in fourth.note_after(type="join", seat=3, name="Eve")
-    fourth.send(type="answer", turn=fourth.last["turn"], ask="pick", values=["1", "1", "1"])
+    fourth.send(type="answer", turn=fourth.last["turn"], ask="game/pick", values=["1", "1", "1"])
     assert fourth.hear(lambda message: not message["asked"])["view"]["waiting"] == [1, 2, 3]
-    fourth.send(type="answer", seat=3, turn=turn, ask="pick", values=["1", "1", "1"])
+    fourth.send(type="answer", seat=3, turn=turn, ask="game/pick", values=["1", "1", "1"])
     with pytest.raises(ConnectionClosed):
         fourth.hear(lambda message: False)
     with venue.table() as table:
@@ -103,13 +108,13 @@ def test_a_wrong_late_or_doubled_answer_changes_nothing(venue):
     play_until(venue, "Night")
     phone = venue.seated(3)
     for ask, values, note in (
-        ("pick", ["9", "1", "1"], "not one of the choices"),
-        ("pick", [], "does not fit"),
-        ("vote", [], "moved on"),
+        ("game/pick", ["9", "1", "1"], "not one of the choices"),
+        ("game/pick", [], "does not fit"),
+        ("game/vote", [], "moved on"),
         ("", [], "moved on"),
     ):
         assert note in phone.note_after(type="answer", turn=phone.last["turn"], ask=ask, values=values)
-    answer = {"type": "answer", "turn": phone.last["turn"], "ask": "pick", "values": ["1", "1", "1"]}
+    answer = {"type": "answer", "turn": phone.last["turn"], "ask": "game/pick", "values": ["1", "1", "1"]}
     phone.send(**answer)
     assert "moved on" in phone.note_after(**answer)
 
@@ -119,7 +124,7 @@ def test_another_seats_move_does_not_spoil_an_answer_on_its_way(venue):
     phone = venue.seated(3)
     with venue.table() as table:
         table.answer(1, "pick", 1, 1, 1)
-    phone.send(type="answer", turn=phone.last["turn"], ask="pick", values=["1", "1", "1"])
+    phone.send(type="answer", turn=phone.last["turn"], ask="game/pick", values=["1", "1", "1"])
     assert phone.hear(lambda message: not message["asked"])["view"]["waiting"] == [2, 4]
 
 
@@ -139,7 +144,7 @@ def test_a_phone_gets_its_seat_back_after_a_restart_and_a_dead_ones_moves_to_the
     with closing(Venue(tmp_path / "data", pods=2)) as again:
         assert again.pin == ""  # it is shown at the first start only
         with again.table() as table:
-            table.answer(TABLE, "@resume", "on")
+            table.do(CarryOn())
             assert table.table.offers.passed == [4]
             table.wait(GRACE)
             assert table.table.offers.passed == [3, 4]
@@ -155,33 +160,29 @@ def test_a_token_dies_when_the_table_is_reset(venue, how):
     if how == "host":
         venue.sign_in().request("POST", "/host/table", {"do": "reset"})
     elif how == "leaves":
-        phone.choose("@leave")
+        phone.choose(LeaveSeat)
     else:
         with venue.table() as table:
             table.store.settings.prefer(reset_minutes=1)
             if how == "box":
-                table.answer(TABLE, "@free")
+                table.do(FreeSeats())
             elif how == "new group":
                 table.start(LETTERS, 4).wait(61)
-                table.answer(TABLE, "@resume", "end", "yes")
+                table.do(Abandon())
             table.wait(61 if how == "left alone" else 1)
     assert phone.hear(lambda message: message["seat"] == 0) and venue.phone(token).last["seat"] == 0
 
 
 def host_routes(venue):
-    from device.web.host import HostPages
-
-    routes = HostPages(venue.sitting.table, venue.cafe.phones, venue.cafe.pin).routes()
-    return [
-        (route.method, route.path) for route in routes if route.path.startswith("/host") and "sign-in" not in route.path
-    ]
+    routes = ((route.method, route.resource.canonical) for route in venue.cafe.app.router.routes())
+    return [(way, path) for way, path in routes if way != "HEAD" and path.startswith("/host") and "sign-in" not in path]
 
 
 def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(venue):
     seat_token, old = venue.seated(3).last["token"], venue.sign_in().cookie
     assert venue.request("GET", "/host").status == 200
     venue.request("POST", "/host/sign-out", {})
-    assert len(host_routes(venue)) == 13
+    assert len(host_routes(venue)) == 14
     for cookie in ("", f"letterbox_host={seat_token}", old):
         assert {venue.request(method, path, Cookie=cookie).status for method, path in host_routes(venue)} == {401}
 
@@ -211,7 +212,7 @@ def test_pin_attempts_are_slowed_even_for_the_right_pin(venue):
     assert re.fullmatch(r"\d{6}", venue.pin)
     tries = [venue.request("POST", "/host/sign-in", {"pin": pin}) for pin in ("x", "y", "z", venue.pin)]
     assert [response.status for response in tries] == [401, 401, 429, 429] and "Wait" in tries[-1].text
-    assert venue.pin not in venue.sitting.store.settings.get("pin", None).values()
+    assert venue.pin not in venue.sitting.store.settings.get("pin", dict[str, str], None).values()
 
 
 def test_a_new_pin_is_shown_after_the_old_one_is_forgotten(venue, tmp_path):
@@ -228,7 +229,7 @@ def test_a_new_pin_is_shown_after_the_old_one_is_forgotten(venue, tmp_path):
         ["not json"],
         ['{"type": "hello"}'],
         [b"bytes"],
-        ['{"type": "answer", "turn": 0, "ask": "pick"}'] * 200,
+        ['{"type": "answer", "turn": 0, "ask": "game/pick"}'] * 200,
     ],
     ids=range(5),
 )
@@ -242,7 +243,7 @@ def test_a_phone_that_breaks_the_limits_is_cut_off_and_the_table_plays_on(venue,
 
 
 def test_sockets_connections_and_requests_are_limited(venue, monkeypatch):
-    monkeypatch.setattr(cafe, "MOST_SOCKETS", 2)
+    monkeypatch.setattr(sockets, "MOST_SOCKETS", 2)
     phones = [venue.phone(), venue.phone()]
     with pytest.raises(InvalidStatus, match="503"):
         venue.phone()
@@ -261,8 +262,8 @@ def test_a_phone_that_stops_reading_does_not_hold_up_the_table(venue):
         for _ in range(3):
             table.start(GHOSTS, 4)
             for _ in range(100):
-                table.answer(TABLE, "@pause")
-                table.answer(TABLE, "@resume", "on")
+                table.do(Pause())
+                table.do(CarryOn())
         assert table.title == "Characters"
 
 
@@ -270,7 +271,7 @@ def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(venue):
     phone = venue.seated(3, "<b>Ada</b>")
     play_until(venue, "Grid")
     phone.hear(lambda message: message["view"]["title"].startswith("Grid"))
-    phone.choose("@call")
+    phone.choose(CallHost)
     until(lambda: venue.cafe.phones.calls)
     with venue.table() as table:
         table.bench.plug(2, False)
@@ -278,7 +279,7 @@ def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(venue):
     page = venue.sign_in().request("GET", "/host").text
     assert all(
         words in page
-        for words in ("Grid 1 of 12", "2 min played", "Seat 3 called", "Pod 2 does not answer", "&lt;b&gt;Ada")
+        for words in ("Grid 1 of 12", "2 min played", "&lt;b&gt;Ada&lt;/b&gt; called", "Pod 2 does not answer")
     )
     for command, title in (
         ("pause", "Paused"),
@@ -328,7 +329,8 @@ def test_past_games_have_charts_a_csv_and_a_recap_that_opens_without_the_pin(ven
     assert "Plays by game" in page and "Median minutes" in page
     assert len(venue.request("GET", "/host/history.csv").text.splitlines()) == 2
     assert "Murderer: Seat" in venue.request("GET", link, Cookie="").text
-    in_play = f"/recap/2-{venue.cafe.pin.share_key(2)}"
+    with venue.table() as table:
+        in_play = "/recap/2-" + table.store.database.rows("SELECT link FROM games WHERE id = 2")[0][0]
     assert [venue.request("GET", path).status for path in (link.replace("/1-", "/2-"), in_play)] == [404, 404]
 
 
@@ -367,3 +369,39 @@ def test_promtool_accepts_the_metrics_and_the_manuals_scrape_configuration(venue
 
 def test_the_phones_page_is_small():
     assert page_bytes() < 150_000
+
+
+def test_a_name_that_is_taken_is_asked_for_again_also_when_two_ask_at_once(venue):
+    first, second = venue.phone(), venue.phone()
+    for seat, phone in ((3, first), (4, second)):
+        phone.send(type="join", seat=seat, name="Ada")
+        phone.hear(lambda message: message["knocking"])
+    venue.confirm(), venue.confirm()
+    assert first.hear(lambda message: message["seat"])["who"] == "Seat 3: Ada"
+    assert not second.hear(lambda message: "Ada is taken" in message["note"][1])["seat"]
+    assert "ADA is taken" in second.note_after(type="join", seat=4, name="ADA")
+    assert venue.seated(3, "Ada").last["who"] == "Seat 3: Ada"  # her other phone
+
+
+def test_the_host_names_seats_and_a_form_left_open_undoes_no_later_name(venue):
+    phone = venue.seated(3, "Cleo")
+    form = {"seat-1": "Ada", "was-1": "", "seat-3": "", "was-3": ""}
+    assert venue.sign_in().request("POST", "/host/players", form).status == 303
+    assert phone.hear(lambda message: len(message["names"]) == 2)["names"] == {"1": "Ada", "3": "Cleo"}
+    taken = venue.request("POST", "/host/players", {"seat-2": "Bob", "seat-4": "cleo"})
+    assert taken.status == 400 and "cleo is taken" in taken.text and "Bob" not in venue.request("GET", "/host").text
+    venue.request("POST", "/host/table", {"do": "reset"})
+    assert '<option value="Cleo">' in venue.request("GET", "/host").text
+    venue.request("POST", "/host/players", {"do": "forget"})
+    assert "Cleo" not in venue.request("GET", "/host").text
+
+
+def test_a_recap_keeps_the_names_of_those_who_played_and_is_told_in_todays_language(tmp_path):
+    table = Sitting(4, data=tmp_path).name("Ада", "<Боб>", "Клео", "Дима")
+    table.start(LETTERS, 4).finish()
+    table.name("Зоя").close()
+    with closing(Venue(tmp_path, language=PSEUDO)) as venue:
+        (link,) = re.findall(r'href="(/recap/.+?)"', venue.sign_in().request("GET", "/host").text)
+        page = venue.request("GET", link).text
+    assert "Ада" in page and "&lt;Боб&gt;" in page and "Зоя" not in page
+    assert english_in(re.sub(r"<.*?>|&\w+;|Letterbox", "", page).split()) == []

@@ -4,15 +4,21 @@ import json
 from contextlib import closing
 from importlib import resources
 
-import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from firmware.prompts import ChooseOne, ChooseSeveral, EnterNumber
-from firmware.protocol import TABLE, Answer, Chair
+from device.locale.words import Surface, Words
+from device.web.phone.phones import CallHost
+from device.web.phone.present import page_data
+from firmware.api.game import Chair
+from firmware.api.moves import TABLE, Answer
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
+from tests.pseudo import PSEUDO, english_in
+from tests.rules import read
 from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Venue, until
 
+WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
@@ -35,13 +41,14 @@ def join(venue, new_page, seat, name):
     page.get_by_label("Your name").fill(name)
     assert serious_findings(page) == []
     page.locator(f"#seats button[value='{seat}']").tap()
-    expect(page.get_by_text("Confirm it on the box")).to_be_visible()
+    expect(page.get_by_text("say yes on the box")).to_be_visible()
     venue.confirm()
     expect(page.locator("#who")).to_have_text(f"Seat {seat}: {name}")
     return page
 
 
 def answer_on(page, view, answer):
+    view = read(view, WHOLE)
     prompt, values = view.ask, list(answer.values)
     if not prompt or prompt.id != answer.ask:
         prompt = next(action for action in view.actions if action.id == answer.ask)
@@ -68,7 +75,7 @@ def answer_on(page, view, answer):
 
 
 def private_part(view):
-    return json.dumps(msgspec.to_builtins((view.secrets, view.felt)))
+    return json.dumps([[page_data(page, WHOLE) for page in view.secrets], view.felt])
 
 
 @pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])
@@ -82,7 +89,9 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
             with venue.table() as table:
                 views, made = {seat: session.view(seat) for seat in pages}, len(table.moves)
                 chairs = [Chair(seat, view, session.hand(seat)) for seat, view in views.items()]
-                move = next(filter(None, (session.game.demo(chair, table.table.context.rng) for chair in chairs)), None)
+                move = next(
+                    filter(None, (session.game.demo.decide(chair, table.app.context.rng) for chair in chairs)), None
+                )
                 move = move or table.players.next_move((1, 2), work_the_box=True)
                 by_phone = isinstance(move, Answer) and move.seat in pages
                 if not by_phone:
@@ -101,14 +110,14 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                 for seat in pages:
                     own[seat] |= {private_part(views[seat]), private_part(session.view(seat))}
         for seat, page in pages.items():
-            expect(page.locator("#now h1")).to_have_text(session.view(TABLE).title)
+            expect(page.locator("#now h1")).to_have_text(WHOLE(session.view(TABLE).title))
             sent = {
                 json.dumps([message["view"]["secrets"], message["view"]["felt"]])
                 for message in page.received
                 if "view" in message
             }
             assert len(sent) > 1 and sent <= own[seat]
-            assert all(message["view"]["known"] is None for message in page.received if "view" in message)
+            assert all("known" not in message["view"] for message in page.received if "view" in message)
             assert len({message.get("token") for message in page.received} - {None, ""}) == 1
             assert page.locator("main i, header i").count() == 0
         assert own[3] & own[4] == {"[[], []]"} or game == LETTERS  # two Detectives may know the same
@@ -146,7 +155,26 @@ def test_the_host_page_opens_with_the_pin_and_follows_the_table(tmp_path, new_pa
         expect(page.get_by_role("heading", name="Plays by game")).to_be_visible()
         assert serious_findings(page) == []
         with venue.table() as table:
-            table.start(LETTERS, 4).answer(2, "@call")
+            table.start(LETTERS, 4).do(CallHost(2), 2)
         expect(page.locator("#status")).to_contain_text("Seat 2 called for you", timeout=20_000)
         page.get_by_role("button", name="Pause").click()
         expect(page.locator("#status")).to_contain_text("Paused")
+
+
+def test_in_a_pseudo_language_the_page_shows_no_english(tmp_path, new_page):
+    def shown():
+        labels = page.locator("[aria-label]").evaluate_all("nodes => nodes.map(node => node.ariaLabel)")
+        return [*page.locator("body").text_content().replace("Letterbox", "").split(), *labels]
+
+    with closing(Venue(tmp_path, pods=4, language=PSEUDO)) as venue:
+        page = new_page(**PHONE)
+        page.goto(venue.url)
+        page.locator("#name").fill("Ада")
+        page.locator("#seats button[value='3']").tap()
+        venue.confirm()
+        with venue.table() as table:
+            table.start(LETTERS, 4).until(PSEUDO.gettext("Night"))
+        page.locator("#peek").tap()
+        page.locator("[data-do=ok]").tap()
+        expect(page.locator("[data-do=back]")).to_be_visible()
+        assert len(shown()) > 60 and english_in(shown()) == []

@@ -112,4 +112,4 @@ def test_impossible_options_come_back_with_the_reason(sim, new_page):
     page.goto(sim)
     page.get_by_label("Hint at Murderer").check()
     page.locator("#start").click()
-    expect(page.locator("#setup-error")).to_have_text("hint-murderer needs characters too.")
+    expect(page.locator("#setup-error")).to_have_text("Hint at Murderer needs Characters too.")

@@ -1,14 +1,14 @@
 import base64
 
 from device.panels.draw import SECRET_LIT
-from device.web.stage import Sit, Stage, Start
+from device.sim.stage import Sit, Stage, Start
 from hal.frames import lit
 from tests.sitting import LETTERS, Sitting
 
 
 def secret_frames_shown(humans):
     table = Sitting(12)
-    stage, shown = Stage(table.table, table.bench), 0
+    stage, shown = Stage(table.app, table.bench), 0
     stage.request(Sit(1, humans))
     stage.request(Start(LETTERS, 4, [], True, False))
     table.until("Night")

@@ -9,9 +9,8 @@ from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
-from device.config import Network
-from device.web.cafe import Cafe
-from firmware.protocol import TABLE
+from device.system.config import Network
+from device.web.phone.phones import Admit
 from hal.ports import BOX
 from tests.sitting import Sitting
 
@@ -25,13 +24,13 @@ def until(condition):
 
 
 class Venue:
-    def __init__(self, data, pods=0, port=0, seed=0):
-        self.sitting = Sitting(pods, data=data, seed=seed)
-        self.cafe = Cafe(self.sitting.table, Network(True, "127.0.0.1", port))
+    def __init__(self, data, pods=0, port=0, **more):
+        self.sitting = Sitting(pods, data=data, **more)
+        self.cafe = self.sitting.app.cafe(Network(True, "127.0.0.1", port))
         self.url = self.cafe.address()
         self.host = self.url.removeprefix("http://")
         self.cookie = self.pin = ""
-        if self.sitting.table.panels[BOX].counting:
+        if self.sitting.panels[BOX].counting:
             self.sitting.clear()
             self.sitting.hold(BOX, "peek")
             self.pin = "".join(filter(str.isdigit, self.sitting.text()))
@@ -64,7 +63,7 @@ class Venue:
     def confirm(self, answer="yes"):
         until(self.cafe.phones.interruption)
         with self.table() as table:
-            table.answer(TABLE, "@phone", answer)
+            table.do(Admit(answer == "yes"))
 
     def request(self, method, path, body=None, **headers):
         if isinstance(body, dict):
@@ -95,9 +94,9 @@ class Venue:
     def phone(self, token=""):
         return Phone(self, token)
 
-    def seated(self, seat, name="Guest"):
+    def seated(self, seat, name=""):
         phone = self.phone()
-        phone.send(type="join", seat=seat, name=name)
+        phone.send(type="join", seat=seat, name=name or f"Guest {seat}")
         self.confirm()
         phone.hear(lambda message: message["seat"] == seat)
         return phone
@@ -122,5 +121,5 @@ class Phone:
         self.send(**message)
         return self.hear(lambda heard: heard["note"][0] > notes)["note"][1]
 
-    def choose(self, ask):
-        self.send(type="answer", turn=self.last["turn"], ask=ask)
+    def choose(self, action):
+        self.send(type="answer", turn=self.last["turn"], ask=f"box/{action.__name__}")

@@ -27,14 +27,14 @@ export function fill(node, data, build) {
   return true;
 }
 
-export function face(label, picture, marks = []) {
-  const symbols = marks.length > 0 && el("span.marks", { role: "img", "aria-label": marks.join(", ") }, marks.map(icon));
+export function face(label, picture, marks = [], said = marks.join(", ")) {
+  const symbols = marks.length > 0 && el("span.marks", { role: "img", "aria-label": said }, marks.map(icon));
   return [icon(picture), el("span", {}, label), symbols];
 }
 
 export function board(rows) {
-  const piece = ({ label, icon: picture, marks, style = "card" }) =>
-    el(`li.piece.${style}`, {}, style === "back" ? el("span.unseen", {}, label) : face(label, picture, marks));
+  const piece = ({ label, icon: picture, marks, said, style = "card" }) =>
+    el(`li.piece.${style}`, {}, style === "back" ? el("span.unseen", {}, label) : face(label, picture, marks, said));
   return rows.map((row) => [el("h3", {}, row.title), el("ul.pieces", {}, row.pieces.map(piece))]);
 }
 

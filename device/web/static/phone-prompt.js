@@ -1,5 +1,6 @@
 // One prompt and its follow-ups, as large buttons. It serves every game.
 import { el, icon } from "./dom.js";
+import WORDS from "./phone-words.js";
 
 export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), ` ${page.title}`), (page.lines ?? []).map((line) => el("p", {}, line))];
 
@@ -13,7 +14,7 @@ export class Walk {
   }
 
   enter(prompt, before) {
-    this.steps.push({ prompt, before, ticked: new Set(prompt.ticked), number: Math.max(prompt.start ?? 0, prompt.low ?? 0) });
+    this.steps.push({ prompt, before, ticked: new Set(prompt.ticked), number: Math.max(prompt.start, prompt.low) });
   }
 
   go(then, ...values) {
@@ -28,15 +29,14 @@ export class Walk {
     const back = () => { this.steps.pop(); this.changed(true); };
     return [
       prompt.text && !prompt.pages && el("h2", { tabindex: -1 }, prompt.text),
-      this[prompt.kind](step, (prompt.choices ?? []).filter((choice) => !choice.barred)),
-      this.steps.length > 1 && el("button", { "data-do": "back", onclick: back }, icon("rotate-left"), "Back"),
+      this[prompt.kind](step, prompt.choices),
+      this.steps.length > 1 && el("button", { "data-do": "back", onclick: back }, icon("rotate-left"), WORDS.back),
     ];
   }
 
   read({ prompt }) {
-    const label = /^[a-z]/.test(prompt.label ?? "") ? prompt.label[0].toUpperCase() + prompt.label.slice(1) : prompt.text.endsWith("?") ? "Yes" : "OK";
     const count = prompt.count != null && el("p", {}, String(prompt.count));
-    return [(prompt.pages ?? []).map(pageOf), count, el("button.primary", { "data-do": "ok", onclick: () => this.go(prompt.then) }, label)];
+    return [(prompt.pages ?? []).map(pageOf), count, el("button.primary", { "data-do": "ok", onclick: () => this.go(prompt.then) }, prompt.ok)];
   }
 
   one(step, choices) {
@@ -54,19 +54,19 @@ export class Walk {
     return [
       choices.map(({ key, label }) =>
         el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), label)),
-      el("button.primary", { "data-do": "ok", onclick: () => this.go(null, ...chosen()) }, prompt.done ?? "Done"),
+      el("button.primary", { "data-do": "ok", disabled: ticked.size < prompt.least, onclick: () => this.go(null, ...chosen()) }, prompt.done),
     ];
   }
 
   number(step) {
-    const { low = 0, high = 99, then } = step.prompt;
+    const { low, high, then } = step.prompt;
     const add = (by) => () => { step.number = Math.min(high, Math.max(low, step.number + by)); this.changed(); };
     return [
       el("div.stepper", {},
-        el("button", { "data-do": "less", "aria-label": "Less", onclick: add(-1) }, "−"),
+        el("button", { "data-do": "less", "aria-label": WORDS.less, onclick: add(-1) }, "−"),
         el("output", {}, step.number),
-        el("button", { "data-do": "more", "aria-label": "More", onclick: add(1) }, "+")),
-      el("button.primary", { "data-do": "ok", onclick: () => this.go(then, String(step.number)) }, `Enter ${step.number}`),
+        el("button", { "data-do": "more", "aria-label": WORDS.more, onclick: add(1) }, "+")),
+      el("button.primary", { "data-do": "ok", onclick: () => this.go(then, String(step.number)) }, `${WORDS.enter} ${step.number}`),
     ];
   }
 }

@@ -1,6 +1,7 @@
 // A phone as one seat's panel. Secrets are in the page only while peek is held.
 import { board, connect, el, fill, icon } from "./dom.js";
 import { pageOf, Walk } from "./phone-prompt.js";
+import WORDS from "./phone-words.js";
 
 const $ = (id) => document.getElementById(id);
 const TOUCHES = { pulse: [160, 500], throb: [900, 500] };
@@ -8,18 +9,21 @@ const PEEK_LIMIT = 30000;
 const vibrate = (pattern) => navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.(pattern);
 let table, main, action, peeking, hiding, notes, felt;
 
+for (const node of document.querySelectorAll("[data-words]")) node.textContent = WORDS[node.dataset.words];
+for (const node of document.querySelectorAll("[data-label]")) node.setAttribute("aria-label", WORDS[node.dataset.label]);
+
 const send = connect({
   opened: () => send({ type: "hello", token: localStorage.getItem("token") ?? "" }),
   received: receive,
-  lost: () => { $("note").textContent = "Looking for the box…"; notes = undefined; peek(false); },
+  lost: () => { $("note").textContent = WORDS.lost; notes = undefined; peek(false); },
 });
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const isOnOffer = (walk) => table.offers.some((offer) => same(offer.prompt, walk.root));
+const isOnOffer = (walk) => table.offers.some((offer) => same(offer, walk.root));
 
 function walkOf(prompt) {
   return new Walk(prompt, (values) => {
-    if (prompt.id) send({ type: "answer", turn: table.turn, ask: prompt.id, values });
+    if (!prompt.aside) send({ type: "answer", turn: table.turn, ask: prompt.key, values });
     action = null;
     vibrate(40);
     if (prompt.secret) peek(false);
@@ -35,7 +39,7 @@ function receive(message) {
   if ($("note").textContent) vibrate([50, 50, 50, 50, 50, 50, 50]);
   notes = table.note[0];
   $("where").textContent = [table.box, table.game].filter(Boolean).join(" · ");
-  $("who").textContent = table.seat ? `Seat ${table.seat}: ${table.names[table.seat]}` : "";
+  $("who").textContent = table.who ?? "";
   $("join").hidden = table.seat > 0 || table.knocking;
   $("knocking").hidden = !table.knocking;
   $("play").hidden = !table.seat;
@@ -45,7 +49,7 @@ function receive(message) {
     peek(false);
     return showSeats();
   }
-  const ask = table.asked ? table.offers[0].prompt : null;
+  const ask = table.asked ? table.offers[0] : null;
   const fresh = !same(ask, main?.root ?? null) || table.turn !== before?.turn;
   if (fresh) main = ask && walkOf(ask);
   if (fresh && ask && !ask.optional) vibrate([350, 100, 350]);
@@ -59,7 +63,7 @@ function receive(message) {
 function showSeats() {
   $("name").value ||= localStorage.getItem("name") ?? "";
   fill($("seats"), [table.seats, table.names], () =>
-    Array.from({ length: table.seats }, (_, at) => el("button", { value: at + 1 }, `Seat ${at + 1}`, table.names[at + 1] && el("small", {}, table.names[at + 1]))));
+    table.seats.map((label, at) => el("button", { value: at + 1 }, label, table.names[at + 1] && el("small", {}, table.names[at + 1]))));
 }
 
 $("join").onsubmit = (event) => {
@@ -74,27 +78,26 @@ $("name").onkeydown = (event) => {
 };
 
 function showView() {
-  const { view, names, teach } = table;
-  const waiting = view.waiting.map((seat) => (seat === table.seat ? "you" : names[seat] ?? `seat ${seat}`));
-  fill($("now"), [view.title, view.lines, view.figure, view.news, waiting, teach], () => [
-    view.figure && el("div.figure", {}, el("span.unseen", {}, "Timer "), view.figure),
+  const { view, teach } = table;
+  fill($("now"), [view.title, view.lines, view.figure, view.news, view.waiting_for, teach && view.help], () => [
+    view.figure && el("div.figure", {}, el("span.unseen", {}, `${WORDS.timer} `), view.figure),
     el("h1", {}, view.title),
     view.news.map((line) => el("p.news", {}, line)),
     view.lines.map((line) => el("p", {}, line)),
-    waiting.length > 0 && el("p.quiet", {}, `Waiting for ${waiting.length > 3 ? `${waiting.length} players` : waiting.join(", ")}.`),
+    view.waiting_for && el("p.quiet", {}, view.waiting_for),
     teach && view.help && el("p.lesson", {}, view.help),
   ]);
   fill($("board"), view.board, () => board(view.board.filter((row) => row.pieces.length)));
   fill($("pages"), view.pages, () => view.pages.map((page) => el("details", {}, el("summary", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line)))));
-  const labels = table.offers.slice(table.asked ? 1 : 0).map((offer) => offer.label).filter((label) => label !== "Look at the table");
-  fill($("menu"), labels, () => labels.map((label) => el("button", { onclick: () => open(label) }, label)));
+  const entries = () => table.offers.slice(table.asked ? 1 : 0);
+  fill($("menu"), entries().map(({ key, label }) => [key, label]), () =>
+    entries().map(({ key, label }, at) => el("button", { "data-offer": key, onclick: () => open(entries()[at]) }, label)));
 }
 
-function open(label) {
-  const { prompt } = table.offers.findLast((offer) => offer.label === label);
+function open(prompt) {
   action = walkOf(prompt);
   if (prompt.count) vibrate(Array(prompt.count).fill([160, 260]).flat());
-  if (prompt.kind === "read" && !prompt.text && !prompt.pages) return action.go(null);
+  if (prompt.bare && !prompt.then) return action.go(null);
   showAsk(true);
   $("ask").scrollIntoView({ block: "center" });
 }
@@ -104,17 +107,17 @@ function showAsk(moveFocus = false) {
   const step = walk?.steps.at(-1), covered = secret && !peeking;
   const focused = document.activeElement?.closest("#ask button")?.dataset;
   const state = [walk?.root, covered || [walk?.steps.length, step?.before, step?.number, [...(step?.ticked ?? [])]], Boolean(action)];
-  const cancel = action && el("button", { "data-do": "cancel", onclick: () => { action = null; showAsk(); } }, icon("xmark"), "Cancel");
-  const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, "Hold peek, below, while you answer.")] : walk.nodes(), cancel] : []);
+  const cancel = action && el("button", { "data-do": "cancel", onclick: () => { action = null; showAsk(); } }, icon("xmark"), WORDS.cancel);
+  const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, WORDS.covered)] : walk.nodes(), cancel] : []);
   if (changed && moveFocus) $("ask").querySelector("h2[tabindex], button")?.focus({ preventScroll: true });
   else if (changed && focused) [...$("ask").querySelectorAll("button")].find((button) => same({ ...button.dataset }, { ...focused }))?.focus();
   fill($("secrets"), peeking && !secret && pages, () => (peeking && !secret ? pages.map(pageOf) : []));
   if (secret && peeking && pages.length && step.prompt.kind !== "read" && changed) {
-    $("ask").append(el("details", {}, el("summary", {}, "My secrets"), pages.map(pageOf)));
+    $("ask").append(el("details", {}, el("summary", {}, WORDS["my-secrets"]), pages.map(pageOf)));
   }
   $("peek-bar").hidden = !(secret || pages.length);
   $("peek").setAttribute("aria-pressed", String(Boolean(peeking)));
-  fill($("peek"), peeking, () => [icon(peeking ? "eye-slash" : "eye"), peeking ? " Hide" : " Hold to peek, or tap"]);
+  fill($("peek"), peeking, () => [icon(peeking ? "eye-slash" : "eye"), ` ${peeking ? WORDS.hide : WORDS.peek}`]);
 }
 
 function peek(on) {

@@ -11,7 +11,7 @@ export async function setUp(send) {
       ...game.players[$("players").value].map((name) => el("label", {}, el("input", { type: "checkbox", value: name }), ` ${game.options[name]}`)),
     );
   const showPlayers = () => {
-    $("players").replaceChildren(...Object.keys(game.players).map((count) => el("option", { selected: count === "4" }, count)));
+    $("players").replaceChildren(...Object.keys(game.players).map((count) => el("option", { selected: count === String(game.usual) }, count)));
     showOptions();
   };
   const tile = (each) =>

@@ -127,8 +127,8 @@ function show(table) {
   for (const seat of table.seats) {
     const parts = seats.get(seat.seat);
     const swap = () => send({ type: "sit", seat: seat.seat, human: !seat.human });
-    fill(parts.plate, [seat.human, seat.phone], () => [
-      `Seat ${seat.seat}${seat.phone ? ": phone" : seat.human ? ": you" : ""}`,
+    fill(parts.plate, [seat.name, seat.human, seat.phone], () => [
+      `${seat.name}${seat.phone ? ": phone" : seat.human ? ": you" : ""}`,
       !seat.phone && el("button", { onclick: swap }, seat.human ? "Hand to a demo player" : "Sit here"),
     ]);
     fill(parts.hand, seat.hand, () => seat.hand.map((each) => card(seat.seat, each)));

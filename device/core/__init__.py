@@ -1,0 +1,1 @@
+"""The table's thread and what it owns."""

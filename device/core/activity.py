@@ -1,0 +1,77 @@
+"""What the box can be doing, and what can add to its menus whatever it is doing."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from device.core.session import Session
+from device.panels.menus import Entry
+from device.panels.offer import Intent, Offer
+from firmware.api.moves import Refusal
+from firmware.api.prompts import NO_CARD, Page, View
+from firmware.api.text import msg
+
+
+class Halt(Enum):
+    """Why a game stands still, and the title of the screen that says so."""
+
+    ASKED = msg("Paused")
+    RESTARTED = msg("Welcome back")
+    FORGOTTEN = msg("Still playing?")
+
+
+class Activity:
+    """`take` and `tap` return what the box does next, or raise a Refusal and change nothing."""
+
+    seats = range(0)
+    dark = False
+    session: Session | None = None
+    paused: Halt | None = None
+
+    @property
+    def teach(self) -> bool:
+        return False
+
+    @property
+    def wants_cards(self) -> bool:
+        return False
+
+    def view(self, viewer: int) -> View:
+        raise NotImplementedError
+
+    def take(self, intent: Intent) -> "Activity":
+        raise NotImplementedError
+
+    def tap(self, uid: bytes) -> "Activity":
+        raise Refusal(NO_CARD)
+
+    def stirred(self, button: str) -> "Activity | None":
+        """What to do instead, if a press should do only that."""
+        return None
+
+    def left_alone(self, seconds: float) -> "Activity | None":
+        """What to do instead, when nobody has touched the table for this long."""
+        return None
+
+
+class Extra:
+    """A part of the box that works beside the activity."""
+
+    def entries(self, viewer: int) -> Sequence[Entry]:
+        return ()
+
+    def interruption(self) -> Offer | None:
+        """A question that takes over the box."""
+        return None
+
+    def poster(self) -> Page | None:
+        """For the main menu and the idle screen to show."""
+        return None
+
+    def tick(self, now: float) -> None:
+        pass
+
+    def greet(self) -> None:
+        """A game has begun."""
+
+    def part(self) -> None:
+        """The players have gone."""

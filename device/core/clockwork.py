@@ -1,0 +1,36 @@
+"""What happens with nobody's doing: a table is left alone, a game begins, a group goes home."""
+
+from device.core.activity import Halt
+from device.core.idle import Idle
+from device.core.session import Session
+from device.core.table import Table
+from device.storage.store import Store
+
+
+class Clockwork:
+    def __init__(self, table: Table, store: Store, idle: Idle) -> None:
+        self._table = table
+        self._store = store
+        self._idle = idle
+        self._greeted: Session | None = None
+        self._forgotten = self._gone = False
+
+    def __call__(self, now: float) -> None:
+        table = self._table
+        if instead := table.activity.left_alone(self._idle.seconds):
+            table.go(instead)
+            table.refresh()
+        for extra in table.extras:
+            extra.tick(now)
+        gone = not table.in_play and (
+            self._forgotten or self._idle.over(self._store.settings.preferences.reset_minutes)
+        )
+        if gone and not self._gone:
+            table.part()
+        self._gone, self._forgotten = gone, table.activity.paused is Halt.FORGOTTEN
+        if table.session is not self._greeted:
+            self._greeted = table.session
+            if table.in_play and not table.activity.paused:
+                for extra in table.extras:
+                    extra.greet()
+                table.refresh()

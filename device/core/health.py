@@ -1,0 +1,61 @@
+"""What is wrong with the box just now, and what it has yet to say about that."""
+
+import logging
+
+from device.locale.words import typed
+from device.storage.store import Store
+from firmware.api.text import Quote, Text, msg
+
+NOT_SAVING = msg("Not saving: the disk is full or read-only. The game goes on.")
+
+log = logging.getLogger(__name__)
+
+
+class Health:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._parts: dict[str, Text] = {}
+        self._was_saving = True
+        self._untold: list[Text] = []
+        for problem in store.catalogue.problems:
+            self.tell(Quote(problem))
+        for problem in store.library.shelf.all_problems():
+            self.tell(msg("A pack is skipped. {problem}", problem=Quote(problem)))
+
+    def note(self, part: str, trouble: Text) -> None:
+        """A blank trouble is one that is over."""
+        if trouble:
+            self._parts[part] = trouble
+            log.warning("%s", typed(trouble))
+        else:
+            self._parts.pop(part, None)
+
+    def tell(self, notice: Text) -> None:
+        log.warning("%s", typed(notice))
+        self._untold.append(notice)
+
+    def ails(self, part: str) -> bool:
+        return part in self._parts
+
+    @property
+    def saving(self) -> bool:
+        return self._store.saving
+
+    @property
+    def speechless(self) -> list[Text]:
+        """Why the box cannot be heard, if it cannot."""
+        return [self._parts[part] for part in ("speaker", "voice") if part in self._parts]
+
+    def troubles(self) -> tuple[Text, ...]:
+        packs = [problem for problems in self._store.library.shelf.problems.values() for problem in problems]
+        files = map(Quote, (*self._store.catalogue.problems, *packs))
+        return (*self._parts.values(), *files, *(() if self.saving else (NOT_SAVING,)))
+
+    def news(self) -> list[Text]:
+        """Each is given once."""
+        while self._store.database.notices:
+            self.tell(self._store.database.notices.pop(0))
+        if self._was_saving and not self.saving:
+            self.tell(NOT_SAVING)
+        news, self._untold, self._was_saving = self._untold, [], self.saving
+        return news

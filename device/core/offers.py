@@ -1,0 +1,93 @@
+"""Which prompt goes to which panel: a seat's own if it has one, or else the box, passed round."""
+
+from collections.abc import Callable, Sequence
+
+from device.core.activity import Activity, Extra
+from device.panels.menus import SECRETS, Entry, Group
+from device.panels.offer import Intent, Offer
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Action, Page, Read, View
+from firmware.api.text import Varied, msg, who
+
+_HELP = msg("Help")
+_BUTTONS = Varied(msg("Move with prev and next, and choose with ok."), msg("Your questions will appear here."))
+
+
+class LookAtTable(Action, frozen=True):
+    pass
+
+
+class Help(Action, frozen=True):
+    pass
+
+
+class SeeSecrets(Action, frozen=True):
+    pass
+
+
+class Offers:
+    """What is on offer at one moment."""
+
+    def __init__(
+        self, activity: Activity, take: Callable[[Intent], None], with_panels: set[int], extras: Sequence[Extra]
+    ) -> None:
+        self._activity = activity
+        self._take = take
+        self._extras = extras
+        self._views: dict[int, View] = {}
+        self.seats = activity.seats
+        self.passed = [seat for seat in activity.seats if seat not in with_panels]
+
+    def view(self, viewer: int) -> View:
+        if viewer not in self._views:
+            out = self.seats and viewer > self.seats[-1]
+            self._views[viewer] = View(who(viewer), (msg("Not in this game."),)) if out else self._activity.view(viewer)
+        return self._views[viewer]
+
+    def own(self, viewer: int) -> Offer | None:
+        ask = self.view(viewer).ask
+        return Offer(viewer, ask, self._take) if ask else None
+
+    def on_the_box(self, holder: Offer | None, *, in_use: bool) -> Offer | None:
+        """Whoever has the box keeps it until they have answered."""
+        for extra in self._extras if not in_use else ():
+            if offer := extra.interruption():
+                return offer
+        for seat in sorted(self.passed, key=lambda seat: holder is None or seat != holder.seat):
+            offer = self.own(seat)
+            if offer and not offer.prompt.optional:
+                return offer
+        return self.own(TABLE)
+
+    def actions(self, viewer: int) -> list[Offer]:
+        return [Offer(viewer, action, self._take) for action in self.view(viewer).actions]
+
+    def menu(self, viewer: int) -> list[Entry]:
+        view = self.view(viewer)
+        entries: list[Entry] = [*self.actions(viewer)]
+        if view.pages:
+            look = Read(LookAtTable(), label=msg("Look at the table"), aside=True, pages=view.pages)
+            entries.append(Offer(viewer, look))
+        if viewer == TABLE:
+            entries += self._for_passed_seats()
+        help = Page(_HELP, (view.help or _BUTTONS,))
+        entries.append(Offer(viewer, Read(Help(), label=_HELP, aside=True, pages=(help,))))
+        for extra in self._extras:
+            entries += extra.entries(viewer)
+        return entries
+
+    def _for_passed_seats(self) -> list[Entry]:
+        secrets, seats = [], []
+        for seat in self.passed:
+            if pages := self.view(seat).secrets:
+                see = Read(SeeSecrets(), msg("Secrets."), who(seat), secret=True, aside=True, pages=pages)
+                secrets.append(Offer(seat, see))
+            ask = self.own(seat)
+            offers = ([ask] if ask and ask.prompt.optional else []) + self.actions(seat)
+            if own := tuple(offer for offer in offers if not isinstance(offer.prompt.id, Action)):
+                seats.append(Group(seat, who(seat), own))
+        groups = (
+            Group(SECRETS, msg("See my secrets"), tuple(secrets)),
+            Group("seats", msg("For one seat"), tuple(seats)),
+        )
+        return [group for group in groups if group.entries]

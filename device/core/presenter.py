@@ -1,0 +1,137 @@
+"""The box's and the pods' screens, the speaker and the motors. It is given offers, never a game's state."""
+
+from functools import partial
+
+from device.core.displays import Displays
+from device.core.health import Health
+from device.core.idle import Idle
+from device.core.offers import Offers
+from device.core.roster import Roster
+from device.panels.lettering import lettering_for
+from device.panels.panel import HAND_OVER, Panel
+from device.sound.herald import Herald
+from device.storage.settings import Settings
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Page
+from firmware.api.text import BLANK, Text, msg
+from hal.ports import BOX, Light
+
+PLEASE_CHECK = msg("Please check")
+
+
+class Presenter:
+    def __init__(
+        self, displays: Displays, herald: Herald, settings: Settings, health: Health, roster: Roster, idle: Idle
+    ) -> None:
+        self.displays = displays
+        self.herald = herald
+        self.box = Panel(BOX, lettering_for(roster.language, roster.names))
+        self.panels = {BOX: self.box}
+        self.light_asked = False
+        self._settings = settings
+        self._health = health
+        self._roster = roster
+        self._idle = idle
+        self._now = idle.now
+        self._dark_game = False
+        self.box.guard_peek(self._now() + 2 * HAND_OVER)
+
+    @property
+    def spoken(self) -> bool:
+        return self._settings.preferences.eyes_free or self._dark_game
+
+    @property
+    def dark(self) -> bool:
+        """With no way to be heard, the box keeps its screens on."""
+        return self.spoken and not self.light_asked and not self._health.speechless
+
+    @property
+    def asleep(self) -> bool:
+        return self._idle.light(self._settings.preferences) is Light.OFF and not self.dark
+
+    def plug(self, pod: int) -> None:
+        self.panels[pod] = Panel(pod, self.box.lettering)
+
+    def unplug(self, pod: int) -> None:
+        del self.panels[pod]
+        self.displays.wipe(pod)  # or a secret would come back with the pod
+
+    def begin(self, dark_game: bool) -> None:
+        """The box has turned to something else."""
+        eyes_free = self._settings.preferences.eyes_free
+        self._dark_game, self.light_asked = dark_game, self.light_asked and eyes_free
+        self.herald.begin(dark_game and not eyes_free)
+        for panel in self.panels.values():
+            panel.answered(self._now())
+            panel.peeking = False
+        if dark_game:
+            self._warn_if_speechless()
+
+    def set_eyes_free(self, on: bool) -> None:
+        self._settings.prefer(eyes_free=on)
+        self.light_asked = False
+        self.herald.turn(on)
+        if on:
+            self._warn_if_speechless()
+
+    def _warn_if_speechless(self) -> None:
+        if reasons := self._health.speechless:
+            self.announce(PLEASE_CHECK, *reasons)
+
+    def announce(self, title: Text, *lines: Text) -> None:
+        """Something public, on the box and aloud."""
+        self.post(Page(title, lines))
+        if self.spoken and not self._health.ails("voice"):
+            self.herald.say(lines)
+
+    def post(self, page: Page) -> None:
+        """On the box alone."""
+        if not self.dark:
+            self.box.lettering = lettering_for(self._roster.language, self._roster.names)
+            self.box.notify(page, self._now())
+
+    def refuse(self, number: int, reason: Text) -> None:
+        panel = self.panels[number]
+        if not self.dark:
+            panel.notify(Page(msg("Just a moment"), (reason,)), self._now(), passing=True)
+        self.herald.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else BLANK)
+        self.displays.draw(panel, urgent=True)
+
+    def apologise(self) -> None:
+        bug = msg("Something went wrong. Nothing is lost: try again, or undo.")
+        self.box.notify(Page(msg("Sorry"), (bug,)), self._now(), passing=True)
+        self.displays.draw(self.box)
+
+    def show(self, offers: Offers, *, fresh: bool, teach: bool, first: int) -> None:
+        """`fresh` means that a move has just been made, and `first` is the panel that is waiting to see it."""
+        box, view = self.box, offers.view(TABLE)
+        lettering = lettering_for(self._roster.language, self._roster.names)
+        for number, panel in self.panels.items():
+            holder = box.main.offer if box.main else None
+            offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking)
+            panel.dark, panel.lettering = self.dark, lettering
+            panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
+        if fresh and view.news:
+            box.notices.clear()
+            self.announce(view.title, *view.news)
+        box.warning = not self._health.saving
+        for notice in self._health.news():
+            self.announce(msg("Please note"), notice)
+        if teach and self.herald.is_new_lesson(view.help):
+            self.announce(msg("How to play"), view.help)
+        self.displays.draw(self.panels.get(first, box), urgent=True)
+        for panel in self.panels.values():
+            self.displays.draw(panel)
+        self.light()
+        views = {seat: offers.view(seat) for seat in offers.seats}
+        self.herald.tell(view, views, self.panels, fresh=fresh, spoken=self.spoken)
+
+    def light(self) -> None:
+        self.displays.light(self.panels, Light.OFF if self.dark else self._idle.light(self._settings.preferences))
+
+    def tick(self, now: float) -> None:
+        timer = self.herald.time_talk(self.box.view, self._settings.preferences.talk_seconds, now)
+        for panel in self.panels.values():
+            if panel.tick(now) or (panel is self.box and timer != panel.timer):
+                self.box.timer = timer
+                self.displays.draw(panel)

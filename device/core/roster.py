@@ -1,0 +1,81 @@
+"""Who sits where. An unnamed seat goes by its number."""
+
+import unicodedata
+from collections.abc import Mapping
+from gettext import NullTranslations
+
+from device.locale.words import ENGLISH, Names, Surface, Words, words_for
+from device.storage.settings import Settings
+from firmware.api.moves import Refusal
+from firmware.api.packs import tidy
+from firmware.api.text import Verbatim, msg, who
+from hal.ports import MOST_PODS
+
+LONGEST_PLAYER_NAME = 16
+MOST_RECENT = 24
+ALL_SEATS = range(1, MOST_PODS + 1)
+
+
+def _alike(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+class Roster:
+    """With no settings to keep them in, its names last only as long as it does."""
+
+    def __init__(self, settings: Settings | None, language: NullTranslations = ENGLISH) -> None:
+        self.language = language
+        self.names: Names = ()
+        self._settings = settings
+        self.reload()
+
+    def reload(self) -> None:
+        get = self._settings.get if self._settings else lambda key, kind, default: default
+        self.names = tuple(sorted(get("roster", dict[int, str], {}).items()))
+        self.recent: tuple[str, ...] = get("recent names", tuple[str, ...], ())
+
+    def words(self, surface: Surface) -> Words:
+        return words_for(surface, self.language, self.names)
+
+    def with_changes(self, changes: Mapping[int, str]) -> Names:
+        """The roster as it would be, or a refusal. An empty name gives a seat its number back."""
+        names = {seat: name for seat, name in self.names if seat not in changes}
+        unnamed = words_for(Surface.WHOLE, self.language, ())
+        for seat, name in ((seat, tidy(name)) for seat, name in changes.items()):
+            if len(name) > LONGEST_PLAYER_NAME:
+                raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
+            for other, held in (*names.items(), *((n, unnamed(who(n))) for n in ALL_SEATS if n != seat)):
+                if _alike(name) == _alike(held):
+                    raise Refusal(
+                        msg(
+                            "The name {name} is taken, in seat {number}. Give another.",
+                            name=Verbatim(name),
+                            number=other,
+                        )
+                    )
+            if name:
+                names[seat] = name
+        return tuple(sorted(names.items()))
+
+    def rename(self, changes: Mapping[int, str]) -> None:
+        names = self.with_changes(changes)
+        if names == self.names:
+            return
+        latest_first = [*(name for seat, name in names if seat in changes), *self.recent]
+        recent: dict[str, str] = {}
+        for name in latest_first:
+            recent.setdefault(_alike(name), name)
+        self.names, self.recent = names, tuple(recent.values())[:MOST_RECENT]
+        self._save()
+
+    def clear(self) -> None:
+        self.rename(dict.fromkeys(dict(self.names), ""))
+
+    def forget_recent(self) -> None:
+        self.recent = ()
+        self._save()
+
+    def _save(self) -> None:
+        if self._settings:
+            self._settings.set("roster", dict(self.names))
+            self._settings.set("recent names", self.recent)

@@ -1,0 +1,138 @@
+"""One game in play: the rules, the journal, and the way back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from device.catalogue import Catalogue
+from device.locale.words import Names
+from device.storage.journal import ABANDONED, FINISHED, Entry, Journal
+from firmware.api.game import Record, Saved, Setup
+from firmware.api.moves import TABLE, Answer, Move, Refusal, mover
+from firmware.api.packs import Card
+from firmware.api.prompts import Page, View
+from firmware.api.text import Text, msg, who
+
+
+class Replay:
+    """A stored game, brought up to today's version of its steps and played again."""
+
+    def __init__(self, entry: Entry, catalogue: Catalogue) -> None:
+        opening = entry.opening
+        self.entry = entry
+        self.game = catalogue[opening.game]
+        rules = self.game.rules
+        setup = Setup(opening.game, opening.players, opening.options, entry.pack)
+        saved = rules.upgraded(Saved(setup, opening.deal, tuple(entry.moves)), opening.steps)
+        if opening.steps != rules.version:  # it is stored afresh at its next save
+            entry.opening = replace(opening, deal=saved.deal, steps=rules.version)
+            entry.pack, entry.moves, entry.saved = saved.setup.pack, list(saved.moves), 0
+        self.setup = saved.setup
+        self._past: list[tuple[Any, Text]] = []  # the states that undo can reach, and what left each
+        self._barrier: Text = msg("Nothing has been done yet.")
+        self.state = rules.start(saved.setup, saved.deal)
+        public = rules.view(self.state, TABLE)
+        for move in entry.moves:
+            before = rules.view(self.state, mover(move)) if mover(move) else public
+            state = rules.play(self.state, move, before)
+            self._advance(state, move, before, public := rules.view(state, TABLE))
+
+    def _advance(self, state: Any, move: Move, before: View, after: View) -> None:
+        steps = self.game.rules.steps
+        if not isinstance(move, Answer):
+            assert before.tap is not None
+            label = msg("the last {step}", step=steps[before.tap.id])
+        elif move.seat:
+            label = msg("{seat}'s {step}", seat=who(move.seat), step=steps[move.ask])
+        else:
+            label = msg("the {step}", step=steps[move.ask])
+        self._past.append((self.state, label))
+        if after.revealed:
+            self._past, self._barrier = [], after.revealed
+        self.state = state
+
+    def record_of(self, state: Any) -> Record | None:
+        setup, record = self.setup, self.game.rules.record(state)
+        head = {"game": setup.game, "players": setup.players, "options": list(setup.options)}
+        return None if record is None else head | record
+
+    def recap(self) -> tuple[Page, ...]:
+        """The verdict, and then the epilogue."""
+        last = self.game.rules.view(self.state, TABLE)
+        return () if self.record_of(self.state) is None else (Page(last.title, last.lines), *last.pages)
+
+
+class Session(Replay):
+    def __init__(
+        self, entry: Entry, catalogue: Catalogue, journal: Journal, now: Callable[[], float], names: Callable[[], Names]
+    ) -> None:
+        super().__init__(entry, catalogue)
+        self._journal = journal
+        self._now = now
+        self._names = names
+        self._counted_to: float | None = now()  # None while the clock stands
+        self._views = self._views_of(self.state)
+
+    @property
+    def over(self) -> bool:
+        return self.entry.status == FINISHED
+
+    def view(self, viewer: int) -> View:
+        return self._views[viewer]
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        return self.game.demo.hand(self.state, seat, self.entry.opening.cardboard)
+
+    def _views_of(self, state: Any) -> list[View]:
+        return [self.game.rules.view(state, viewer) for viewer in (TABLE, *self.setup.seats)]
+
+    def play(self, move: Move) -> None:
+        """All that a bug could trip over is worked out first, so a move that fails is never stored."""
+        before = self.view(mover(move))
+        state = self.game.rules.play(self.state, move, before)
+        views, record = self._views_of(state), self.record_of(state)
+        self._advance(state, move, before, views[TABLE])
+        self._views = views
+        self.entry.moves.append(move)
+        if record is not None:
+            self.entry.record, self.entry.status = record, FINISHED
+            self.stop_clock()
+        self.save()
+
+    def undoable(self, viewer: int) -> Text:
+        """What undo would take back. A seat may undo its own answer or a tap; the box, anything."""
+        if self.over or not self._past:
+            why = msg("The game is over.") if self.over else self._barrier
+            raise Refusal(msg("No going back. {reason}", reason=why))
+        if viewer != TABLE and mover(self.entry.moves[-1]) not in (TABLE, viewer):
+            raise Refusal(msg("The last move was another seat's. Undo it on the box."))
+        return self._past[-1][1]
+
+    def undo(self, viewer: int) -> Text:
+        self.undoable(viewer)
+        self.state, label = self._past.pop()
+        self._views = [replace(view, news=()) for view in self._views_of(self.state)]
+        self.entry.moves.pop()
+        self.entry.saved = min(self.entry.saved, len(self.entry.moves))
+        self.save()
+        return label
+
+    def abandon(self) -> None:
+        self.entry.status = ABANDONED
+        self.save()
+
+    def seconds(self) -> float:
+        return self.entry.seconds + (0 if self._counted_to is None else self._now() - self._counted_to)
+
+    def stop_clock(self, ago: float = 0) -> None:
+        self.entry.seconds, self._counted_to = max(self.entry.seconds, self.seconds() - ago), None
+
+    def start_clock(self) -> None:
+        self.entry.seconds, self._counted_to = self.seconds(), self._now()
+
+    def save(self) -> None:
+        if self._counted_to is not None:
+            self.start_clock()
+        self.entry.names = tuple((seat, name) for seat, name in self._names() if seat in self.setup.seats)
+        self._journal.save(self.entry)

@@ -1,0 +1,89 @@
+"""The one way that anything changes: an answer or a card goes to the activity, and everyone is shown the result."""
+
+from collections.abc import Callable
+
+from device.core.activity import Activity, Extra
+from device.core.idle import Idle
+from device.core.offers import Offers
+from device.core.presenter import Presenter
+from device.core.session import Session
+from device.panels.offer import Intent, Offer
+from device.system.errors import InputError
+from firmware.api.moves import Refusal, check_values
+from firmware.api.text import BLANK, Quote, Text
+from hal.ports import BOX
+
+
+class Table:
+    def __init__(self, presenter: Presenter, idle: Idle) -> None:
+        self.activity = Activity()
+        self.phones: set[int] = set()  # seats whose prompts go to a phone
+        self.extras: list[Extra] = []
+        self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
+        self.on_refusal: Callable[[Text], None] = lambda reason: None
+        self.offers = Offers(self.activity, self._take, set(), ())
+        self._presenter = presenter
+        self._idle = idle
+        self._moved = False
+
+    @property
+    def session(self) -> Session | None:
+        return self.activity.session
+
+    @property
+    def in_play(self) -> bool:
+        return self.session is not None and not self.session.over
+
+    def go(self, activity: Activity) -> None:
+        if activity is not self.activity:
+            self._presenter.begin(activity.dark)
+        self.activity, self._moved = activity, True
+
+    def tap(self, uid: bytes) -> None:
+        self._presenter.herald.hush()
+        self._presenter.box.notices.clear()
+        self._attempt(BOX, lambda: self.go(self.activity.tap(uid)))
+
+    def submit(self, offer: Offer, values: tuple[str, ...], panel: int | None) -> Text:
+        """Hand in an answer from a panel, or with none from a phone. Returns the refusal, if any."""
+
+        def take() -> None:
+            if not offer.prompt.aside:
+                check_values(offer.prompt, values)
+                offer.take(offer.intent(values))
+            if panel is not None:
+                self._presenter.panels[panel].answered(self._idle.now())
+
+        return self._attempt(panel, take)
+
+    def _take(self, intent: Intent) -> None:
+        self.go(self.activity.take(intent))
+
+    def _attempt(self, panel: int | None, change: Callable[[], None]) -> Text:
+        """The change is in the journal before anything acknowledges it."""
+        self._idle.touch()
+        self._moved = False
+        try:
+            change()
+        except (Refusal, InputError) as error:
+            reason = error.reason if isinstance(error, Refusal) else Quote(str(error))
+            if panel is not None:
+                self.on_refusal(reason)
+                self._presenter.refuse(panel, reason)
+            return reason
+        self._presenter.herald.taken(panel)
+        self.refresh(fresh=self._moved, first=panel or BOX)
+        return BLANK
+
+    def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
+        """Offer each panel what is now its own."""
+        self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.extras)
+        self._presenter.show(self.offers, fresh=fresh, teach=self.activity.teach, first=first)
+        for watcher in self.watchers:
+            watcher()
+
+    def part(self) -> None:
+        """The players have gone: free their seats, and forget their names."""
+        for extra in self.extras:
+            extra.part()
+        self.refresh()

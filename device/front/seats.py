@@ -1,0 +1,192 @@
+"""The table as phones, the PIN and the metrics have it. Apart from `call`, use it only on the table's thread."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from device.activities import Context
+from device.core.activity import Extra
+from device.core.health import Health
+from device.core.idle import Idle
+from device.core.offers import LookAtTable
+from device.core.presenter import Presenter
+from device.core.table import Table
+from device.locale.words import Names, Surface, Words, words_for
+from device.panels.offer import Offer, key_of
+from device.system.faults import Faults
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Page, Prompt, View
+from firmware.api.text import BLANK, Text, msg
+from hal.ports import BOX, Call, Event
+
+Result = TypeVar("Result")
+MOVED_ON = msg("The game has moved on. Look again.")
+
+
+def hand_over(events: "SimpleQueue[Event]", work: Callable[[], Result]) -> "Future[Result]":
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    events.put(Call(run))
+    return future
+
+
+class Status(Struct, frozen=True):
+    """What anyone who stands at the table can see."""
+
+    box: str
+    game: str  # the one in play or just over, if any
+    title: Text
+    phase: Text
+    seats: range
+    names: Names
+    in_play: bool
+    paused: bool
+    teach: bool
+    dark: bool
+    seconds: float
+    idle: float
+    pods: list[int]
+    phones: set[int]
+    passed: list[int]
+    troubles: tuple[Text, ...]
+    saving: bool
+    faults: int
+
+
+class Front:
+    def __init__(
+        self,
+        events: "SimpleQueue[Event]",
+        table: Table,
+        presenter: Presenter,
+        context: Context,
+        health: Health,
+        faults: Faults,
+        idle: Idle,
+    ) -> None:
+        self.now = idle.now
+        self._events = events
+        self._table = table
+        self._presenter = presenter
+        self._context = context
+        self._health = health
+        self._faults = faults
+        self._idle = idle
+        self._shown, self._shown_since = self.view(TABLE), self.now()
+        table.watchers.append(self._note_change)
+
+    def call(self, work: Callable[[], Result]) -> "Future[Result]":
+        """From any thread: have the table's thread do something."""
+        return hand_over(self._events, work)
+
+    def _note_change(self) -> None:
+        if (shown := self.view(TABLE)) != self._shown:
+            self._shown, self._shown_since = shown, self.now()
+
+    def status(self) -> Status:
+        """In a game, idle time runs from the last change that all could see. From the last press, it would let
+        anyone count the presses of a secret choice."""
+        table, session, activity = self._table, self._table.session, self._table.activity
+        return Status(
+            box=self._context.store.settings.preferences.name,
+            game=session.game.name if session else "",
+            title=session.game.entry.title if session else BLANK,
+            phase=table.offers.view(TABLE).title,
+            seats=activity.seats,
+            names=self._context.roster.names,
+            in_play=table.in_play,
+            paused=activity.paused is not None,
+            teach=activity.teach,
+            dark=activity.dark,
+            seconds=session.seconds() if session else 0,
+            idle=self.now() - self._shown_since if table.in_play else self._idle.seconds,
+            pods=sorted(self._presenter.panels.keys() - {BOX}),
+            phones=set(table.phones),
+            passed=list(table.offers.passed),
+            troubles=self._health.troubles(),
+            saving=self._health.saving,
+            faults=self._faults.count,
+        )
+
+    def totals(self) -> dict[str, tuple[int, float]]:
+        """For each game: how many were finished, and their seconds."""
+        store = self._context.store
+        return {game: store.journal.totals().get(game, (0, 0)) for game in store.catalogue}
+
+    def words(self, names: Names | None = None) -> Words:
+        """For a page, with the table's names or those of a past game. Any thread may ask."""
+        roster = self._context.roster
+        return words_for(Surface.WHOLE, roster.language, roster.names if names is None else names)
+
+    def view(self, seat: int) -> View:
+        return replace(self._table.offers.view(seat), known=None)
+
+    def _offers(self, seat: int) -> list[Offer]:
+        """The seat's question first, if it has one. A page shows what lies open without being asked."""
+        entries = (self._table.offers.own(seat), *self._table.offers.menu(seat))
+        return [e for e in entries if isinstance(e, Offer) and not isinstance(e.prompt.id, LookAtTable)]
+
+    def prompts(self, seat: int) -> list[Prompt]:
+        return [offer.prompt for offer in self._offers(seat)]
+
+    def answer(self, seat: int, key: str, values: tuple[str, ...]) -> Text:
+        """Returns the refusal, if any."""
+        for offer in self._offers(seat):
+            if key_of(offer.prompt) == key and not offer.prompt.aside:
+                return self._table.submit(offer, values, None)
+        return MOVED_ON
+
+    def check_names(self, names: Mapping[int, str]) -> None:
+        self._context.roster.with_changes(names)
+
+    def rename(self, names: Mapping[int, str]) -> None:
+        self._context.roster.rename(names)
+
+    def set_phones(self, seats: set[int]) -> None:
+        if seats != self._table.phones:
+            self._table.phones = seats
+            self.refresh()
+
+    def free_the_seats(self) -> None:
+        self._table.part()
+
+    def recall(self, key: str, kind: type[Result], default: Result) -> Result:
+        return self._context.store.settings.get(key, kind, default)
+
+    def remember(self, key: str, value: Any) -> None:
+        self._context.store.settings.set(key, value)
+
+    def join(self, extra: Extra, watcher: Callable[[], None] | None = None) -> None:
+        """Add to the box's menus, and be told of each change."""
+        table = self._table
+        table.extras.append(extra)
+        table.watchers += filter(None, [watcher])
+        if extra.poster() and table.session is None:
+            table.go(self._context.menu())
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._table.refresh()
+
+    def interrupt(self) -> None:
+        """Wake the box, and put an extra's question in front of whatever notice it shows."""
+        self._presenter.box.notices.clear()
+        self._idle.touch()
+        self.refresh()
+
+    def announce(self, title: Text, *lines: Text) -> None:
+        self._presenter.announce(title, *lines)
+
+    def post(self, page: Page) -> None:
+        self._presenter.post(page)

@@ -1,0 +1,121 @@
+"""The last step: a `Text`, for one surface, in one language, with the table's names."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from functools import lru_cache
+from gettext import NullTranslations
+from string import Formatter
+
+from firmware.api.text import Capital, Message, Numbered, Quote, Seats, Series, Text, Varied, Verbatim, msg
+
+Names = tuple[tuple[int, str], ...]  # by seat
+ENGLISH = NullTranslations()
+
+
+class Surface(Enum):
+    SHORT = "a small screen with five buttons"
+    WHOLE = "a page"
+    SPOKEN = "the voice"
+    TYPED = "the command line"
+
+
+@lru_cache(maxsize=1024)
+def _parts(template: str) -> tuple[tuple[str, str | None, bool], ...]:
+    """Each stretch of words, the argument that follows it, and whether that stands inside a sentence."""
+    return tuple((words, name, bool(re.search(r"[\w,] $", words))) for words, name, *_ in Formatter().parse(template))
+
+
+def _runs(numbers: Iterable[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return runs
+
+
+class Words:
+    """Only a message's own wording is ever a template, so a name or a card's text stays text."""
+
+    def __init__(self, surface: Surface, language: NullTranslations = ENGLISH, names: Names = ()) -> None:
+        self._surface = surface
+        self._language = language
+        self._names = dict(names)
+        self._render = lru_cache(maxsize=512)(self._rendered)
+
+    def __call__(self, text: Text) -> str:
+        return self._render(text, False)
+
+    def all(self, texts: Iterable[Text]) -> tuple[str, ...]:
+        return tuple(map(self, texts))
+
+    def _rendered(self, text: Text | int, inside: bool) -> str:
+        match text:
+            case Message():
+                return "".join(self._message(text, inside))
+            case Quote(words):
+                return words and self._language.gettext(words)
+            case Verbatim(words):
+                return words
+            case Seats(numbers):
+                return self._seats(numbers, inside)
+            case Numbered(number, inner):
+                tie = "\N{NO-BREAK SPACE}" if self._surface is Surface.SHORT else " "
+                return f"{number}{tie}{self(inner)}"
+            case Series(items, joint):
+                return joint.join(self._render(item, inside) for item in items)
+            case Capital(inner):
+                return (words := self(inner))[:1].upper() + words[1:]
+            case Varied():
+                return self._render(self._variant(text), inside)
+            case int():
+                return str(text)
+        raise TypeError(f"a {type(text).__name__} is no Text")
+
+    def _message(self, message: Message, inside: bool) -> Iterator[str]:
+        arguments, language = dict(message.arguments), self._language
+        count = arguments.get("n") if message.many else None
+        template = language.ngettext(message.id, message.many, count) if isinstance(count, int) else None
+        for at, (words, name, within) in enumerate(_parts(template or language.gettext(message.id))):
+            yield words
+            if name:
+                yield self._render(arguments[name], within or (inside and not at and not words))
+
+    def _variant(self, text: Varied) -> Text:
+        preferred = {
+            Surface.SHORT: None,
+            Surface.WHOLE: text.whole,
+            Surface.SPOKEN: text.spoken,
+            Surface.TYPED: text.whole if text.typed is None else text.typed,
+        }[self._surface]
+        return text.short if preferred is None else preferred
+
+    def _seats(self, seats: tuple[int, ...], inside: bool) -> str:
+        """Names first. Then "Seat 3", or "Seats 1-4, 7" with runs folded."""
+        if not seats:
+            return self(msg("nobody") if inside else msg("Nobody"))
+        parts = [self._names[seat] for seat in seats if seat in self._names]
+        if unnamed := [seat for seat in seats if seat not in self._names]:
+            numbers = Verbatim(", ".join(map(self._run, _runs(unnamed))))
+            if inside or parts:
+                forms = msg("seat {number}", number=numbers), msg("seats {numbers}", numbers=numbers)
+            else:
+                forms = msg("Seat {number}", number=numbers), msg("Seats {numbers}", numbers=numbers)
+            parts.append(self(forms[len(unnamed) > 1]))
+        return ", ".join(parts)
+
+    def _run(self, run: list[int]) -> str:
+        if len(run) < 3:
+            return ", ".join(map(str, run))
+        return self(Varied(Verbatim(f"{run[0]}-{run[-1]}"), spoken=msg("{low} to {high}", low=run[0], high=run[-1])))
+
+
+@lru_cache(maxsize=8)
+def words_for(surface: Surface, language: NullTranslations, names: Names) -> Words:
+    """Shared, so that what one has rendered is ready for the next."""
+    return Words(surface, language, names)
+
+
+typed = Words(Surface.TYPED)  # for the command line's own messages, and the log

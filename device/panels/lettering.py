@@ -1,0 +1,74 @@
+"""Words for a small screen: names cut to fit, and long pages shared among several screenfuls."""
+
+from collections import Counter
+from functools import lru_cache
+from gettext import NullTranslations
+from typing import NamedTuple
+
+from device.locale.words import ENGLISH, Names, Surface, Words
+from device.panels.screens import text_room
+from device.panels.typeset import BODY, undrawable, width, wrap, wrap_all
+from firmware.api.prompts import Page
+from firmware.api.text import Text
+
+ROWS = 3
+_NAME_WIDTHS = (112, 76, 52, 36)  # pixels
+
+
+class Leaf(NamedTuple):
+    """One screenful of a page."""
+
+    page: Page
+    lines: tuple[str, ...]
+    begins: tuple[Text, ...]  # the page's lines that begin here, for the voice to say whole
+
+
+def _cut(name: str, room: int, before: str = "") -> str:
+    if width(before + name) <= room:
+        return before + name
+    while len(name) > 1 and width(f"{before}{name}…") > room:
+        name = name[:-1].rstrip()
+    return f"{before}{name}…"
+
+
+def _within(names: Names, room: int) -> Names:
+    """Names that would come out alike get their seats' numbers. One that the type lacks letters for is left out."""
+    cut = {seat: (name, _cut(name, room)) for seat, name in names if not undrawable(name)}
+    alike = Counter(short.casefold() for _, short in cut.values())
+    return tuple(
+        (seat, short if alike[short.casefold()] == 1 else _cut(name, room, f"{seat}\N{NO-BREAK SPACE}"))
+        for seat, (name, short) in cut.items()
+    )
+
+
+class Lettering:
+    def __init__(self, language: NullTranslations = ENGLISH, names: Names = ()) -> None:
+        rosters = dict.fromkeys([*(_within(names, room) for room in _NAME_WIDTHS), ()])
+        self.ever_shorter = [Words(Surface.SHORT, language, roster) for roster in rosters]
+        self._leaves = lru_cache(maxsize=256)(self._split)
+
+    def leaves(self, page: Page, figure: str = "", *, heard: bool = False) -> tuple[Leaf, ...]:
+        """A page that is only `heard` has no need of the screenfuls that merely finish a line."""
+        leaves = self._leaves(page, figure)
+        return tuple(leaf for leaf in leaves if leaf.begins or leaf is leaves[0]) if heard else leaves
+
+    def _split(self, page: Page, figure: str) -> tuple[Leaf, ...]:
+        """A line that fits on one screen is not split across two. Names may take smaller type, to save a press."""
+        room, lines = text_room(page.icon, figure), self.ever_shorter[0].all(page.lines)
+        squeezed = lines != self.ever_shorter[-1].all(page.lines) and len(wrap_all(lines, room, BODY - 2)) <= ROWS + 1
+        if page.code or squeezed or len(wrap_all(lines, room, BODY - 1)) <= ROWS:
+            return (Leaf(page, lines, page.lines),)
+        screens: list[tuple[list[str], list[Text]]] = [([], [])]
+        for text, line in zip(page.lines, lines, strict=True):
+            rows = wrap(line, room)
+            if screens[-1][0] and len(rows) <= ROWS < len(screens[-1][0]) + len(rows):
+                screens.append(([], []))
+            for number, row in enumerate(rows):
+                if len(screens[-1][0]) == ROWS:
+                    screens.append(([], []))
+                screens[-1][0].append(row)
+                screens[-1][1].extend([text] * (number == 0))
+        return tuple(Leaf(page, tuple(rows), tuple(begins)) for rows, begins in screens)
+
+
+lettering_for = lru_cache(maxsize=2)(Lettering)

@@ -1,0 +1,110 @@
+"""The vocabulary of prompts on a small screen: what a panel shows."""
+
+from device.locale.words import Words
+from device.panels.draw import draw
+from device.panels.menus import Menu
+from device.panels.panel import Panel
+from device.panels.screens import Frame, Item, Listing, Screen, Sheet
+from device.panels.typeset import width
+from device.panels.walk import Walk
+from firmware.api.prompts import DONE, GO_ON, ChooseOne, ChooseSeveral, EnterNumber, Page, Read
+from firmware.api.text import BLANK, Text, msg, plural, who
+from hal.frames import WIDTH
+
+_MORE, _CHOOSE = msg("more"), msg("choose")
+
+
+def screen_of(panel: Panel) -> Screen:
+    """With players' names as long as they can be without anything being clipped."""
+    longest, *shorter = panel.lettering.ever_shorter
+    screen = _screen(panel, longest)
+    if shorter and draw(screen).clipped:
+        return next((tried for words in shorter if not draw(tried := _screen(panel, words)).clipped), screen)
+    return screen
+
+
+def _place(cursor: int, length: int) -> str:
+    return f"{cursor + 1}/{length}" if length > 1 else ""
+
+
+def secret_sheet(page: Page, words: Words, badge: str, place: str, ok: str = "") -> Sheet:
+    return Sheet(Frame(words(page.title), badge, place, ok, bool(place), True), words.all(page.lines), page.icon)
+
+
+def _screen(panel: Panel, words: Words) -> Screen:
+    walk, view = panel.walk, panel.view
+    badge = str(panel.number or "") or words(panel.timer or (msg("not saved") if panel.warning else BLANK))
+    if panel.peeking and walk and walk.secret and not panel.at_secrets:
+        return _step(walk, words, view.title, str(walk.offer.seat or ""))
+    if panel.peeking and view.secrets:
+        index = panel.secret_page % len(view.secrets)
+        return secret_sheet(view.secrets[index], words, badge, _place(index, len(view.secrets)))
+    if panel.notices:
+        page, lines, _ = panel.notices[0]
+        frame = Frame(words(page.title), badge, ok=words(_MORE if panel.notices[1:] else msg("close")))
+        return Sheet(frame, lines, page.icon, code=page.code)
+    if walk is None:
+        return _menu(panel.menu, words, badge) if panel.menu else _view(panel, words, badge)
+    seat, prompt = walk.offer.seat, walk.offer.prompt
+    if walk.secret and seat != panel.number:
+        call = (msg("{seat}:", seat=who(seat)), msg("take the box,"), msg("hold peek."))
+        return Sheet(Frame(words(view.title), badge, words(msg("Keep it to yourself"))), words.all(call), "eye")
+    if walk.secret:
+        return Sheet(Frame(words(view.title), badge, words(msg("Hold peek"))), (words(prompt.text),), "eye")
+    if panel.reading:
+        return _view(panel, words, badge)
+    title = (prompt.label if panel.action else BLANK) or view.title
+    return _step(walk, words, title, words(who(seat)) if seat != panel.number else badge)
+
+
+def _menu(menu: Menu, words: Words, badge: str) -> Listing:
+    entries, cursor = menu.place()
+    frame = Frame(words(menu.title), badge, f"{cursor + 1}/{len(entries)}", words(_CHOOSE), arrows=True)
+    return Listing(frame, "", tuple(Item(words(entry.label)) for entry in entries), cursor)
+
+
+def _view(panel: Panel, words: Words, badge: str) -> Sheet:
+    leaves, current = panel.leaves()
+    at, waiting = panel.leaf % len(leaves), panel.view.waiting
+    ok = words(_MORE if panel.must_read_on else panel.bare_ok)
+    hint = place = _place(at, len(leaves))
+    if not (ok or at):
+        if panel.number in waiting:
+            hint, place = words(msg("Your turn")), ""
+        elif waiting:
+            hint, place = words(msg("Waiting for {seats}", seats=who(*waiting))), ""
+            if len(waiting) > 1 and width(hint, 10) >= WIDTH:
+                hint = words(plural("Waiting for {n} player", "Waiting for {n} players", len(waiting)))
+        elif panel.view.secrets:
+            hint = f"{hint}    {words(msg('peek: secrets'))}".strip()
+    page, lines, _ = leaves[at]
+    frame = Frame(words(page.title), badge, hint, ok, arrows=bool(place))
+    return Sheet(frame, lines, page.icon, panel.view.figure * (at < current))
+
+
+def _step(walk: Walk, words: Words, title: Text, badge: str) -> Screen:
+    step, prompt = walk.step, walk.step.prompt
+    place = _place(step.cursor, step.length)
+
+    def frame(title: Text, ok: Text, hint: str = place) -> Frame:
+        return Frame(words(title), badge, hint, words(ok), bool(hint), walk.secret)
+
+    match prompt:
+        case Read():
+            page, lines, _ = step.leaf
+            ok = _MORE if step.cursor + 1 < step.length else prompt.ok or (GO_ON if prompt.then else DONE)
+            figure = "" if prompt.count is None else str(prompt.count)
+            lines = words.all(page.lines) if walk.secret else lines
+            return Sheet(frame(page.title or title, ok), lines, page.icon, figure, page.code)
+        case EnterNumber():
+            around = frame(title, msg("enter"), words(msg("change")))
+            return Sheet(around, (words(prompt.text),), figure=str(prompt.low + step.cursor))
+        case ChooseOne() if (choice := step.choices[step.cursor]).note:
+            return Sheet(frame(choice.label, _CHOOSE), (words(choice.note),))
+        case ChooseOne():
+            items, ok = [Item(words(choice.label), choice.icon) for choice in step.choices], _CHOOSE
+        case ChooseSeveral():
+            items = [Item(words(c.label), "square-check" if c.key in step.ticked else "square") for c in step.choices]
+            items.append(Item(words(prompt.done) + f" ({len(step.ticked)})" * bool(step.ticked), "play"))
+            ok = msg("tick") if step.cursor < len(step.choices) else msg("go")
+    return Listing(frame(title, ok), words(prompt.text), tuple(items), step.cursor)

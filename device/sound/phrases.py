@@ -1,0 +1,86 @@
+"""The vocabulary of prompts for the ear: what is said of a panel, and of the game. All of it is public."""
+
+from collections.abc import Iterable
+
+from device.panels.lettering import Leaf
+from device.panels.panel import Panel
+from device.panels.walk import Step
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View, chain
+from firmware.api.text import BLANK, Numbered, Text, digits, mentioned, msg, run_on, who
+
+Phrases = tuple[Text, ...]
+_COUNT_TO_CHOOSE = msg("To choose, press next that many times, then OK.")
+
+
+def _numbered(number: int, label: Text) -> Text:
+    has_it = isinstance(label, Numbered) and label.number == number
+    return label if has_it else msg("{number}: {option}", number=number, option=label)
+
+
+def read_out(prompt: Prompt) -> Phrases:
+    """A secret prompt's questions and numbered options, for all to hear before anyone answers."""
+    phrases: list[Text] = []
+    for step in chain(prompt):
+        if step.say and step.say in phrases:  # the same question about each in turn
+            continue
+        phrases.append(step.say or step.text)
+        match step:
+            case Read():
+                phrases += [page.legend for page in step.pages]
+                phrases.append(msg("For each page, press OK to feel it, and again to go on."))
+            case ChooseOne(hidden=False) | ChooseSeveral(hidden=False):
+                phrases += [*(_numbered(n, choice.label) for n, choice in enumerate(step.choices, 1)), _COUNT_TO_CHOOSE]
+            case EnterNumber():
+                phrases.append(_COUNT_TO_CHOOSE)
+        if isinstance(step, ChooseSeveral):
+            phrases.append(msg("Press OK alone when you have finished."))
+    return tuple(phrases)
+
+
+def situation(table: View, asks: Iterable[Prompt]) -> Phrases:
+    """Where the game is, and what the seats are asked."""
+    phrases = [table.title, *table.lines]
+    if table.waiting and mentioned(run_on(*table.lines)).isdisjoint(table.waiting):
+        phrases.append(msg("Waiting for {seats}.", seats=who(*table.waiting)))
+    for reading in dict.fromkeys(read_out(prompt) for prompt in asks if prompt.secret):
+        phrases += reading
+    return tuple(phrases)
+
+
+def _leaf(leaf: Leaf) -> Phrases:
+    return leaf.page.title, run_on(*leaf.begins)
+
+
+def _step(step: Step) -> Phrases:
+    """The question and the option in hand."""
+    prompt = step.prompt
+    question = prompt.say or prompt.text
+    match prompt:
+        case Read():
+            return _leaf(step.leaf) if prompt.pages else (question,)
+        case EnterNumber():
+            return question, digits(prompt.low + step.cursor)
+        case ChooseSeveral() if step.cursor == len(step.choices):
+            return question, prompt.done
+    choice = step.choices[step.cursor]
+    if isinstance(prompt, ChooseOne):
+        return question, choice.label, choice.note
+    if choice.key in step.ticked:
+        return question, msg("{option}: on", option=choice.label)
+    return question, msg("{option}: off", option=choice.label)
+
+
+def in_the_open(panel: Panel) -> Phrases:
+    walk = panel.walk
+    if walk is None and panel.menu:
+        entries, cursor = panel.menu.place()
+        return panel.menu.title, entries[cursor].label
+    if walk and walk.secret:
+        return (msg("{seat}, take the box.", seat=who(walk.offer.seat)),) if walk.offer.seat != panel.number else ()
+    if walk and not panel.reading:
+        whose = msg("{seat}.", seat=who(walk.offer.seat)) if walk.offer.seat and not panel.action else BLANK
+        return whose, *_step(walk.step)
+    leaves, current = panel.leaves()
+    if panel.leaf % len(leaves) >= current:
+        return _leaf(leaves[panel.leaf % len(leaves)])
+    return (msg("OK: {action}.", action=panel.bare_ok),) if walk else ()

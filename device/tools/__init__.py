@@ -1,0 +1,1 @@
+"""What the commands do apart from running a table."""

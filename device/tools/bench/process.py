@@ -1,0 +1,180 @@
+"""What the whole process costs: idling, starting, memory, speech and imports. Linux only."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from device.app import App
+from device.cards.cardlist import read_card_list
+from device.cards.transfer import import_cards
+from device.catalogue import installed_games
+from device.demo.run import demo_table
+from device.sound.voice import Voice
+from device.storage.store import Store
+from device.system.config import SoundConfig
+from device.tools.bench import percentile_99
+from hal.mock import MockHardware
+from hal.pi.speaker import AlsaSpeaker
+from hal.ports import BOX
+
+Row = tuple[object, ...]
+_LIBRARIES = "import gpiozero, luma.oled.device, luma.core.interface.serial, smbus2, PIL.Image; print('lit\\nready')"
+
+
+def resident_megabytes(pid: int | str = "self") -> float:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def _cpu_seconds(pid: int) -> float:
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir()) / 1e9
+
+
+@contextmanager
+def started(*arguments: str, pods: int = 12) -> Iterator[tuple[int, dict[bytes, float]]]:
+    """A Python process, and how long it took to say "lit" (the box's screen) and "ready"."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | {"PODS": str(pods)}
+    ) as child:
+        try:
+            assert child.stdout is not None
+            yield child.pid, {child.stdout.readline().strip(): time.perf_counter() - start for _ in range(2)}
+        finally:
+            child.terminate()
+
+
+def service(data: Path) -> tuple[str, ...]:
+    return "-m", "device.cli.on_models", "--data", str(data)
+
+
+def _start_times(rounds: int, *commands: tuple[str, ...]) -> list[tuple[float, float]]:
+    times: list[list[dict[bytes, float]]] = [[] for _ in commands]
+    for _ in range(rounds):
+        for taken, command in zip(times, commands, strict=True):
+            with started(*command) as (_, seconds):
+                taken.append(seconds)
+    return [(median(t[b"lit"] for t in taken), median(t[b"ready"] for t in taken)) for taken in times]
+
+
+def _stock_journal(data: Path, games: int) -> None:
+    """One game is played and copied; one more is left in its first round."""
+    with Store(data, installed_games(), owner=True, pretend=True) as store:
+        players = demo_table(store, "mock", 12, Random(0))
+        players.play("ghost-letters", 12)
+        with store.database.writing() as db:
+            for row in range(2, games + 1):
+                db.execute(
+                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap,"
+                    " names, link, tried FROM games WHERE id = 1",
+                    (row,),
+                )
+                db.execute("INSERT INTO moves SELECT ?, number, move FROM moves WHERE game = 1", (row,))
+        players.start("ghost-letters", 12, ())
+        players.play_on(until=lambda: players.table.offers.view(BOX).timed)
+
+
+def _import_seconds(data: Path, cards: int) -> float:
+    listed = ("name,kind,uid\n" + "".join(f"Clue {n},clue,04{n:012X}\n" for n in range(cards))).encode()
+    times = []
+    for attempt in range(9):
+        with Store(data / f"import-{cards}-{attempt}", installed_games()) as store:
+            start = time.perf_counter()
+            import_cards(
+                store.library,
+                read_card_list(listed, "list", store.catalogue["ghost-letters"]),
+                "list",
+                "ghost-letters",
+                "mine",
+            )
+            times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _speech_latencies(data: Path, rounds: int) -> list[float]:
+    """From a press to the first samples out of the real aplay, which plays into a pipe."""
+    os.mkfifo(pipe := data / "speaker")
+    bench, latencies = MockHardware(), []
+    ear = os.open(pipe, os.O_RDWR | os.O_NONBLOCK)
+
+    def hears() -> bool:
+        try:
+            return bool(os.read(ear, 1 << 20))
+        except BlockingIOError:
+            return False
+
+    with closing(AlsaSpeaker(f"file:{pipe},raw", bench.events.put)) as speaker:
+        bench.speaker = speaker  # type: ignore[assignment]
+        app = App(bench, Store(None, installed_games()), voice=Voice(SoundConfig(), None))
+        app.presenter.set_eyes_free(True)
+        for _ in range(rounds + 10):  # the first time round the menu fills the cache
+            quiet_since = time.perf_counter()
+            while time.perf_counter() - quiet_since < 0.1:
+                quiet_since = time.perf_counter() if hears() else quiet_since
+                time.sleep(0.001)
+            start = time.perf_counter()
+            for down in (True, False):
+                bench.set_button(BOX, "next", down)
+                app.run_for(0.01)
+            while not hears() and time.perf_counter() - start < 2:
+                time.sleep(0.000_5)
+            latencies.append(time.perf_counter() - start)
+    os.close(ear)
+    return latencies[10:]
+
+
+def figures(scale: float) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        data, rounds = Path(scratch), max(3, int(15 * scale))
+        with started(*service(data / "idle")) as (pid, _):
+            time.sleep(3)
+            before = _cpu_seconds(pid)
+            time.sleep(rounds)
+            yield (
+                "idle CPU at the menu, 12 pods, the models' own included",
+                f"{(_cpu_seconds(pid) - before) / rounds:.1%}",
+                "2% of a core",
+            )
+        (libraries, _), (ours, ready) = _start_times(3 * rounds, ("-uc", _LIBRARIES), service(data / "idle"))
+        result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
+        yield "start to first screen, against importing the hardware libraries", result, "2 times"
+        yield "and to the menu, which follows that screen", f"{ready / libraries:.2f} times ({ready * 1e3:.0f} ms)", ""
+        _stock_journal(data / "few", 10)
+        _stock_journal(data / "many", stored := int(10_000 * scale))
+        (_, few), (_, many) = _start_times(3 * rounds, service(data / "few"), service(data / "many"))
+        yield (
+            f"start and resume with {stored:,} stored games, against 10",
+            f"{many / few:.2f} times",
+            "1.2 times",
+        )
+        yield (
+            "import of 1,500 cards, against 150",
+            f"{_import_seconds(data, 1500) / _import_seconds(data, 150):.1f} times",
+            "12 times",
+        )
+        if shutil.which("aplay") and shutil.which("espeak-ng"):
+            latency = f"{percentile_99(_speech_latencies(data, max(10, int(100 * scale)))) * 1e3:.0f} ms"
+        else:
+            latency = "not measured: it needs aplay and espeak-ng"
+        yield "press to the start of a cached phrase, 99th percentile", latency, "100 ms"
+
+
+def memory(scale: float) -> Iterator[Row]:
+    """The games run on `mock`, for speed, with the hardware libraries loaded as on a Pi."""
+    import hal.pi.board  # noqa: F401
+
+    games, sizes = int(1000 * scale), {}
+    with tempfile.TemporaryDirectory() as data, Store(Path(data), installed_games(), owner=True, pretend=True) as store:
+        players = demo_table(store, "mock", 12, Random(0))
+        for number in range(1, games + 1):
+            players.play("ghost-letters", 12)
+            sizes[number] = resident_megabytes()
+    result = ", ".join(f"{sizes[number]:.1f} MB after {number:,}" for number in (games // 10, games // 2, games))
+    yield "resident memory over 12-player games", result, "60 MB, and flat"

@@ -1,0 +1,196 @@
+"""Every kind of screen, gathered by playing."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from gettext import NullTranslations
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from PIL import Image
+
+from device.activities import ToMenu
+from device.activities.cards import CardTask, Rename
+from device.activities.decks import Check, Enrol, Identify, Replace, Report
+from device.activities.lobby import StartGuide
+from device.activities.play import Pause
+from device.app import App
+from device.catalogue import Catalogue
+from device.core.roster import ALL_SEATS, Roster
+from device.demo.hands import Motions
+from device.demo.players import WIDEST_NAMES, DemoPlayers
+from device.locale.words import ENGLISH, typed
+from device.panels.draw import cannot_draw, draw
+from device.panels.menus import Entry, Group
+from device.panels.screens import Listing, Screen
+from device.panels.showing import screen_of
+from device.storage.library import Tagged, pretend_uid
+from device.storage.store import Store
+from device.web.host.pin import Pin, SeePin
+from device.web.phone.phones import Admit, Line, Phones
+from firmware.api.game import UNTAGGED, Game
+from firmware.api.moves import TABLE
+from firmware.api.packs import CLUE
+from firmware.api.prompts import Read
+from hal.frames import HEIGHT, WIDTH, unpack
+from hal.mock import MockHardware
+from hal.ports import BOX
+
+LONG_NAME = "Grandmother's whalebone corset"
+
+_SCALE = 4
+
+
+class Camera(MockHardware):
+    """Keeps the first screen of each kind, and every screen that is clipped."""
+
+    def __init__(self, pods: int, album: dict[str, Screen]) -> None:
+        super().__init__(range(1, pods + 1))
+        self.app: App | None = None
+        self._album = album
+
+    def show(self, panel: int, frame: bytes, *, urgent: bool = False) -> None:
+        super().show(panel, frame)
+        if self.app and (shown := self.app.presenter.panels.get(panel)):
+            screen, session = screen_of(shown), self.app.table.session
+            around = screen.frame
+            shape = "" if not isinstance(screen, Listing) else "list" if session else f"list {screen.items[0].icon}"
+            words = (session.game.name if session else "menu", around.title, shape, "secret" * around.secret)
+            name = "-".join(re.findall(r"[^\W\dш]+", " ".join(words).lower()))
+            if panel == BOX and shown.counting and not (shown.peeking or shown.notices):
+                name = "take-the-box"
+            if LONG_NAME[:11] in repr(screen) or WIDEST_NAMES[0][:2] in repr(screen):
+                name += "-long-name"
+            self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
+
+
+def _paths(entries: Sequence[Entry]) -> Iterator[list[Hashable]]:
+    for entry in entries:
+        if isinstance(entry, Group):
+            yield from ([entry.key, *path] for path in _paths(entry.entries[:4]))
+        elif not (isinstance(entry.prompt, Read) and entry.prompt.bare):
+            yield [entry.key]
+
+
+def _browse(players: DemoPlayers, number: int) -> Motions:
+    """Turn every page, peek at every secret, and open everything in the menu."""
+    hands, panel = players.hands, players.app.presenter.panels[number]
+    yield from hands.clear(panel, number)
+    for _ in range(3 * len(panel.view.pages) + 1):
+        yield from hands.press(number, "next")
+    yield from hands.hold(number, "peek")
+    for _ in panel.view.secrets:
+        yield from hands.press(number, "next")
+    yield from hands.let_go(number, "peek")
+    for path in list(_paths(panel.entries())):
+        yield from hands.clear(panel, number)
+        yield from hands.open(panel, path, number)
+    yield from hands.clear(panel, number)
+
+
+def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
+    """Players, pods and options: the largest, the smallest and a middling table, with most kit and with least."""
+    entry = game.entry
+    for count in dict.fromkeys((entry.players[-1], entry.players[0], min(entry.usual + 1, entry.players[-1]))):
+        for pods in (count, 0):
+            wanted = [option for option in reversed(list(entry.options)) if option != UNTAGGED and pods]
+            options = [UNTAGGED] if not pods and UNTAGGED in entry.options else []
+            for option in wanted * 2:  # one may need another
+                options += [option] * (option not in options and entry.allows(count, [*options, option]))
+            yield count, pods, options
+            if options and pods:
+                yield count, pods, []
+
+
+class Gallery:
+    def __init__(self, catalogue: Catalogue, language: NullTranslations = ENGLISH) -> None:
+        self.album: dict[str, Screen] = {}
+        self._catalogue = catalogue
+        self._language = language
+
+    def _seat(self, pods: int, seed: int, *, pretend: bool = True) -> DemoPlayers:
+        camera, store = Camera(pods, self.album), Store(None, self._catalogue, pretend=pretend)
+        roster = Roster(None, self._language)
+        camera.app = App(camera, store, rng=Random(seed), roster=roster, power_off=lambda: None)
+        store.settings.prefer(talk_seconds=45)
+        camera.app.run_for(1)
+        return DemoPlayers(camera.app, camera, Random(seed))
+
+    def games(self) -> None:
+        for game in self._catalogue.values():
+            for count, pods, options in _tables(game):
+                for seed in (0, 1):
+                    self._game(self._seat(pods, seed), game.name, count, options, long_names=seed == 1)
+
+    def _game(self, players: DemoPlayers, game: str, count: int, options: list[str], *, long_names: bool) -> None:
+        app, (name, pack) = players.app, self._catalogue.usual_pack(game)
+        if long_names:
+            app.roster.rename(dict(enumerate(WIDEST_NAMES, 1)))
+            for number, card in enumerate(pack.of_kind(CLUE)):
+                app.store.library.rename(Tagged(game, name, card.id), f"{LONG_NAME[:-3]}{number:3}")
+        players.start(game, count, options)
+        assert app.table.session is not None
+        moves = app.table.session.entry.moves
+        for stop in (70, 10_000):
+            players.play_on(until=lambda stop=stop: len(moves) >= stop)  # type: ignore[misc]
+            for number in list(app.presenter.panels)[:3]:
+                players.perform(_browse(players, number))
+        for card in pack.cards[:3]:
+            players.perform(players.hands.tap(pretend_uid(game, name, card.id)))
+
+    def cards(self) -> None:
+        for game in [name for name, game in self._catalogue.items() if game.cards.tagged_kinds][:1]:
+            players, deck = self._seat(2, 0, pretend=False), (game, self._catalogue.usual_pack(game)[0], 1)
+            hands, tags = players.hands, [pretend_uid("", "", str(number)) for number in range(4)]
+            for task, taps in (
+                (CardTask(Enrol, deck), tags[:3]),
+                (CardTask(Identify), [tags[0], b"\x08abc"]),
+                (CardTask(Replace, deck), []),
+                (CardTask(Rename), tags[:1]),
+                (CardTask(Check, deck), tags[1:]),
+            ):
+                players.perform(hands.do(TABLE, task))
+                for uid in taps:
+                    players.perform(hands.tap(uid))
+                if task.work is Check:
+                    players.perform(hands.do(TABLE, Report()))
+                    players.perform(_browse(players, BOX))
+                players.perform(hands.do(TABLE, ToMenu()))
+
+    def welcome(self) -> None:
+        players = self._seat(2, 0, pretend=False)
+        app, hands = players.app, players.hands
+        players.perform(_browse(players, BOX))
+        app.run_for(70)
+        players.perform(hands.press(BOX, "ok"))
+        for game in [game for game in self._catalogue.values() if game.entry.guide is not None][:1]:
+            players.perform(hands.do(TABLE, StartGuide(game.name, game.entry.usual)))
+            assert isinstance(app.hardware, Camera)
+            app.hardware.plug(2, False)
+            app.run_for(20)
+            players.perform(hands.do(TABLE, Pause()))
+
+    def cafe(self) -> None:
+        players = self._seat(0, 0)
+        front = players.app.front()
+        phones, line = Phones(front, lambda: "http://192.168.100.200:8080"), Line(lambda message: None, "")
+        phones.attach()
+        front.join(Pin(front))
+        players.perform(players.hands.do(TABLE, SeePin()))
+        phones.open(line, "")
+        phones.knock(line, ALL_SEATS[-1], WIDEST_NAMES[-1])
+        players.perform(players.hands.do(TABLE, Admit(True)))
+        players.perform(_browse(players, BOX))
+
+    def gather(self) -> dict[str, Screen]:
+        for visit in (self.welcome, self.cards, self.cafe, self.games):
+            visit()
+        return self.album
+
+
+def save_gallery(folder: Path, catalogue: Catalogue) -> int:
+    folder.mkdir(parents=True, exist_ok=True)
+    frames = {name: draw(screen).frame for name, screen in Gallery(catalogue).gather().items()}
+    for name, frame in (frames | {"cannot-draw": cannot_draw(typed)}).items():
+        unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(folder / f"{name}.png")
+    return len(frames) + 1

@@ -1,0 +1,218 @@
+"""The host page. It is given the table's public status and nothing else of a game in play."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import date
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from device.core.history import summary
+from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
+from device.front.archive import Archive
+from device.front.host import HostFront
+from device.front.seats import Front
+from device.system.config import Preferences
+from device.system.errors import InputError
+from device.web.host.charts import charts
+from device.web.host.files import HostFiles
+from device.web.host.pin import SIGNED_IN_FOR, Pin
+from device.web.phone.phones import Phones
+from device.web.server import Handler, on_table
+from firmware.api.moves import Refusal
+from firmware.api.packs import tidy
+from firmware.api.text import who
+
+COOKIE = "letterbox_host"
+Form = Mapping[str, Any]
+
+
+class HostPages:
+    def __init__(self, front: Front, host: HostFront, archive: Archive, phones: Phones, pin: Pin) -> None:
+        self._front = front
+        self._host = host
+        self._archive = archive
+        self._phones = phones
+        self._pin = pin
+        self._files = HostFiles(front, host, archive)
+        self._message = ""  # shown once, after a form has been sent
+
+    @cached_property
+    def _templates(self) -> Any:
+        import jinja2
+
+        folder = Path(__file__).parents[1] / "templates"
+        return jinja2.Environment(loader=jinja2.FileSystemLoader(folder), autoescape=True)
+
+    def _page(self, template: str, status: int = 200, **values: Any) -> web.Response:
+        values = {"box": self._host.preferences.name, "words": self._front.words()} | values
+        text = self._templates.get_template(template).render(values)
+        return web.Response(text=text, status=status, content_type="text/html")
+
+    def routes(self) -> list[web.RouteDef]:
+        files = self._files
+        pages: dict[str, Handler] = {
+            "": self._home,
+            "/status": self._status,
+            "/history.csv": files.history,
+            "/cards.csv": files.cards,
+            "/cards.pdf": files.print,
+            "/backup.zip": files.backup,
+        }
+        forms: dict[str, Callable[[web.Request], Awaitable[str]]] = {
+            "/table": self._on_table(self._command),
+            "/settings": self._on_table(self._settings),
+            "/players": self._on_table(self._players),
+            "/naming": self._on_table(self._naming),
+            "/name": self._on_table(self._name),
+            "/pack": files.upload,
+            "/restore": files.restore,
+            "/sign-out": self._sign_out,
+        }
+        return [
+            web.post("/host/sign-in", self._sign_in),
+            web.get(r"/recap/{game:\d{1,12}}-{key:[0-9a-f]+}", self._politely(self._recap)),
+            *(web.get(f"/host{path}", self._behind_pin(page)) for path, page in pages.items()),
+            *(web.post(f"/host{path}", self._behind_pin(self._then_home(form))) for path, form in forms.items()),
+        ]
+
+    def _politely(self, handler: Handler) -> Handler:
+        async def polite(request: web.Request) -> web.StreamResponse:
+            try:
+                return await handler(request)
+            except InputError as error:
+                return self._page("sorry.html", 400, message=str(error))
+            except Refusal as refusal:
+                return self._page("sorry.html", 400, message=self._front.words()(refusal.reason))
+            except web.HTTPRequestEntityTooLarge:
+                message = "That file is over the limit: 5 MB for a pack, 100 MB for a backup."
+                return self._page("sorry.html", 413, message=message)
+            except OSError as error:
+                return self._page("sorry.html", 507, message=f"The disk would not take it: {error.strerror}.")
+
+        return polite
+
+    def _behind_pin(self, handler: Handler) -> Handler:
+        async def guarded(request: web.Request) -> web.StreamResponse:
+            if not self._pin.is_signed_in(request.cookies.get(COOKIE, "")):
+                return self._page("sign-in.html", 401)
+            return await handler(request)
+
+        return self._politely(guarded)
+
+    def _then_home(self, form: Callable[[web.Request], Awaitable[str]]) -> Handler:
+        async def handler(request: web.Request) -> web.StreamResponse:
+            self._message = await form(request)
+            raise web.HTTPSeeOther("/host")
+
+        return handler
+
+    def _on_table(self, work: Callable[[Form], str]) -> Callable[[web.Request], Awaitable[str]]:
+        async def handler(request: web.Request) -> str:
+            form = await request.clone(client_max_size=8192).post()
+            return await on_table(self._front, partial(work, form))
+
+        return handler
+
+    async def _sign_in(self, request: web.Request) -> web.StreamResponse:
+        form = await request.clone(client_max_size=256).post()
+        if token := self._pin.sign_in(str(form.get("pin", ""))):
+            home = web.HTTPSeeOther("/host")
+            home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, path="/host", httponly=True, samesite="Strict")
+            raise home
+        wait = self._pin.wait()
+        message = f"Too many wrong tries. Wait {wait} seconds." if wait else "That is not the PIN."
+        return self._page("sign-in.html", 429 if wait else 401, message=message)
+
+    async def _sign_out(self, request: web.Request) -> str:
+        self._pin.sign_out(request.cookies[COOKIE])
+        return ""
+
+    def _now(self) -> dict[str, Any]:
+        front, status = self._front, self._front.status()
+        return {
+            "now": status,
+            "phones": [(seat, who(seat), seat in status.phones) for seat in sorted(self._phones.seats)],
+            "calls": [(seat and who(seat), int((front.now() - at) // 60)) for seat, at in self._phones.calls.items()],
+            "tapped": self._host.tapped(),
+        }
+
+    async def _status(self, request: web.Request) -> web.Response:
+        return self._page("status.html", **await on_table(self._front, self._now))
+
+    async def _home(self, request: web.Request) -> web.Response:
+        archive, words = self._archive, self._front.words()
+
+        def title(game: str) -> str:
+            return words(archive.title_of(game))
+
+        latest, bars = await self._files.slowly(
+            lambda: (archive.latest(20), charts(archive.finished(), title, date.today()))
+        )
+        message, self._message = self._message, ""
+        return self._page(
+            "host.html",
+            message=message,
+            preferences=self._host.preferences,
+            seats=ALL_SEATS,
+            longest_name=LONGEST_PLAYER_NAME,
+            recent=self._host.recent_names(),
+            games=[(game, title(game)) for game in archive.games_with_cards()],
+            decks=await on_table(self._front, self._host.decks),
+            charts=bars,
+            past=[(summary(game), title(game.record["game"]), f"/recap/{game.id}-{game.link}") for game in latest],
+            **await on_table(self._front, self._now),
+        )
+
+    async def _recap(self, request: web.Request) -> web.Response:
+        game, key = int(request.match_info["game"]), request.match_info["key"]
+        recap = await self._files.slowly(partial(self._archive.recap, game, key))
+        if recap is None:
+            raise web.HTTPNotFound
+        words = self._front.words(recap.names)
+        return self._page("recap.html", words=words, title=self._archive.title_of(recap.game), pages=recap.pages)
+
+    def _command(self, form: Form) -> str:
+        match form.get("do"):
+            case "answered":
+                self._phones.calls.clear()
+            case "pause" | "resume" as command:
+                self._host.pause(command == "pause")
+            case "reset":
+                self._host.reset()
+                return "The table is reset, and every seat is free."
+            case _:
+                raise InputError("That cannot be done just now.")
+        return ""
+
+    def _settings(self, form: Form) -> str:
+        changes: dict[str, Any] = {}
+        for key in Preferences.__struct_fields__:
+            default, given = getattr(Preferences(), key), tidy(str(form.get(key, "")))
+            if isinstance(default, bool):
+                changes[key] = key in form
+            elif key in form:
+                changes[key] = int(given) if isinstance(default, int) and given.isdecimal() else given
+        try:
+            self._host.prefer(changes)
+        except ValueError as error:
+            raise InputError(f"Nothing was changed: {error}.") from None
+        return "The settings are saved."
+
+    def _players(self, form: Form) -> str:
+        """Only what was typed over counts, so a form that was left open undoes no name given since."""
+        if form.get("do") == "forget":
+            self._host.forget_recent_names()
+            return "The recent names are forgotten."
+        typed = {seat: str(form[f"seat-{seat}"]) for seat in ALL_SEATS if f"seat-{seat}" in form}
+        self._host.name_seats({seat: name for seat, name in typed.items() if name != form.get(f"was-{seat}", "")})
+        return "The names are saved."
+
+    def _naming(self, form: Form) -> str:
+        self._host.start_naming(*self._files.deck(form.get("deck")))
+        return "Tap a card on the box, and type its name here."
+
+    def _name(self, form: Form) -> str:
+        self._host.name_card(str(form.get("card")), str(form.get("name", "")))
+        return "Named. Tap the next card."

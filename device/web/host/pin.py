@@ -1,0 +1,76 @@
+"""The host page's PIN. It is made at first start and shown on the box; only a hash of it is kept."""
+
+import hashlib
+import hmac
+import secrets
+import time
+
+from device.core.activity import Extra
+from device.front.seats import Front
+from device.panels.offer import Intent, Offer
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Action, Page, Read
+from firmware.api.text import Verbatim, msg
+
+FREE_TRIES = 3
+LONGEST_WAIT = 900
+SIGNED_IN_FOR = 12 * 3600
+
+
+def _hash(pin: str, salt: str) -> str:
+    return hashlib.pbkdf2_hmac("sha256", pin.encode(errors="replace"), salt.encode(), 20_000).hex()
+
+
+class SeePin(Action, frozen=True):
+    pass
+
+
+class Pin(Extra):
+    def __init__(self, front: Front) -> None:
+        self._front = front
+        self._unseen = ""
+        self._kept = front.recall("pin", dict[str, str], {})
+        if not {"salt", "hash"} <= self._kept.keys():
+            self._unseen, salt = f"{secrets.randbelow(10**6):06}", secrets.token_hex(16)
+            self._kept = {"salt": salt, "hash": _hash(self._unseen, salt)}
+        self._failures = 0
+        self._closed_until = 0.0
+        self._sessions: dict[str, float] = {}
+
+    def interruption(self) -> Offer | None:
+        """Until the owner has seen it, it is not stored, so a restart makes another."""
+        if not self._unseen:
+            return None
+        digits = Verbatim(f"{self._unseen[:3]} {self._unseen[3:]}")
+        page = Page(msg("Host PIN"), (digits, msg("Write it down. It is shown only now.")))
+        see = Read(SeePin(), msg("Owner: see the PIN for the host page."), secret=True, pages=(page,))
+        return Offer(TABLE, see, self._seen)
+
+    def _seen(self, intent: Intent) -> None:
+        self._unseen = ""
+        self._front.remember("pin", self._kept)
+
+    def wait(self) -> int:
+        """Seconds until another try is heard. It holds for every address, since addresses are cheap."""
+        return max(0, int(self._closed_until - time.monotonic() + 0.999))
+
+    def sign_in(self, pin: str) -> str:
+        """A session token, or nothing."""
+        if self.wait():
+            return ""
+        now = time.monotonic()
+        if not hmac.compare_digest(_hash("".join(pin.split()), self._kept["salt"]), self._kept["hash"]):
+            self._failures += 1
+            if self._failures >= FREE_TRIES:
+                self._closed_until = now + min(LONGEST_WAIT, 5 * 2 ** min(10, self._failures - FREE_TRIES))
+            return ""
+        self._failures = 0
+        token = secrets.token_urlsafe(32)
+        self._sessions = {**dict(list(self._sessions.items())[-15:]), token: now + SIGNED_IN_FOR}
+        return token
+
+    def is_signed_in(self, token: str) -> bool:
+        return self._sessions.get(token, 0) > time.monotonic()
+
+    def sign_out(self, token: str) -> None:
+        self._sessions.pop(token, None)

@@ -1,0 +1,1 @@
+"""Phones as panels."""

@@ -1,0 +1,113 @@
+"""The vocabulary of prompts for a page: plain data with the words rendered."""
+
+from functools import lru_cache
+from typing import Any
+
+from device.locale.words import Words
+from device.panels.offer import key_of, label_of
+from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, Row, View, offered
+from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who
+
+Data = dict[str, Any]
+
+PHRASES: dict[str, Text] = {  # the page's own words
+    "take-a-seat": msg("Take a seat"),
+    "your-name": msg("Your name"),
+    "which-seat": msg("Seats count clockwise round the table. Which is yours?"),
+    "nearly": msg("Nearly there"),
+    "confirm": msg("Now say yes on the box, to confirm that this seat is yours."),
+    "your-move": msg("Your move"),
+    "your-secrets": msg("Your secrets"),
+    "my-secrets": msg("My secrets"),
+    "menu": msg("More"),
+    "lost": msg("Looking for the box…"),
+    "timer": msg("Timer"),
+    "back": msg("Back"),
+    "cancel": msg("Cancel"),
+    "less": msg("Less"),
+    "more": msg("More"),
+    "enter": Capital(msg("enter")),
+    "covered": msg("Hold peek, below, while you answer."),
+    "peek": msg("Hold to peek, or tap"),
+    "hide": msg("Hide"),
+}
+
+
+def _given(**values: Any) -> Data:
+    return {name: value for name, value in values.items() if value or (value == 0 and value is not False)}
+
+
+@lru_cache(maxsize=128)
+def page_data(page: Page, words: Words) -> Data:
+    return _given(title=words(page.title), lines=words.all(page.lines), icon=page.icon)
+
+
+@lru_cache(maxsize=32)
+def row_data(row: Row, words: Words) -> Data:
+    pieces = [
+        _given(
+            label=words(p.label),
+            icon=p.icon,
+            marks=p.marks,
+            said=", ".join(words.all(map(Quote, p.marks))),
+            style=p.style,
+        )
+        for p in row.pieces
+    ]
+    return {"title": words(row.title), "pieces": pieces}
+
+
+def _choice_data(choice: Choice, words: Words) -> Data:
+    then = choice.then and _step_data(choice.then, words)
+    return _given(key=choice.key, label=words(choice.label), icon=choice.icon, note=words(choice.note), then=then)
+
+
+@lru_cache(maxsize=128)
+def _step_data(prompt: Prompt, words: Words) -> Data:
+    data = _given(text=words(prompt.text))
+    if isinstance(prompt, Read | EnterNumber) and prompt.then:
+        data["then"] = _step_data(prompt.then, words)
+    if isinstance(prompt, ChooseOne | ChooseSeveral):
+        data["choices"] = [_choice_data(choice, words) for choice in offered(prompt)]
+    match prompt:
+        case Read():
+            pages = [page_data(page, words) for page in prompt.pages]
+            ok = words(Capital(prompt.ok or msg("OK")))
+            return data | _given(kind="read", ok=ok, pages=pages, count=prompt.count, bare=prompt.bare)
+        case ChooseOne():
+            return data | {"kind": "one"}
+        case ChooseSeveral():
+            limits = _given(ticked=prompt.ticked, least=prompt.least, most=prompt.most)
+            return data | limits | {"kind": "several", "done": words(prompt.done)}
+        case EnterNumber():
+            return data | {"kind": "number", "low": prompt.low, "high": prompt.high, "start": prompt.start}
+
+
+def prompt_data(prompt: Prompt, words: Words) -> Data:
+    manner = _given(secret=prompt.secret, optional=prompt.optional, aside=prompt.aside)
+    return {"key": key_of(prompt), "label": words(label_of(prompt))} | manner | _step_data(prompt, words)
+
+
+def _waiting(view: View, seat: int) -> Text:
+    others = [other for other in view.waiting if other != seat]
+    if len(view.waiting) > 3:
+        return plural("Waiting for {n} player.", "Waiting for {n} players.", len(view.waiting))
+    if seat not in view.waiting:
+        return msg("Waiting for {seats}.", seats=who(*others)) if others else BLANK
+    return msg("Waiting for you, and {seats}.", seats=who(*others)) if others else msg("Waiting for you.")
+
+
+def view_data(view: View, seat: int, words: Words) -> Data:
+    return {
+        "title": words(view.title),
+        "lines": words.all(view.lines),
+        "news": words.all(view.news),
+        "help": words(view.help),
+        "figure": view.figure,
+        "waiting": view.waiting,
+        "waiting_for": words(_waiting(view, seat)),
+        "pages": [page_data(page, words) for page in view.pages],
+        "secrets": [page_data(page, words) for page in view.secrets],
+        "board": [row_data(row, words) for row in view.board],
+        "felt": view.felt,
+    }

@@ -1,0 +1,1 @@
+"""What a game is: its rules, its prompts, its words and its packs."""

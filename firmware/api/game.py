@@ -1,0 +1,167 @@
+"""A game, in four parts: its rules, its entry in the menu, its cards, and its demo player."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from firmware.api.moves import Move, Refusal, check_move, mover
+from firmware.api.packs import Card, Pack
+from firmware.api.prompts import View
+from firmware.api.text import BLANK, Text, Verbatim, msg
+
+UNTAGGED = "untagged"  # the option of a game that can be played without a reader
+
+State = TypeVar("State")
+Deal = dict[str, tuple[Any, ...]]  # what every shuffle dealt: roles, ids and seats, never places in a list
+Record = dict[str, Any]
+
+
+class Setup(Struct, frozen=True):
+    game: str
+    players: int
+    options: tuple[str, ...]
+    pack: Pack
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.players + 1)
+
+    @property
+    def untagged(self) -> bool:
+        return UNTAGGED in self.options
+
+    def clockwise_from(self, seat: int) -> tuple[int, ...]:
+        return tuple((seat - 1 + step) % self.players + 1 for step in range(self.players))
+
+
+class Saved(Struct, frozen=True):
+    """All that it takes to play a game again."""
+
+    setup: Setup
+    deal: Deal
+    moves: tuple[Move, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules(Generic[State]):
+    """A few pure functions over immutable state."""
+
+    shuffle: Callable[[Setup, Random], Deal]
+    start: Callable[[Setup, Deal], State]
+    apply: Callable[[State, Move], State]  # called through `play`, with a move that fits a prompt
+    view: Callable[[State, int], View]
+    record: Callable[[State], Record | None]  # None until the game is over
+    steps: Mapping[str, Text]  # the id of each prompt and tap, and what undo calls it
+    upgrades: tuple[Callable[[Saved], Saved], ...] = ()  # from version 1 of the steps to 2, and so on
+    story: Callable[[State, Card], tuple[Text, ...]] | None = None  # a card's part in a finished game
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1
+
+    def upgraded(self, saved: Saved, version: int) -> Saved:
+        if not 1 <= version <= self.version:
+            raise ValueError(f"the steps have no version {version}")
+        for upgrade in self.upgrades[version - 1 :]:
+            saved = upgrade(saved)
+        return saved
+
+    def play(self, state: State, move: Move, view: View | None = None) -> State:
+        """Apply a move, or refuse it. `view` is the mover's, if the caller has it already."""
+        check_move(view or self.view(state, mover(move)), move)
+        return self.apply(state, move)
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    title: Text
+    icon: str
+    pitch: Text
+    credit: Text
+    players: range
+    usual: int  # the number of players that the menu starts on
+    options: Mapping[str, Text] = field(default_factory=dict)
+    settle: Callable[[int, frozenset[str]], frozenset[str]] = lambda players, options: options  # adds implied ones
+    guide: tuple[str, ...] | None = None  # the options of a guided first game, if it offers one
+    dark: bool = False  # played without light
+
+    def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
+        """The options in full and in order, or a refusal that says why they cannot be played."""
+        if players not in self.players:
+            counts = {"low": self.players[0], "high": self.players[-1], "players": players}
+            raise Refusal(msg("{game} takes {low} to {high} players, not {players}.", game=self.title, **counts))
+        wanted = frozenset(options)
+        for unknown in sorted(wanted - self.options.keys()):
+            ids = {"option": Verbatim(repr(unknown)), "known": Verbatim(", ".join(self.options))}
+            raise Refusal(msg("{game} has no option {option}. It has: {known}.", game=self.title, **ids))
+        return tuple(sorted(self.settle(players, wanted)))
+
+    def allows(self, players: int, options: Iterable[str]) -> bool:
+        try:
+            self.settled(players, options)
+        except Refusal:
+            return False
+        return True
+
+    def allowed_options(self, players: int) -> list[str]:
+        """Those that this many can choose, alone or with one other. The kit decides on `untagged`."""
+        free = [option for option in self.options if option not in (UNTAGGED, *self.settled(players, ()))]
+        return [option for option in free if any(self.allows(players, (option, other)) for other in self.options)]
+
+
+class Tokens(Struct, frozen=True):
+    """Pieces other than cards that a printed game needs."""
+
+    label: Text
+    icon: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class CardKit:
+    """What its packs may hold, and how they are tagged and printed. The packs are .toml files in its folder."""
+
+    kinds: Mapping[str, Text] = field(default_factory=dict)  # a game with none has no pack
+    tagged_kinds: tuple[str, ...] = ()
+    spare_kinds: tuple[str, ...] = ()  # left out of a game unless they have tags
+    card_fault: Callable[[Card], str] = lambda card: ""  # for whoever wrote the pack
+    pack_fault: Callable[[Setup], Text] = lambda setup: BLANK  # why this pack is not enough for this table
+    by_name: Callable[[Card], Card] = lambda card: card  # the role and traits, for files that do not state them
+    describe: Callable[[Card], tuple[Text, ...]] = lambda card: ()  # a card's rules text
+    tokens: tuple[Tokens, ...] = ()
+    token_kinds: tuple[str, ...] = ()  # cards that are printed as tokens too
+    track: tuple[Text, range] | None = None  # a numbered board to print
+    prints_symbols: bool = False
+
+
+class Chair(Struct, frozen=True):
+    """All that a demo player has to go on."""
+
+    seat: int
+    view: View
+    hand: tuple[Card, ...]
+    has_panel: bool = True
+
+
+@dataclass(frozen=True)
+class DemoPlayer(Generic[State]):
+    decide: Callable[[Chair, Random], Move | None]
+    hand: Callable[[State, int, int], tuple[Card, ...]] = lambda state, seat, seed: ()  # pretend cardboard
+
+
+@dataclass(frozen=True)
+class Game(Generic[State]):
+    name: str
+    entry: MenuEntry
+    rules: Rules[State]
+    demo: DemoPlayer[State]
+    cards: CardKit = field(default_factory=CardKit)
+
+    def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
+        setup = Setup(self.name, players, self.entry.settled(players, options), pack)
+        if fault := self.cards.pack_fault(setup):
+            raise Refusal(fault)
+        return setup

@@ -1,0 +1,89 @@
+"""What players do, and the check that it is something they were asked for."""
+
+from msgspec import Struct
+
+from firmware.api.packs import Card
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
+from firmware.api.text import Text, msg
+
+TABLE = 0  # the viewer that stands for everyone; seats count from 1
+
+
+class Refusal(Exception):
+    """A move or a set-up that is not allowed, with the reason for the players."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Answer(Struct, frozen=True, tag="answer"):
+    seat: int
+    ask: str
+    values: tuple[str, ...] = ()
+
+
+class Tap(Struct, frozen=True, tag="tap"):
+    card: Card
+
+
+Move = Answer | Tap
+
+
+def mover(move: Move) -> int:
+    return move.seat if isinstance(move, Answer) else TABLE
+
+
+def answer_to(prompt: Prompt, seat: int, *values: str) -> Answer:
+    assert isinstance(prompt.id, str)
+    return Answer(seat, prompt.id, values)
+
+
+def check_move(view: View, move: Move) -> None:
+    """Refuse whatever a view does not ask for. So no refusal here can tell more than the view does."""
+    if isinstance(move, Tap):
+        if view.tap is None:
+            raise Refusal(view.no_tap)
+        if move.card.kind != view.tap.kind:
+            raise Refusal(view.tap.wrong)
+        return None
+    for prompt in (view.ask, *view.actions):
+        if prompt is not None and not prompt.aside and prompt.id == move.ask:
+            return check_values(prompt, move.values)
+    raise Refusal(msg("Nothing for you to do just now."))
+
+
+def at_most(count: int) -> Refusal:
+    return Refusal(msg("Pick at most {count}.", count=count))
+
+
+def check_values(prompt: Prompt | None, values: tuple[str, ...]) -> None:
+    match prompt:
+        case None if not values:
+            return
+        case Read():
+            check_values(prompt.then, values)
+        case EnterNumber() if values:
+            if values[0] not in map(str, range(prompt.low, prompt.high + 1)):
+                raise Refusal(msg("Give a number from {low} to {high}.", low=prompt.low, high=prompt.high))
+            check_values(prompt.then, values[1:])
+        case ChooseOne() if values:
+            check_values(_follow(prompt, values[0]), values[1:])
+        case ChooseSeveral() if len(set(values)) == len(values):
+            if prompt.most is not None and len(values) > prompt.most:
+                raise at_most(prompt.most)
+            if len(values) < prompt.least:
+                raise Refusal(msg("Pick at least {count}.", count=prompt.least))
+            for value in values:
+                _follow(prompt, value)
+        case _:
+            raise Refusal(msg("That answer does not fit the question."))
+
+
+def _follow(prompt: ChooseOne | ChooseSeveral, key: str) -> Prompt | None:
+    for choice in prompt.choices:
+        if choice.key == key:
+            if choice.barred:
+                raise Refusal(choice.barred)
+            return choice.then
+    raise Refusal(msg("That is not one of the choices."))

@@ -1,0 +1,154 @@
+"""Packs: the cards of one game, as data. docs/cards.md describes the file."""
+
+import re
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from firmware.api.text import Quote, Text, Verbatim, msg
+
+PACK_VERSION = 2
+CLUE = "clue"  # the kind of a card that states none, and of one that is learnt at its first tap
+MOST_CARDS = 10_000
+LONGEST_NAME = 40
+LONGEST_TEXT = 160
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of some words and emoji
+
+
+class PackError(ValueError):
+    """A pack that cannot be used. The message names the cause."""
+
+
+class Effect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One thing that a card does. Each game says which values it understands."""
+
+    do: str
+    name: str = ""
+    text: str = ""
+    on: str = ""
+    amount: int = 1
+    who: str = ""
+    when: str = ""
+    per: str = ""
+
+
+class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omit_defaults=True):
+    name: str
+    kind: str = CLUE
+    id: str = ""
+    icon: str = ""
+    symbols: tuple[str, ...] = ()
+    coin: bool = False
+    text: str = ""
+    effects: tuple[Effect, ...] = ()
+    role: str = ""  # the role that it deals. Rules read this and the traits, never the name
+    traits: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> Text:
+        """A card with no id was not read, and one that was learnt has only its number until it is named."""
+        if not self.id:
+            return msg("Unread card")
+        if self.id[0] == "#" and self.name == numbered(self.id[1:]).name:
+            return msg("Card {number}", number=Verbatim(self.id[1:]))
+        return Quote(self.name)
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """What is printed in its corner."""
+        return (*self.symbols, *("coins",) * self.coin)
+
+
+UNREAD = Card("Unread card", icon="question")  # untagged, or its tag is dead
+
+
+def numbered(number: int | str) -> Card:
+    return Card(f"Card {number}", id=f"#{number}")
+
+
+class Pack(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    version: int
+    game: str
+    title: str
+    learns: bool = False  # an unknown tag becomes a numbered clue card at its first tap
+    cards: tuple[Card, ...] = ()
+
+    def of_kind(self, kind: str) -> tuple[Card, ...]:
+        return tuple(card for card in self.cards if card.kind == kind)
+
+    def card(self, kind: str, id: str) -> Card:
+        return next(card for card in self.cards if card.id == id and card.kind == kind)
+
+    def upgraded(self, by_name: Callable[[Card], Card]) -> "Pack":
+        """In version 1, a card's name gave its role and traits."""
+        return replace(self, version=PACK_VERSION, cards=tuple(map(by_name, self.cards))) if self.version < 2 else self
+
+
+def tidy(text: str) -> str:
+    """One line of composed text, without control characters or stray spaces."""
+    kept = (c for c in " ".join(text.split()) if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return unicodedata.normalize("NFC", re.sub(" +", " ", "".join(kept))).strip(" " + _JOINERS)
+
+
+def card_fault(card: Card) -> str:
+    """What is wrong with a card in any game, or nothing."""
+    if not card.name:
+        return "the name is empty"
+    if len(card.name) > LONGEST_NAME:
+        return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
+    if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
+        return f"its text is over {LONGEST_TEXT} letters"
+    if len(card.symbols) > 6 or not all(re.fullmatch(r"[^\s,;|+/]{1,20}", s) for s in card.symbols):
+        return "a card takes at most 6 symbols, each one word of up to 20 letters"
+    return ""
+
+
+def with_ids(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """Give each card that has no id one from its name, so that reordering a pack keeps its tags."""
+    listed = list(cards)
+    taken = {card.id for card in listed}
+    seen: Counter[str] = Counter()
+    named = []
+    for card in listed:
+        key = card.id
+        stem = re.sub(r"\W+", "-", card.name.casefold()).strip("-") or "card"
+        while not key or (not card.id and key in taken):
+            seen[stem] += 1
+            key = stem if seen[stem] == 1 else f"{stem}-{seen[stem]}"
+        taken.add(key)
+        named.append(replace(card, id=key))
+    return tuple(named)
+
+
+def parse_pack(text: str) -> Pack:
+    try:
+        table = tomllib.loads(text)
+        version = table.get("version")
+        if isinstance(version, int) and version > PACK_VERSION:
+            raise PackError(f"it has version {version}, and this Letterbox reads up to {PACK_VERSION}")
+        pack = msgspec.convert(table, Pack)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise PackError(str(error)) from None
+    if len(pack.cards) > MOST_CARDS:
+        raise PackError(f"it has {len(pack.cards):,} cards; the limit is {MOST_CARDS:,}")
+    if not 0 < len(tidy(pack.title)) <= LONGEST_NAME:
+        raise PackError(f"the title must have 1 to {LONGEST_NAME} letters")
+    cards = with_ids(replace(card, name=tidy(card.name), text=tidy(card.text)) for card in pack.cards)
+    for key, count in Counter(card.id for card in cards).items():
+        if count > 1:
+            raise PackError(f"{count} cards have the id {key!r}")
+    return replace(pack, title=tidy(pack.title), cards=cards)
+
+
+def field_fault(effect: Effect, field: str, allowed: Iterable[str]) -> str:
+    """Why an effect's field is outside a game's vocabulary, or nothing."""
+    words = list(allowed)
+    value = getattr(effect, field)
+    if value in words:
+        return ""
+    return f"{field} = {value!r} is not allowed; use {', '.join(filter(None, words)) or 'none'}"

@@ -1,0 +1,152 @@
+"""The vocabulary in which a game talks to people. Pods, phones, speech and demo players all read it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from firmware.api.packs import CLUE
+from firmware.api.text import BLANK, Text, msg, who
+
+NO_CARD = msg("No card is needed now.")
+ON_THE_BOX = msg("Choose on the box.")
+YES, GO_ON, DONE = msg("yes"), msg("go on"), msg("done")
+
+
+class Action(Struct, frozen=True):
+    """Something that the box itself can be asked to do. A game's prompts have plain ids instead, which are stored."""
+
+
+class Page(Struct, frozen=True, cache_hash=True):
+    """Something to read. A secret page takes exactly one screen, so its length gives nothing away."""
+
+    title: Text
+    lines: tuple[Text, ...] = ()
+    icon: str = ""
+    pulses: tuple[int, ...] = ()  # the same secret as counts to feel
+    legend: Text = BLANK  # how to read those counts; spoken aloud, so alike for every role
+    code: str = ""  # shown as a QR code
+
+
+class Choice(Struct, frozen=True):
+    key: str
+    label: Text
+    icon: str = ""
+    note: Text = BLANK
+    barred: Text = BLANK  # why it cannot be picked; a barred choice is not offered
+    then: "Prompt | None" = None
+    action: Action | None = None  # in place of the prompt's own
+
+
+class Ask(Struct, frozen=True, cache_hash=True):
+    """What all prompts share. A chain of follow-ups (`then`) is answered as one move, under the first one's id."""
+
+    id: str | Action
+    text: Text = BLANK
+    label: Text = BLANK  # its name in a menu
+    secret: bool = False  # the answer is shown only behind peek
+    hidden: bool = False  # the choices are secret too, so they are never read aloud
+    optional: bool = False  # nobody waits for it, and the box is not passed for it
+    aside: bool = False  # it is only read: answering is no move
+    say: Text = BLANK  # spoken in place of `text`
+
+
+class Read(Ask, frozen=True):
+    ok: Text = BLANK  # what the button that answers it does
+    pages: tuple[Page, ...] = ()
+    count: int | None = None  # also counted out in pulses
+    then: "Prompt | None" = None
+
+    @property
+    def bare(self) -> bool:
+        """With nothing of its own to read, it is just a button."""
+        return not (self.text or self.pages)
+
+
+class ChooseOne(Ask, frozen=True):
+    choices: tuple[Choice, ...] = ()
+    start: str = ""
+
+
+class ChooseSeveral(Ask, frozen=True):
+    choices: tuple[Choice, ...] = ()
+    ticked: tuple[str, ...] = ()
+    least: int = 0
+    most: int | None = None
+    done: Text = msg("Done")
+
+
+class EnterNumber(Ask, frozen=True):
+    low: int = 0
+    high: int = 99
+    start: int = 0
+    then: "Prompt | None" = None
+
+
+Prompt = Read | ChooseOne | ChooseSeveral | EnterNumber
+
+
+class TapCard(Struct, frozen=True):
+    id: str
+    kind: str
+    wrong: Text = msg("That is the wrong kind of card.")
+
+
+class Piece(Struct, frozen=True):
+    label: Text
+    icon: str = ""
+    marks: tuple[str, ...] = ()  # small icons on it
+    style: str = "card"  # card, back, token or struck
+
+
+class Row(Struct, frozen=True, cache_hash=True):
+    """Part of what lies open on the table, for screens large enough to picture it."""
+
+    title: Text
+    pieces: tuple[Piece, ...]
+
+
+class View(Struct, frozen=True):
+    """All that one viewer may know now. Only `secrets`, `felt`, `known` and secret prompts are private."""
+
+    title: Text
+    lines: tuple[Text, ...] = ()
+    ask: Prompt | None = None
+    tap: TapCard | None = None
+    no_tap: Text = NO_CARD
+    waiting: tuple[int, ...] = ()
+    figure: str = ""  # a number to show very large
+    pages: tuple[Page, ...] = ()
+    secrets: tuple[Page, ...] = ()
+    actions: tuple[Prompt, ...] = ()
+    board: tuple[Row, ...] = ()
+    news: tuple[Text, ...] = ()  # what the last move brought about
+    revealed: Text = BLANK  # what the last move gave away, which is why it cannot be undone
+    help: Text = BLANK
+    timed: bool = False  # someone has the floor, so the talk timer may run
+    felt: tuple[str, ...] = ()  # touches to pass on through the motor: "pulse" or "throb"
+    known: Any = None  # the same knowledge as the game's own data, for its demo players
+
+
+def offered(prompt: ChooseOne | ChooseSeveral) -> tuple[Choice, ...]:
+    return tuple(choice for choice in prompt.choices if not choice.barred)
+
+
+def chain(prompt: Prompt | None) -> Iterator[Prompt]:
+    """A prompt and its follow-ups, by way of each first choice."""
+    while prompt is not None:
+        yield prompt
+        if isinstance(prompt, ChooseSeveral):
+            return
+        prompt = offered(prompt)[0].then if isinstance(prompt, ChooseOne) else prompt.then
+
+
+def seat_choices(
+    seats: Iterable[int], barred: Mapping[int, Text] | None = None, then: Prompt | None = None
+) -> tuple[Choice, ...]:
+    reasons = barred or {}
+    return tuple(Choice(str(s), who(s), "user", barred=reasons.get(s, BLANK), then=then) for s in seats)
+
+
+def tap_a_clue(id: str) -> TapCard:
+    return TapCard(id, CLUE, msg("That is not a clue card."))

@@ -1,0 +1,108 @@
+"""Words as data. Each surface renders them at the last step, in its own language and with the table's names."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+
+class Text(Struct, frozen=True, cache_hash=True):
+    """A `str` is no Text, so the type checker finds any word that would go round the translations."""
+
+
+class Message(Text, frozen=True):
+    """`id` is the English wording, as gettext has it. With `many`, the argument `n` picks the plural form."""
+
+    id: str
+    arguments: tuple[tuple[str, Text | int], ...] = ()
+    many: str = ""
+
+
+class Quote(Text, frozen=True):
+    """Words from outside the code, such as a pack's. They are translated whole, if at all."""
+
+    words: str
+
+    def __bool__(self) -> bool:
+        return bool(self.words)
+
+
+class Verbatim(Text, frozen=True):
+    """The same in every language: a number, an address, or what someone typed."""
+
+    words: str
+
+    def __bool__(self) -> bool:
+        return bool(self.words)
+
+
+class Seats(Text, frozen=True):
+    """Whoever sits there: by name, or else by number."""
+
+    numbers: tuple[int, ...]
+
+
+class Numbered(Text, frozen=True):
+    number: int
+    text: Text
+
+
+class Series(Text, frozen=True):
+    items: tuple[Text, ...]
+    joint: str
+
+
+class Capital(Text, frozen=True):
+    """Words that begin a sentence here, and not everywhere."""
+
+    text: Text
+
+
+class Varied(Text, frozen=True):
+    """`short` is for a small screen with five buttons, and for the voice unless there is a `spoken`. `whole` is
+    for a page, which has no such buttons, and for the command line unless there is a `typed`."""
+
+    short: Text
+    whole: Text | None = None
+    spoken: Text | None = None
+    typed: Text | None = None
+
+
+BLANK = Verbatim("")
+
+
+def msg(id: str, /, **arguments: Text | int) -> Message:
+    return Message(id, tuple(arguments.items()))
+
+
+def plural(one: str, many: str, n: int, /, **arguments: Text | int) -> Message:
+    return Message(one, (("n", n), *arguments.items()), many)
+
+
+def digits(number: int) -> Verbatim:
+    return Verbatim(str(number))
+
+
+def who(*seats: int) -> Seats:
+    return Seats(tuple(sorted(seats)))
+
+
+def listed(items: Iterable[Text]) -> Series:
+    return Series(tuple(items), ", ")
+
+
+def run_on(*sentences: Text) -> Series:
+    return Series(tuple(filter(None, sentences)), " ")
+
+
+def mentioned(text: Text | int) -> set[int]:
+    """The seats that it speaks of."""
+    match text:
+        case Seats(numbers):
+            return set(numbers)
+        case Message(_, arguments):
+            return {seat for _, argument in arguments for seat in mentioned(argument)}
+        case Series(items):
+            return {seat for item in items for seat in mentioned(item)}
+        case Numbered(_, inner) | Capital(inner) | Varied(inner):
+            return mentioned(inner)
+    return set()

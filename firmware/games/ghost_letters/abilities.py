@@ -1,0 +1,180 @@
+"""Characters, and the five kinds of effect that their abilities are made of."""
+
+from msgspec.structs import replace
+
+from firmware.api.moves import Answer, Move
+from firmware.api.packs import Effect, field_fault
+from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, Page, Prompt, Read, View, seat_choices
+from firmware.api.text import Quote, Text, Verbatim, listed, msg, run_on, who
+from firmware.games.ghost_letters import knowledge
+from firmware.games.ghost_letters import state as s
+from firmware.games.ghost_letters.state import Case, Character
+from firmware.kit.piles import put
+
+GENERAL = Effect("question", "Private question", "A question for the Ghost, as the card says.", on="anything", amount=3)
+_TARGETS = {
+    "question": (*s.ROWS, "clues", "hints", "seats", "anything"),
+    "test": s.ROWS,
+    "strike": s.ROWS,
+    "radio": ("now", "last"),
+    "swap": ("",),
+}
+
+
+def effect_fault(effect: Effect) -> str:
+    if not 0 < len(effect.name) <= 20 or not effect.text:
+        return "an ability needs a name of up to 20 letters and a text"
+    if not 1 <= effect.amount <= (5 if effect.do == "swap" else 3):
+        return "amount must be 1 to 3, or up to 5 for swap"
+    return (
+        field_fault(effect, "do", _TARGETS)
+        or field_fault(effect, "on", _TARGETS[effect.do])
+        or field_fault(effect, "who", ("", "all"))
+    )
+
+
+def cast(case: Case, *, from_pack: bool) -> tuple[Character | None, ...]:
+    order = iter(case.deal["characters"])
+    seated: list[Character | None] = []
+    for seat in case.setup.seats:
+        if seat == case.ghost:
+            seated.append(None)
+        elif from_pack:
+            card = case.setup.pack.card("character", next(order))
+            sides = card.effects or (GENERAL,)
+            seated.append(Character(card.name, card.icon, sides, None if len(sides) > 1 else sides[0]))
+        else:
+            seated.append(Character("Own card", "id-card", (GENERAL,), GENERAL))
+    return tuple(seated)
+
+
+def _held(case: Case, seat: int) -> Character:
+    held = case.characters[seat - 1]
+    assert held is not None
+    return held
+
+
+def _update(case: Case, seat: int, **changes: object) -> Case:
+    return replace(case, characters=put(case.characters, seat - 1, replace(_held(case, seat), **changes)))
+
+
+def side_prompt(case: Case, seat: int) -> Prompt:
+    held = _held(case, seat)
+    sides = tuple(Choice(str(n), Quote(side.name), held.icon, Quote(side.text)) for n, side in enumerate(held.sides))
+    pick = ChooseOne("side", Quote(held.name), choices=sides)
+    text = msg("{seat} is the {character}.", seat=who(seat), character=Quote(held.name))
+    return Read("side", text, ok=msg("pick a side"), then=pick)
+
+
+def pick_side(case: Case, seat: int, side: int) -> Case:
+    return _update(case, seat, ability=_held(case, seat).sides[side])
+
+
+def prompts(case: Case, viewer: int) -> tuple[Prompt, ...]:
+    held = case.characters[viewer - 1] if viewer and case.characters else None
+    if held is None or held.ability is None or held.used:
+        return ()
+    ability, then = held.ability, None
+    if ability.do == "test":
+        choices = knowledge.clue_choices(case, s.ROWS.index(ability.on))
+        text = msg("Tick up to {count}", count=ability.amount)
+        then = ChooseSeveral("ability", text, choices=choices, least=1, most=ability.amount)
+    page = Page(Quote(ability.name), (Quote(ability.text),))
+    return (Read("ability", label=msg("Use my ability"), pages=(page,), then=then),)
+
+
+def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
+    ability = case.ability(seat)
+    uses = msg("{seat} uses {ability}.", seat=who(seat), ability=Quote(ability.name))
+    case = replace(_update(case, seat, used=True), news=(uses,))
+    match ability.do:
+        case "question":
+            return replace(case, phase=s.Question(seat, talk))
+        case "test":
+            row = s.ROWS.index(ability.on)
+            tested = msg("{row} {positions}:", row=s.ROW_NAMES[row], positions=listed(map(Verbatim, sorted(values))))
+            hit = str(case.true_clues[row]) in values
+            return _tell(
+                case, talk, seat, (tested, msg("the true clue is here.") if hit else msg("nothing true here."))
+            )
+        case "strike":
+            row = s.ROWS.index(ability.on)
+            order = [n for n in case.deal[ability.on] if (row, n) not in case.struck]
+            false = [position for position in order if position != case.true_clues[row]][: ability.amount]
+            news = [msg("{clue} is false.", clue=case.clue(row, n)) for n in false] or [msg("No false clue is left.")]
+            struck = case.struck + tuple((row, position) for position in false)
+            return replace(case, struck=struck, news=(*case.news, *news), revealed=msg("A clue has been ruled out."))
+        case "radio":
+            speakers = (seat, *talk.speakers) if ability.on == "now" else (*talk.speakers, seat)
+            return replace(case, phase=s.Talk(speakers))
+        case _:
+            swappers = msg("Everyone") if ability.who == "all" else who(seat)
+            swap = msg("{seat} may swap up to {count} cards with the deck.", seat=swappers, count=ability.amount)
+            return replace(case, news=(*case.news, swap))
+
+
+def _tell(case: Case, talk: s.Talk, asker: int, answer: tuple[Text, ...]) -> Case:
+    case = replace(case, revealed=msg("The answer has been given."))
+    if case.ability(asker).who == "all":
+        return replace(case, phase=talk, news=(*case.news, run_on(*answer)))
+    return replace(_update(case, asker, answer=answer), phase=s.Reply(asker, talk))
+
+
+def _pointable(case: Case, on: str) -> dict[Choice, Text]:
+    """Each thing, and its short name, for when several must share a page."""
+    things: dict[Choice, Text] = {}
+    for row, name in enumerate(s.ROWS):
+        if on in (name, "clues", "anything"):
+            for position, card in enumerate(case.grid[row], 1):
+                things[Choice(f"{name}-{position}", case.clue(row, position), card.icon)] = s.place(row, position)
+    if on in ("hints", "anything"):
+        for number, card in enumerate(case.hints(), 1):
+            hint = msg("Hint {number}", number=number)
+            things[Choice(f"hint-{number}", s.named(hint, card), card.icon)] = hint
+    if on in ("seats", "anything"):
+        things |= {replace(choice, key=f"seat-{choice.key}"): choice.label for choice in seat_choices(case.living)}
+    return things
+
+
+def apply(case: Case, move: Move) -> Case:
+    match case.phase, move:
+        case s.Question(asker, talk), Answer(values=()):
+            return _tell(case, talk, asker, (msg("The Ghost declines."),))
+        case s.Question(asker, talk), Answer(values=values):
+            things = _pointable(case, case.ability(asker).on)
+            chosen = sorted((thing for thing in things if thing.key in values), key=lambda thing: thing.key)
+            pointed = chosen[0].label if len(chosen) == 1 else listed(things[thing] for thing in chosen)
+            return _tell(case, talk, asker, (msg("The Ghost points at"), pointed))
+        case s.Reply(_, talk), Answer():
+            return replace(case, phase=talk)
+    raise AssertionError("a move that no prompt asks for")
+
+
+def view(case: Case, viewer: int) -> View:
+    assert isinstance(case.phase, s.Question | s.Reply)
+    asker = case.phase.asker
+    ability = case.ability(asker)
+    if isinstance(case.phase, s.Reply):
+        page = knowledge.answer_page(case, asker)
+        read = Read("look", msg("See your answer."), secret=True, pages=(page,)) if viewer == asker else None
+        help = msg("Only the asker sees the answer, and may lie about it.")
+        return View(Quote(ability.name), (msg("An answer has come."),), read, waiting=(asker,), help=help)
+    ask = None
+    if viewer == case.ghost:
+        choices = tuple(_pointable(case, ability.on))
+        point = ChooseSeveral(
+            "answer",
+            msg("Up to {count}, or none", count=ability.amount),
+            secret=True,
+            choices=choices,
+            most=ability.amount,
+        )
+        ask = Read(
+            "answer",
+            msg("Answer a question."),
+            secret=True,
+            pages=(Page(msg("{seat} asks", seat=who(asker)), (Quote(ability.text),)),),
+            then=point,
+        )
+    help = msg("The Ghost answers by pointing, or declines.")
+    return View(Quote(ability.name), (Quote(ability.text),), ask, waiting=(case.ghost,), help=help)

@@ -1,0 +1,119 @@
+"""What a viewer may not know: other roles, picks, senders, vanished cards, private answers and open ballots."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from firmware.api.game import Deal
+from firmware.api.moves import TABLE, Answer, Move, Tap, mover
+from firmware.api.packs import Card
+from firmware.games.ghost_letters import state as s
+from firmware.games.ghost_letters.state import Case
+from firmware.kit.disguise import Disguise, rotated
+from firmware.kit.whim import any_answer
+
+_CULPRITS = {"murderer", "accomplice"}
+_MAY_SEE = {
+    "ghost": {*_CULPRITS, "witness", "expert", "blackmailer", "detective"},
+    "murderer": _CULPRITS,
+    "accomplice": _CULPRITS,
+    "blackmailer": _CULPRITS,
+    "witness": {"murderer"},
+}
+_KNOW_THE_CLUES = {"ghost", "expert", *_CULPRITS}
+
+
+class LettersDisguise(Disguise[Case]):
+    def find_viewer(self, viewer: str | int) -> int:
+        """By seat, or by role."""
+        self.roles: list[str] = list(self.first.deal["roles"])
+        self.taps_roles = self.rng.random() < 0.5
+        if isinstance(viewer, int):
+            self.role = self.roles[viewer - 1] if viewer else ""
+            return viewer
+        self.role = viewer
+        if viewer not in self.roles:  # the discarded Murderer
+            self.roles[self.roles.index("detective")] = viewer
+            self.first.redeal(roles=tuple(self.roles))
+        return self.roles.index(viewer) + 1
+
+    def _role_card(self, roles: list[str], seat: int) -> Tap:
+        cards = [card for card in self.setup.pack.of_kind("role") if card.role == roles[seat]]
+        return Tap(cards[roles[:seat].count(roles[seat])])
+
+    def _any_answer(self, case: Case, seat: int) -> Answer:
+        ask = self.game.rules.view(case, seat).ask
+        assert ask is not None
+        return any_answer(seat, ask, self.rng)
+
+    def amend(self, case: Case, move: Move) -> Move | None:
+        match case.phase, move:
+            case s.PickGhost(), _:
+                return replace(move, values=(str(self.roles.index("ghost") + 1),))
+            case s.PickDealing(), _:
+                return replace(move, values=("tap" if self.taps_roles else "deal",))
+            case s.TapRoles(cards), _:
+                return self._role_card(self.roles, len(cards))
+            case s.Talk(), Answer(seat, "ability"):
+                ability = case.ability(seat)
+                tells_viewer = ability.who == "all" or seat == self.viewer
+                return None if ability.do == "strike" or (ability.do == "test" and tells_viewer) else move
+        return move
+
+    def other_deal(self) -> Deal:
+        seen = {"ghost", *_MAY_SEE.get(self.role, ())}
+        unknown = [at for at, role in enumerate(self.roles) if role not in seen and at + 1 != self.viewer]
+        pool = [self.roles[at] for at in unknown]
+        if "discard-role" in self.setup.options and self.role in ("", "detective"):
+            pool.append("detective" if "murderer" in self.roles else "murderer")
+        self.other_roles = list(self.roles)
+        for _ in range(50):  # until every role that can be somewhere else is
+            for at, role in zip(unknown, self.rng.sample(pool, len(pool)), strict=False):
+                self.other_roles[at] = role
+            if all(self.other_roles[at] != self.roles[at] or self.roles[at] == "detective" for at in unknown):
+                break
+        return self.deal | {"roles": tuple(self.other_roles)}
+
+    def _other_letters(self) -> dict[Card, Card]:
+        used = s.cards_in_play(self.first.state)
+        spare = [card for card in self.setup.pack.of_kind("clue") if card.id not in used]
+        swaps = {}
+        for past in self.first.state.rounds:
+            others = [letter for letter in past.letters if letter.seat != self.viewer and letter.card.id]
+            for letter, instead in rotated(others).items():
+                swaps[letter.card] = instead.card if instead.shown or self.role == "ghost" else spare.pop()
+        return swaps
+
+    def pairs(self) -> Iterator[tuple[Move, Move]]:
+        swaps = self._other_letters()
+        decider = self.other_roles.index("murderer" if "murderer" in self.other_roles else "ghost") + 1
+        for case, move in self.trace:
+            other, seat = move, mover(move)
+            own = seat in (TABLE, self.viewer)
+            match case.phase:
+                case s.TapRoles(cards):
+                    other = self._role_card(self.other_roles, len(cards))
+                case s.Night() if not own:
+                    other = self._any_answer(case, seat)
+                    if self.role in _KNOW_THE_CLUES and seat == decider:
+                        other = replace(move, values=tuple(map(str, self.first.state.true_clues)))
+                case s.Letters() if isinstance(move, Tap):
+                    other = Tap(swaps.get(move.card, move.card))
+                case s.Question(asker) if not own and asker != self.viewer and not case.ability(asker).who:
+                    other = self._any_answer(case, seat)
+                case s.Vote() if not own and len(self.game.rules.view(case, TABLE).waiting) > 1:
+                    yield move, self._any_answer(case, seat)
+            yield move, other  # for a vote, this changes it to the same in both before it is shown
+
+    def rightly_differ(self, one: Case, other: Case) -> bool:
+        shown = [
+            [case.roles[b.outcome - 1] == "accomplice" for b in case.ballots if b.stage == "arrest" and b.outcome]
+            for case in (one, other)
+        ]
+        return isinstance(one.phase, s.NameWitness | s.PointAtBlackmailer | s.Over) or shown[0] != shown[1]
+
+    def probes(self, case: Case) -> list[Card]:
+        return [card for card in (*case.grid[0][:1], *case.hints()[:1]) if card.id]
+
+
+DISGUISE = LettersDisguise

@@ -1,0 +1,188 @@
+"""What lies open to everyone, and what each role knows. Pages are built from that, never by hiding."""
+
+from collections import Counter
+from functools import lru_cache
+
+from msgspec import Struct
+
+from firmware.api.game import Setup
+from firmware.api.packs import Card
+from firmware.api.prompts import Choice, Page, Piece, Prompt, Read, Row
+from firmware.api.text import Numbered, Quote, Text, digits, listed, msg, who
+from firmware.games.ghost_letters import roles as r
+from firmware.games.ghost_letters import state as s
+from firmware.games.ghost_letters.state import Case, Clues
+
+_ROLE_LEGEND = msg(
+    "Your role, in pulses: 1 ghost, 2 murderer, 3 accomplice, 4 witness, 5 expert, 6 blackmailer, 7 detective."
+)
+_CLUE_LEGENDS = (
+    msg("The reason, in pulses. It is your own hunch unless your role knows the clues."),
+    msg("The place, in pulses. It is your own hunch unless your role knows the clues."),
+    msg("The means, in pulses. It is your own hunch unless your role knows the clues."),
+)
+_WHO_IS_WHO = msg("Who is who")
+_ON_ONE_PAGE = 4  # names
+_CULPRITS, _OTHERS = (r.MURDERER, r.ACCOMPLICE), (r.WITNESS, r.EXPERT, r.BLACKMAILER)
+_SEAT_LEGENDS = {
+    _CULPRITS + _OTHERS: msg("The seats you know, in pulses: Murderer, Accomplices, Witness, Expert, Blackmailer."),
+    _CULPRITS: msg("The seats you know, in pulses: Murderer, Accomplices."),
+    _OTHERS: msg("The seats you know, in pulses: Witness, Expert, Blackmailer."),
+}
+
+
+class Known(Struct, frozen=True):
+    """One viewer's knowledge. The table has no role."""
+
+    phase: str
+    players: int
+    grid: tuple[tuple[Card, ...], ...]
+    hints: tuple[Card, ...]
+    struck: tuple[tuple[int, int], ...]
+    ballots: tuple[s.Ballot, ...]
+    signer: int | None
+    stage: str  # of the vote
+    role: str = ""
+    others: tuple[tuple[int, str], ...] = ()
+    clues: Clues = ()
+
+
+def known(case: Case, viewer: int) -> Known:
+    phase = case.phase
+    public = (
+        type(phase).__name__,
+        case.setup.players,
+        case.grid,
+        case.hints(),
+        case.struck,
+        case.ballots,
+        phase.signer if isinstance(phase, s.Letters) else None,
+        phase.stage if isinstance(phase, s.Vote) else "",
+    )
+    if not viewer or not case.roles:
+        return Known(*public)
+    role = case.roles[viewer - 1]
+    others = tuple((seat, other) for seat, other in enumerate(case.roles, 1) if other in r.SEES[role])
+    return Known(*public, role, others, case.true_clues if role in r.KNOW_CLUES else ())
+
+
+def clue_choices(case: Case, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(str(n), Numbered(n, card.title) if card.id else s.place(row, n), card.icon if card.id else "", then=then)
+        for n, card in enumerate(case.grid[row], 1)
+    )
+
+
+def role_set(setup: Setup) -> Page:
+    counts = Counter(r.role_cards(setup))
+    lines: list[Text] = [listed(r.counted(role, count) for role, count in counts.items())]
+    if "discard-role" in setup.options:
+        lines.append(msg("Drop one unseen, but not the Ghost."))
+    return Page(msg("Role cards"), tuple(lines))
+
+
+def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
+    """How many there are depends on the role cards, which everyone knows, and never on the seat."""
+    role = r.ROLES[case.roles[seat - 1]]
+    own = Page(msg("You: {role}", role=role.name), (role.aim,), "", (role.pulses,), _ROLE_LEGEND)
+    if case.has("coop"):
+        return (own,)
+    if sum(card in _CULPRITS + _OTHERS for card in r.role_cards(case.setup)) <= _ON_ONE_PAGE:
+        return own, _who_is_who(case, seat, _CULPRITS + _OTHERS)
+    return own, _who_is_who(case, seat, _CULPRITS), _who_is_who(case, seat, _OTHERS)
+
+
+def _who_is_who(case: Case, seat: int, roles: tuple[str, ...]) -> Page:
+    role = case.roles[seat - 1]
+    seen = {other: seats for other in roles if other in r.SEES[role] and (seats := case.seats_of(other))}
+    facts = [r.held_by(other, seats) for other, seats in seen.items()]
+    if role == r.GHOST and case.has("discard-role"):
+        facts.append(msg("Dropped: a Detective") if r.MURDERER in case.roles else msg("Dropped: the Murderer"))
+    if not facts and roles == _OTHERS:
+        facts.append(msg("You know nobody else."))
+    pulses = tuple(seat for seats in seen.values() for seat in seats)
+    lines = tuple(facts) or (msg("You know only the Ghost, {seat}.", seat=who(case.ghost)),)
+    return Page(_WHO_IS_WHO, lines, "", pulses, _SEAT_LEGENDS[roles])
+
+
+def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
+    knows = case.roles[seat - 1] in r.KNOW_CLUES
+    return tuple(
+        Page(
+            msg("True clue") if knows else msg("Just your hunch"),
+            (case.clue(row, position),),
+            case.grid[row][position - 1].icon if case.grid[row][position - 1].id else s.ROW_ICONS[row],
+            (position,),
+            _CLUE_LEGENDS[row],
+        )
+        for row, position in enumerate(case.true_clues if knows else case.picks[seat - 1])
+    )
+
+
+def answer_page(case: Case, seat: int) -> Page:
+    held = case.characters[seat - 1]
+    if seat == case.ghost and case.has("hint-murderer"):
+        cards = (case.characters[murderer - 1] for murderer in case.seats_of(r.MURDERER))
+        return Page(msg("You may hint at"), tuple(Quote(card.name) for card in cards if card) or (who(),))
+    return Page(msg("Your answer"), held.answer if held and held.answer else (msg("None so far."),))
+
+
+def secret_pages(case: Case, seat: int) -> tuple[Page, ...]:
+    if not seat or not case.roles:
+        return ()
+    pages = role_pages(case, seat)
+    if case.true_clues:
+        pages += clue_pages(case, seat)
+        if case.characters:
+            pages += (answer_page(case, seat),)
+    return pages
+
+
+def vanished(case: Case, viewer: int) -> tuple[Prompt, ...]:
+    """The Ghost alone may look up the letters that were not shown."""
+    if not case.rounds or viewer != case.ghost or case.setup.untagged:
+        return ()
+    pages = tuple(
+        Page(msg("Vanished, round {number}", number=number), (card.title,), card.icon)
+        for number, past in enumerate(case.rounds, 1)
+        for card in s.cards_of(past, shown=False)
+    )
+    pages = pages or (Page(msg("Vanished"), (msg("Nothing so far."),)),)
+    return (Read("vanished", msg("See what vanished."), msg("What vanished"), secret=True, aside=True, pages=pages),)
+
+
+@lru_cache(maxsize=8)
+def _row(row: int, cards: tuple[Card, ...], struck: tuple[tuple[int, int], ...]) -> tuple[Page, Row]:
+    """As a page, and as a picture. It is the same for every viewer, and seldom changes."""
+    names: list[Text] = []
+    pieces = []
+    for n, card in enumerate(cards, 1):
+        name, false = Numbered(n, card.title), (row, n) in struck
+        names.append(msg("{clue} (false)", clue=name) if false else name)
+        pieces.append(Piece(name if card.id else digits(n), card.icon, (), "struck" if false else "card"))
+    return Page(s.ROW_NAMES[row], (listed(names),)), Row(s.ROW_NAMES[row], tuple(pieces))
+
+
+def open_pages(case: Case) -> tuple[Page, ...]:
+    pages = []
+    if hints := case.hints():
+        names = listed(Numbered(n, card.title) for n, card in enumerate(hints, 1))
+        line = msg("{count} on the table.", count=len(hints)) if case.setup.untagged else names
+        pages.append(Page(msg("Hints so far"), (line,)))
+    pages += (_row(row, cards, case.struck)[0] for row, cards in enumerate(case.grid) if any(c.id for c in cards))
+    if case.roles:
+        pages.append(Page(msg("The Ghost"), (msg("{seat} is the Ghost.", seat=who(case.ghost)),)))
+    if case.struck:
+        pages.append(Page(msg("Ruled out"), tuple(case.clue(*clue) for clue in sorted(case.struck))))
+    for seat, held in enumerate(case.characters, 1):
+        if held and held.ability:
+            line = msg("{character}: {ability}", character=Quote(held.name), ability=Quote(held.ability.name))
+            line = msg("{ability} (used)", ability=line) if held.used else line
+            pages.append(Page(who(seat), (line, Quote(held.ability.text))))
+    return tuple(pages)
+
+
+def board(case: Case) -> tuple[Row, ...]:
+    rows = (_row(row, cards, case.struck)[1] for row, cards in enumerate(case.grid))
+    ghost = (Piece(r.held_by(r.GHOST, (case.ghost,)), "ghost", (), "token"),) if case.roles else ()
+    return (*rows, Row(msg("Hints"), (*ghost, *(Piece(card.title, card.icon) for card in case.hints()))))

@@ -1,0 +1,143 @@
+"""Who is at the table, by player count and options."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from firmware.api.game import Setup
+from firmware.api.moves import Refusal
+from firmware.api.text import Text, Varied, Verbatim, msg, plural, who
+from firmware.kit.piles import shuffled
+
+GHOST = "ghost"
+MURDERER = "murderer"
+ACCOMPLICE = "accomplice"
+WITNESS = "witness"
+EXPERT = "expert"
+BLACKMAILER = "blackmailer"
+DETECTIVE = "detective"
+
+
+class Role(NamedTuple):
+    name: Text
+    icon: str
+    pulses: int
+    aim: Text
+
+
+ROLES = {
+    GHOST: Role(msg("Ghost"), "ghost", 1, msg("Win if they solve the case. Hint with cards.")),
+    MURDERER: Role(msg("Murderer"), "skull", 2, msg("Win if the case stays unsolved. Mislead them.")),
+    ACCOMPLICE: Role(msg("Accomplice"), "mask", 3, msg("Win with the Murderer, unless you are arrested.")),
+    WITNESS: Role(msg("Witness"), "eye", 4, msg("Win if it is solved and you stay unnamed.")),
+    EXPERT: Role(msg("Expert"), "microscope", 5, msg("Win if it is solved and you stay unnamed.")),
+    BLACKMAILER: Role(
+        msg("Blackmailer"), "envelope-open-text", 6, msg("Unsolved? Stay hidden, name 3 clues, win alone.")
+    ),
+    DETECTIVE: Role(msg("Detective"), "user-secret", 7, msg("Win by finding the true clues with the others.")),
+}
+
+KNOW_CLUES = {GHOST, MURDERER, ACCOMPLICE, EXPERT}
+GHOSTS_SIDE = {GHOST, DETECTIVE, WITNESS, EXPERT}
+SEES = {
+    GHOST: (MURDERER, ACCOMPLICE, WITNESS, EXPERT, BLACKMAILER),
+    MURDERER: (MURDERER, ACCOMPLICE),
+    ACCOMPLICE: (MURDERER, ACCOMPLICE),
+    BLACKMAILER: (MURDERER, ACCOMPLICE),
+    WITNESS: (MURDERER,),
+    EXPERT: (),
+    DETECTIVE: (),
+}
+
+OPTIONS = {
+    "coop": msg("Co-operative"),
+    "first-game": msg("First game"),
+    "blackmailer": msg("Blackmailer"),
+    "discard-role": msg("Discard a role"),
+    "characters": msg("Characters"),
+    "hint-murderer": msg("Hint at Murderer"),
+    "strict-majority": msg("Strict majority"),
+    "short": msg("Two rounds only"),
+    "untagged": msg("No tags"),
+}
+_COMPETITIVE_FOR = {
+    "first-game": range(4, 13),
+    "blackmailer": range(8, 13),
+    "discard-role": range(4, 7),
+    "hint-murderer": range(4, 13),
+}
+
+
+def held_by(role: str, seats: tuple[int, ...]) -> Text:
+    return msg("{role}: {seats}", role=ROLES[role].name, seats=who(*seats))
+
+
+def counted(role: str, count: int) -> Text:
+    if role == ACCOMPLICE:
+        return plural("{n} Accomplice", "{n} Accomplices", count)
+    if role == DETECTIVE:
+        return plural("{n} Detective", "{n} Detectives", count)
+    return msg("1 {role}", role=ROLES[role].name)
+
+
+def _named(option: str) -> Text:
+    return Varied(OPTIONS[option], typed=Verbatim(option))
+
+
+def settle(players: int, options: frozenset[str]) -> frozenset[str]:
+    if players < 4:
+        options |= {"coop"}
+    for option, counts in _COMPETITIVE_FOR.items():
+        if option in options and players not in counts:
+            sizes = {"low": counts[0], "high": counts[-1], "players": players}
+            raise Refusal(msg("{option} needs {low} to {high} players, not {players}.", option=_named(option), **sizes))
+        if option in options and "coop" in options:
+            raise Refusal(
+                msg("{option} is for the competitive game, not {coop}.", option=_named(option), coop=_named("coop"))
+            )
+    if "hint-murderer" in options and "characters" not in options:
+        raise Refusal(msg("{option} needs {other} too.", option=_named("hint-murderer"), other=_named("characters")))
+    return options
+
+
+def round_count(setup: Setup) -> int:
+    if "short" in setup.options:
+        return 2
+    players = setup.players
+    return 5 if players <= 4 else 4 if players <= 7 else 3 if players <= 10 else 2
+
+
+def letters_each(players: int) -> int:
+    return 2 if players == 2 else 1
+
+
+def counts_as(role: str, setup: Setup) -> str:
+    return DETECTIVE if "first-game" in setup.options and role in (WITNESS, EXPERT) else role
+
+
+def role_cards(setup: Setup) -> tuple[str, ...]:
+    """The cards to shuffle, Ghost first. Under discard-role there is one more than there are seats."""
+    roles = [GHOST]
+    if "coop" not in setup.options:
+        roles.append(MURDERER)
+        if setup.players >= 7:
+            roles += [ACCOMPLICE, WITNESS]
+        if setup.players >= 10:
+            roles += [ACCOMPLICE, EXPERT]
+        if "blackmailer" in setup.options:
+            roles.append(BLACKMAILER)
+    roles += [DETECTIVE] * (setup.players + ("discard-role" in setup.options) - len(roles))
+    return tuple(counts_as(role, setup) for role in roles)
+
+
+def deal_roles(setup: Setup, rng: Random) -> tuple[str, ...]:
+    """Roles by seat. A spare card is the last that is not the Ghost's."""
+    roles = list(shuffled(role_cards(setup), rng))
+    if len(roles) > setup.players:
+        del roles[-2 if roles[-1] == GHOST else -1]
+    return tuple(roles)
+
+
+def is_right_set(roles: Sequence[str], setup: Setup) -> bool:
+    return GHOST in roles and not Counter(roles) - Counter(role_cards(setup))

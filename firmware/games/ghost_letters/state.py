@@ -1,0 +1,238 @@
+"""The state of a game of Ghost Letters: one small type per phase, and the case that they add to."""
+
+from msgspec import Struct
+
+from firmware.api.game import Deal, Setup
+from firmware.api.packs import UNREAD, Card, Effect
+from firmware.api.text import BLANK, Text, msg
+from firmware.games.ghost_letters.roles import GHOST, MURDERER
+
+ROWS = ("reason", "place", "means")
+ROW_NAMES = (msg("Reason"), msg("Place"), msg("Means"))
+ROW_ICONS = ("circle-question", "location-dot", "hand")
+ARREST = "arrest"
+HAND = 5
+
+Clues = tuple[int, ...]  # a position in each row, from 1
+
+
+class Letter(Struct, frozen=True):
+    seat: int | None
+    card: Card
+    shown: bool = False
+
+
+class Round(Struct, frozen=True):
+    radio: int
+    letters: tuple[Letter, ...]
+
+
+class Ballot(Struct, frozen=True):
+    stage: str
+    votes: tuple[tuple[int, int], ...]  # seat and choice, by seat; empty for a show of hands
+    outcome: int | None
+
+
+class Character(Struct, frozen=True):
+    name: str
+    icon: str
+    sides: tuple[Effect, ...]
+    ability: Effect | None = None
+    used: bool = False
+    answer: tuple[Text, ...] = ()  # for this seat's eyes
+
+
+class PickGhost(Struct, frozen=True):
+    pass
+
+
+class PickDealing(Struct, frozen=True):
+    pass
+
+
+class TapRoles(Struct, frozen=True):
+    cards: tuple[Card, ...] = ()
+
+
+class PickCast(Struct, frozen=True):
+    pass
+
+
+class PickSides(Struct, frozen=True):
+    pass
+
+
+class LayGrid(Struct, frozen=True):
+    drawn: Card | None = None
+
+
+class Night(Struct, frozen=True):
+    pass
+
+
+class Dawn(Struct, frozen=True):
+    waiting: tuple[int, ...]
+
+
+class FirstHint(Struct, frozen=True):
+    pass
+
+
+class Letters(Struct, frozen=True):
+    posted: tuple[Letter, ...] = ()
+    signer: int | None = None
+
+
+class AskRadio(Struct, frozen=True):
+    posted: tuple[Letter, ...]
+    candidates: tuple[int, ...]
+
+
+class AllIn(Struct, frozen=True):
+    round: Round
+
+
+class Hints(Struct, frozen=True):
+    round: Round
+    tapped: tuple[str, ...] = ()
+
+
+class Shown(Struct, frozen=True):
+    pass
+
+
+class Talk(Struct, frozen=True):
+    speakers: tuple[int, ...]
+
+
+class Question(Struct, frozen=True):
+    asker: int
+    talk: Talk
+
+
+class Reply(Struct, frozen=True):
+    asker: int
+    talk: Talk
+
+
+class PickVoting(Struct, frozen=True):
+    pass
+
+
+class Vote(Struct, frozen=True):
+    stage: str
+    repeat: bool = False
+    votes: tuple[tuple[int, int], ...] = ()
+
+
+class Tally(Struct, frozen=True):
+    repeat: bool
+
+
+class NameWitness(Struct, frozen=True):
+    pass
+
+
+class PointAtBlackmailer(Struct, frozen=True):
+    pass
+
+
+class NameClues(Struct, frozen=True):
+    pass
+
+
+class Over(Struct, frozen=True):
+    pass
+
+
+Opening = PickGhost | PickDealing | TapRoles | PickCast | PickSides | LayGrid | Night | Dawn | FirstHint
+InRound = Letters | AskRadio | AllIn | Hints | Shown | Talk
+Asking = Question | Reply
+Closing = PickVoting | Vote | Tally | NameWitness | PointAtBlackmailer | NameClues
+Phase = Opening | InRound | Asking | Closing | Over
+
+
+class Case(Struct, frozen=True):
+    setup: Setup
+    deal: Deal
+    phase: Phase
+    roles: tuple[str, ...] = ()
+    characters: tuple[Character | None, ...] = ()  # by seat
+    grid: tuple[tuple[Card, ...], ...] = ((), (), ())
+    picks: tuple[Clues, ...] = ()  # by seat; empty until that seat has picked
+    first_hint: Card | None = None
+    rounds: tuple[Round, ...] = ()
+    struck: tuple[tuple[int, int], ...] = ()  # row and position of clues proved false
+    by_hand: bool = False
+    ballots: tuple[Ballot, ...] = ()
+    murderer_guess: tuple[int, str] | None = None
+    blackmailer_accused: int | None = None
+    blackmailer_guess: Clues | None = None
+    news: tuple[Text, ...] = ()
+    revealed: Text = BLANK
+
+    def has(self, option: str) -> bool:
+        return option in self.setup.options
+
+    def seats_of(self, *roles: str) -> tuple[int, ...]:
+        return tuple(seat for seat, role in enumerate(self.roles, 1) if role in roles)
+
+    @property
+    def ghost(self) -> int:
+        return self.roles.index(GHOST) + 1
+
+    @property
+    def living(self) -> tuple[int, ...]:
+        return tuple(seat for seat, role in enumerate(self.roles, 1) if role != GHOST)
+
+    @property
+    def row_length(self) -> int:
+        return 5 if self.has("characters") else 4
+
+    @property
+    def true_clues(self) -> Clues:
+        """The Murderer's picks, or else the Ghost's. Empty until everyone has picked."""
+        if not self.picks or not all(self.picks):
+            return ()
+        return self.picks[(self.seats_of(MURDERER) or (self.ghost,))[0] - 1]
+
+    def hints(self) -> tuple[Card, ...]:
+        first = (self.first_hint,) if self.first_hint else ()
+        return first + tuple(card for past in self.rounds for card in cards_of(past, shown=True))
+
+    def ability(self, seat: int) -> Effect:
+        held = self.characters[seat - 1]
+        assert held is not None and held.ability is not None
+        return held.ability
+
+    def clue(self, row: int, position: int) -> Text:
+        card = self.grid[row][position - 1]
+        return named(place(row, position), card)
+
+
+def place(row: int, position: int) -> Text:
+    return msg("{row} {position}", row=ROW_NAMES[row], position=position)
+
+
+def named(place: Text, card: Card) -> Text:
+    return msg("{place}: {card}", place=place, card=card.title) if card.id else place
+
+
+def cards_of(past: Round, *, shown: bool) -> tuple[Card, ...]:
+    """Sorted by name, since the order of posting would tell who sent what."""
+    cards = (letter.card for letter in past.letters if letter.shown == shown)
+    return tuple(sorted(cards, key=lambda card: (card.name.casefold(), card.id)))
+
+
+def cards_in_play(case: Case) -> dict[str, str]:
+    """Where each card that has left the hands is: on the grid, a hint, or posted."""
+    letters = [letter for past in case.rounds for letter in past.letters]
+    match case.phase:
+        case Letters(posted) | AskRadio(posted) | AllIn(Round(_, posted)) | Hints(Round(_, posted)):
+            letters += posted
+    places = {letter.card.id: "posted" for letter in letters}
+    places |= {card.id: "grid" for row in case.grid for card in row}
+    if case.first_hint:
+        places[case.first_hint.id] = "hint"
+    places.pop(UNREAD.id, None)
+    return places

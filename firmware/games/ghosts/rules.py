@@ -1,0 +1,195 @@
+"""The state of a game of Ghosts, and its moves."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from firmware.api.game import Deal, Record, Setup
+from firmware.api.moves import Answer, Move, Refusal
+from firmware.api.text import BLANK, Text, msg, who
+from firmware.games.ghosts.cast import CAST, recorded
+from firmware.kit.piles import put
+
+VIGOR = 5
+TOUCHES = {"nothing": 0, "influence": 1, "dominate": 3}
+
+Pair = tuple[int, int]
+
+
+class Aim(Struct, frozen=True):
+    wish: str  # atone or avenge
+    feelings: tuple[tuple[int, str], ...]  # towards other seats' characters
+
+
+class Scene(Struct, frozen=True):
+    seats: Pair
+    totals: Pair
+    winner: int | None
+
+
+class PickCharacters(Struct, frozen=True):
+    pass
+
+
+class SetAims(Struct, frozen=True):
+    pass
+
+
+class SetScene(Struct, frozen=True):
+    pass
+
+
+class Playing(Struct, frozen=True):
+    seats: Pair
+
+
+class Haunting(Struct, frozen=True):
+    seats: Pair
+    touches: tuple[tuple[int, tuple[str, ...]], ...] = ()  # by ghost: one for each partner
+
+
+class Haunted(Struct, frozen=True):
+    seats: Pair
+    felt: tuple[tuple[str, ...], ...]  # by partner, sorted, so that nothing tells whose touch it was
+
+
+class Totals(Struct, frozen=True):
+    seats: Pair
+    first: int | None = None
+
+
+class Tied(Struct, frozen=True):
+    scene: Scene
+
+
+class Over(Struct, frozen=True):
+    pass
+
+
+Phase = PickCharacters | SetAims | SetScene | Playing | Haunting | Haunted | Totals | Tied | Over
+
+
+class City(Struct, frozen=True):
+    setup: Setup
+    phase: Phase
+    aims: tuple[Aim | None, ...]
+    characters: tuple[str, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    news: tuple[Text, ...] = ()
+    revealed: Text = BLANK
+
+    def vigor(self, seat: int) -> int:
+        return VIGOR - sum(scene.winner == seat for scene in self.scenes)
+
+    def name(self, seat: int) -> Text:
+        return CAST[self.characters[seat - 1]].name
+
+    def icon(self, seat: int) -> str:
+        return CAST[self.characters[seat - 1]].icon
+
+    def ghosts(self, partners: Pair) -> tuple[int, ...]:
+        return tuple(seat for seat in self.setup.seats if seat not in partners)
+
+    def haunts(self, seat: int) -> tuple[int, ...]:
+        """The seats that a ghost has feelings about: the one on its right, or under free-haunting all."""
+        if "free-haunting" in self.setup.options:
+            return tuple(other for other in self.setup.seats if other != seat)
+        return self.setup.clockwise_from(seat)[-1:]
+
+    @property
+    def is_spent(self) -> bool:
+        return sum(self.vigor(seat) > 0 for seat in self.setup.seats) <= 1
+
+
+def start(setup: Setup, deal: Deal) -> City:
+    return City(setup, PickCharacters(), (None,) * setup.players)
+
+
+def is_possible(total: int, ghosts: int) -> bool:
+    return any(0 <= total - 3 * grips <= ghosts - grips for grips in range(ghosts + 1))
+
+
+def winner_of(city: City, seats: Pair, totals: Pair) -> int | None:
+    """A puppet loses whatever the totals."""
+    standing = [seat for seat in seats if city.vigor(seat) > 0]
+    if len(standing) < 2:
+        return standing[0] if standing else None
+    return None if totals[0] == totals[1] else seats[totals[1] > totals[0]]
+
+
+def apply(city: City, move: Move) -> City:
+    assert isinstance(move, Answer)
+    city = replace(city, news=(), revealed=BLANK)
+    match city.phase, move.values:
+        case phase, _ if move.ask == "ending":
+            return replace(city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over())
+        case PickCharacters(), (key,):
+            if key in city.characters:
+                raise Refusal(msg("The {character} is already taken.", character=CAST[key].name))
+            news = msg("{seat} is the {character}.", seat=who(move.seat), character=CAST[key].name)
+            city = replace(city, characters=(*city.characters, key), news=(news,))
+            return city if len(city.characters) < city.setup.players else replace(city, phase=SetAims())
+        case SetAims(), (wish, *feelings):
+            aim = Aim(wish, tuple(zip(city.haunts(move.seat), feelings, strict=True)))
+            city = replace(city, aims=put(city.aims, move.seat - 1, aim))
+            return replace(city, phase=SetScene()) if all(city.aims) else city
+        case SetScene(), (one, other):
+            if one == other:
+                raise Refusal(msg("A scene needs two different characters."))
+            return replace(city, phase=Playing((int(one), int(other))))
+        case Playing(seats), _:
+            return replace(city, phase=Haunting(seats) if "no-touch" in city.setup.options else Totals(seats))
+        case Haunting(seats, touches), values:
+            touches = tuple(sorted((*touches, (move.seat, values))))
+            if len(touches) < len(city.ghosts(seats)):
+                return replace(city, phase=Haunting(seats, touches))
+            felt = tuple(tuple(sorted(pair[side] for _, pair in touches if TOUCHES[pair[side]])) for side in (0, 1))
+            return replace(city, phase=Haunted(seats, felt), revealed=msg("The ghosts have been felt."))
+        case Haunted(seats, felt), _:
+            first, second = (sum(TOUCHES[touch] for touch in side) for side in felt)
+            return replace(_compare(city, seats, (first, second)), revealed=msg("The totals are told."))
+        case Totals(seats, earlier), (total,):
+            if not is_possible(int(total), ghosts := len(city.ghosts(seats))):
+                raise Refusal(msg("{ghosts} ghosts cannot make {total}. Count again.", ghosts=ghosts, total=int(total)))
+            return (
+                replace(city, phase=Totals(seats, int(total)))
+                if earlier is None
+                else _compare(city, seats, (earlier, int(total)))
+            )
+        case Tied(scene), ("again",):
+            return replace(city, phase=Playing(scene.seats))
+        case Tied(scene), _:
+            return replace(city, scenes=(*city.scenes, scene), phase=SetScene())
+    raise AssertionError("a move that no prompt asks for")
+
+
+def totals_of(city: City, scene: Scene) -> Text:
+    one, other = map(city.name, scene.seats)
+    return msg("{one} {first}, {other} {second}.", one=one, other=other, first=scene.totals[0], second=scene.totals[1])
+
+
+def _compare(city: City, seats: Pair, totals: Pair) -> City:
+    scene = Scene(seats, totals, winner_of(city, seats, totals))
+    news = [totals_of(city, scene)]
+    if scene.winner is None and city.vigor(seats[0]) > 0:
+        return replace(city, phase=Tied(scene), news=tuple(news))
+    city = replace(city, scenes=(*city.scenes, scene), phase=SetScene())
+    if scene.winner is None:
+        news.append(msg("Between two puppets, nobody wins."))
+    else:
+        news.append(msg("The {character} wins, and pays one vigor.", character=city.name(scene.winner)))
+        if city.vigor(scene.winner) == 0:
+            news.append(msg("The {character} is now a puppet.", character=city.name(scene.winner)))
+    return replace(city, news=tuple(news))
+
+
+def record(city: City) -> Record | None:
+    if not isinstance(city.phase, Over):
+        return None
+    return {
+        "characters": list(map(recorded, city.characters)),
+        "aims": [
+            {"wish": aim.wish, "feelings": {str(seat): f for seat, f in aim.feelings}} for aim in city.aims if aim
+        ],
+        "scenes": [{"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in city.scenes],
+        "vigor": [city.vigor(seat) for seat in city.setup.seats],
+    }

@@ -1,0 +1,16 @@
+"""Older saved games, brought up to date. What an old version meant is stated here, and never changes."""
+
+from msgspec.structs import replace
+
+from firmware.api.game import Saved
+from firmware.api.moves import Answer
+
+
+def _id(words: str) -> str:
+    return words.lower().replace(" ", "-")
+
+
+def from_1(saved: Saved) -> Saved:
+    """Version 1 had words for ids, and knew a character by its name."""
+    answers = (move for move in saved.moves if isinstance(move, Answer))
+    return replace(saved, moves=tuple(Answer(a.seat, _id(a.ask), tuple(map(_id, a.values))) for a in answers))

@@ -1,0 +1,257 @@
+"""What each viewer is told. Every line is written to be heard."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from firmware.api.moves import TABLE
+from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View
+from firmware.api.text import Text, Varied, listed, msg, who
+from firmware.games.ghosts import rules as r
+from firmware.games.ghosts.cast import CAST, SETTING
+from firmware.games.ghosts.rules import City
+
+_WISHES = ("atone", "avenge")
+_FEELINGS = ("aid", "ruin", "ignore")
+_LABELS = {
+    "atone": msg("Atone"),
+    "avenge": msg("Avenge"),
+    "aid": msg("Aid"),
+    "ruin": msg("Ruin"),
+    "ignore": msg("Ignore"),
+    "nothing": msg("Nothing"),
+    "influence": msg("Influence"),
+    "dominate": msg("Dominate"),
+}
+_PULSES = {"influence": "pulse", "dominate": "throb"}
+_END = Read("ending", msg("End the story now?"), msg("End the story"), ok=YES)
+_TURNING_POINT = Read("turning-point", ok=msg("turning point"))
+_VIGOR = msg("Vigor")
+
+
+class Known(Struct, frozen=True):
+    phase: str
+    characters: tuple[str, ...]
+    vigor: tuple[int, ...]
+    scenes: int
+    partners: tuple[int, ...]
+    aim: r.Aim | None
+
+
+def _choices(keys: Iterable[str], then: Prompt | None) -> tuple[Choice, ...]:
+    return tuple(Choice(key, _LABELS[key], then=then) for key in keys)
+
+
+def _standing(city: City, seat: int) -> Text:
+    return msg("{character}: {vigor}", character=city.name(seat), vigor=city.vigor(seat))
+
+
+def view(city: City, viewer: int) -> View:
+    seated = range(1, len(city.characters) + 1)
+    vigor = tuple(map(city.vigor, seated))
+    pieces = (Piece(_standing(city, n), city.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
+    board = (Row(_VIGOR, tuple(pieces)),)
+    if isinstance(city.phase, r.Over):
+        return replace(_epilogue(city), board=board)
+    step = _step(city, viewer)
+    actions = step.actions
+    if viewer in seated:
+        count = Read("vigor", msg("Here is your vigor."), msg("Count my vigor"), aside=True, count=vigor[viewer - 1])
+        actions += (count,)
+    if all(city.aims):
+        actions += (_END,)
+    aim = city.aims[viewer - 1] if viewer else None
+    standings = tuple(
+        msg("{character}: {vigor}.", character=city.name(n), vigor=vigor[n - 1] or msg("a puppet")) for n in seated
+    )
+    partners = getattr(city.phase, "seats", ())
+    return replace(
+        step,
+        pages=(Page(_VIGOR, standings),) if seated else (),
+        secrets=_secrets(city, viewer, aim) if aim else (),
+        actions=actions,
+        board=board,
+        news=city.news,
+        revealed=city.revealed,
+        known=Known(type(city.phase).__name__, city.characters, vigor, len(city.scenes), partners, aim),
+    )
+
+
+def _secrets(city: City, seat: int, aim: r.Aim) -> tuple[Page, ...]:
+    vigor = Page(msg("Your vigor"), (_standing(city, seat),), "", (city.vigor(seat),), msg("Your vigor."))
+    aided, ruined = (who(*(other for other, felt in aim.feelings if felt == feeling)) for feeling in _FEELINGS[:2])
+    lines = (msg("Aid: {seats}", seats=aided), msg("Ruin: {seats}", seats=ruined))
+    pulses = (_WISHES.index(aim.wish) + 1, *(_FEELINGS.index(feeling) + 1 for _, feeling in aim.feelings))
+    legend = msg("Your aim: one is atone, two is avenge. Then one is aid, two is ruin, three is ignore.")
+    title = msg("You would atone") if aim.wish == "atone" else msg("You would avenge")
+    pages = (vigor, Page(title, lines, "", pulses, legend))
+    if "no-touch" not in city.setup.options:
+        return pages
+    felt = _felt(city, seat)
+    counts = (felt.count("influence"), felt.count("dominate"))
+    lines = (msg("Influenced: {count}", count=counts[0]), msg("Dominated: {count}", count=counts[1]))
+    legend = msg("How often you are influenced, and then dominated.")
+    return (*pages, Page(msg("What you feel"), lines, "", counts, legend))
+
+
+def _felt(city: City, seat: int) -> tuple[str, ...]:
+    phase = city.phase
+    return phase.felt[phase.seats.index(seat)] if isinstance(phase, r.Haunted) and seat in phase.seats else ()
+
+
+def _for_anyone(prompt: Prompt, viewer: int) -> Prompt:
+    """Nobody in particular is waited for: the box asks, and any pod may answer."""
+    return prompt if viewer == TABLE else replace(prompt, optional=True)
+
+
+def _step(city: City, viewer: int) -> View:
+    match city.phase:
+        case r.PickCharacters():
+            return _pick_character(city, viewer)
+        case r.SetAims():
+            waiting = tuple(seat for seat, aim in enumerate(city.aims, 1) if aim is None)
+            return View(
+                msg("The ghosts"),
+                (msg("Each ghost settles its aim, in secret."),),
+                _aim_prompt(city, viewer) if viewer in waiting else None,
+                waiting=waiting,
+                help=msg("Your ghost's aim guides how you haunt. It stays secret until the end."),
+            )
+        case r.SetScene():
+            return _set_scene(city, viewer)
+        case r.Playing(seats):
+            return _scene(city, viewer, seats)
+        case r.Haunting(seats, touches):
+            waiting = tuple(ghost for ghost in city.ghosts(seats) if ghost not in dict(touches))
+            haunt: Prompt | None = None
+            for partner in reversed(seats):
+                question = msg("Haunt the {character}?", character=city.name(partner))
+                haunt = ChooseOne("haunting", question, secret=True, choices=_choices(r.TOUCHES, haunt))
+            return View(
+                msg("Haunting"),
+                (msg("The ghosts choose."),),
+                haunt if viewer in waiting else None,
+                waiting=waiting,
+                help=Varied(
+                    msg("A partner's pod pulses for influence and throbs for domination. Nothing tells who did it."),
+                    msg("A partner feels a pulse for influence and a throb for domination. Nothing tells who did it."),
+                ),
+            )
+        case r.Haunted():
+            return View(
+                msg("Haunted"),
+                (msg("The ghosts have come. Play on."),),
+                _for_anyone(_TURNING_POINT, viewer),
+                felt=tuple(_PULSES[touch] for touch in _felt(city, viewer)),
+                help=msg(
+                    "For a pulse, let something uncanny in. For a throb, say the sentence that is whispered to you."
+                ),
+            )
+        case r.Totals(seats, first):
+            seat = seats[first is not None]
+            question = msg("The {character}'s total?", character=city.name(seat))
+            return View(
+                msg("Turning point"),
+                (msg("{seat}: enter the total that you felt.", seat=who(seat)),),
+                EnterNumber("total", question, high=3 * len(city.ghosts(seats))) if viewer in (TABLE, seat) else None,
+                waiting=(seat,),
+                help=msg("Add one for each touch that you felt, and three for each grip."),
+            )
+        case _:
+            ways = (Choice("again", msg("Play on"), "rotate-right"), Choice("close", msg("Close the scene"), "check"))
+            ask = _for_anyone(ChooseOne("tie", msg("Nobody wins or pays."), choices=ways), viewer)
+            return View(msg("A tie"), (), ask, help=msg("You may play on, and compare again."))
+
+
+def _pick_character(city: City, viewer: int) -> View:
+    seat = len(city.characters) + 1
+    cast = tuple(
+        Choice(key, one.name, one.icon, msg("Already taken.") if key in city.characters else one.introduction)
+        for key, one in CAST.items()
+    )
+    free = next(key for key in CAST if key not in city.characters)
+    return View(
+        msg("Characters"),
+        (*((SETTING,) if seat == 1 else ()), msg("{seat} picks a character.", seat=who(seat))),
+        ChooseOne("character", msg("Who will you be?"), choices=cast, start=free) if viewer == seat else None,
+        waiting=(seat,),
+        help=msg("Each of you plays one of the powerful of the city, and also a ghost who haunts the others."),
+    )
+
+
+def _aim_prompt(city: City, seat: int) -> Prompt:
+    free = "free-haunting" in city.setup.options
+    say = msg("Then, for each other character, in seat order:") if free else msg("Then, the character on your right:")
+    then: Prompt | None = None
+    for other in reversed(city.haunts(seat)):
+        question = msg("The {character}?", character=city.name(other))
+        then = ChooseOne("aim", question, say=say, choices=_choices(_FEELINGS[: 2 + free], then))
+    return ChooseOne("aim", msg("What does your ghost want?"), secret=True, choices=_choices(_WISHES, then))
+
+
+def _set_scene(city: City, viewer: int) -> View:
+    def characters(then: Prompt | None) -> tuple[Choice, ...]:
+        return tuple(Choice(str(seat), city.name(seat), city.icon(seat), then=then) for seat in city.setup.seats)
+
+    second = ChooseOne("scene", msg("And who else?"), choices=characters(None))
+    ask = ChooseOne("scene", msg("Who is in it?"), choices=characters(second))
+    help = msg("Anyone may set a scene for any two characters. End the story from the menu, whenever you like.")
+    if city.is_spent:
+        return View(
+            msg("The last vigor"),
+            (msg("Hardly any vigor is left. This may be the time to end the story."),),
+            _for_anyone(Read("ending", ok=msg("end the story")), viewer),
+            actions=(replace(ask, label=msg("Another scene")),),
+            help=help,
+        )
+    title = msg("Scene {number}", number=len(city.scenes) + 1)
+    return View(title, (msg("Anyone may set the scene."),), _for_anyone(ask, viewer), help=help)
+
+
+def _scene(city: City, viewer: int, seats: r.Pair) -> View:
+    puppets = [seat for seat in seats if not city.vigor(seat)]
+    how, ask = msg("Ghosts: touch to influence, or grip and whisper to dominate."), _TURNING_POINT
+    if "no-touch" in city.setup.options:
+        how, ask = msg("Play until there is a conflict."), replace(ask, ok=msg("conflict"))
+    return View(
+        msg("A scene"),
+        (
+            msg("The {one} and the {other}.", one=city.name(seats[0]), other=city.name(seats[1])),
+            *(msg("The {character} is a puppet: dominate freely.", character=city.name(seat)) for seat in puppets),
+            how,
+        ),
+        _for_anyone(ask, viewer),
+        help=msg("Influence counts one, domination three. The higher total wins, and pays one vigor."),
+    )
+
+
+def _wished(city: City, aim: r.Aim) -> Text:
+    wish = msg("atone") if aim.wish == "atone" else msg("avenge")
+    deeds = [
+        msg("aid the {character}", character=city.name(other))
+        if feeling == "aid"
+        else msg("ruin the {character}", character=city.name(other))
+        for other, feeling in aim.feelings
+        if feeling != "ignore"
+    ]
+    if deeds:
+        return msg("It wished to {wish}, and to {deeds}.", wish=wish, deeds=listed(deeds))
+    return msg("It wished to {wish}.", wish=wish)
+
+
+def _epilogue(city: City) -> View:
+    pages = []
+    for seat, aim in enumerate(city.aims, 1):
+        assert aim is not None
+        left = msg("The {character} ends with {vigor} vigor.", character=city.name(seat), vigor=city.vigor(seat))
+        pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(city, aim), left)))
+    for number, scene in enumerate(city.scenes, 1):
+        won = msg("The {character} won.", character=city.name(scene.winner)) if scene.winner else msg("Nobody won.")
+        pages.append(Page(msg("Scene {number}", number=number), (r.totals_of(city, scene), won)))
+    more = Varied(msg("Press next to hear what they wanted."), msg("Here is what they wanted."))
+    help = Varied(
+        msg("Next tells each ghost's aim, and how the scenes went."),
+        msg("These pages tell each ghost's aim, and how the scenes went."),
+    )
+    return View(msg("The end"), (msg("The ghosts fall silent."), more), pages=tuple(pages), help=help)

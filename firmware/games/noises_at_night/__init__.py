@@ -1,0 +1,30 @@
+"""Noises at Night."""
+
+from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
+from firmware.api.text import msg
+from firmware.games.noises_at_night import cards, closing, demo, flow, opening, scoring, upgrade
+
+GAME = Game(
+    "noises-at-night",
+    MenuEntry(
+        title=msg("Noises at Night"),
+        icon="moon",
+        pitch=msg("Secretly be one of the things that go bump. Leave clues for points, but do not get found out."),
+        credit=msg("its designers and publisher"),
+        players=range(2, 5),
+        usual=4,
+        options={"untagged": msg("No tags")},
+    ),
+    Rules(
+        shuffle=opening.shuffle,
+        start=opening.start,
+        apply=flow.apply,
+        view=flow.view,
+        record=scoring.record,
+        steps=flow.STEPS,
+        upgrades=(upgrade.from_1,),
+        story=closing.story,
+    ),
+    DemoPlayer(demo.decide, demo.hand),
+    cards.KIT,
+)

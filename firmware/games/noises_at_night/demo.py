@@ -1,0 +1,121 @@
+"""Demo players who try to score and to deduce, and the pretend cardboard in their hands."""
+
+import math
+from random import Random
+
+from firmware.api.game import Chair
+from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
+from firmware.api.packs import Card
+from firmware.api.prompts import ChooseOne, Prompt, offered
+from firmware.games.noises_at_night import effects
+from firmware.games.noises_at_night import state as s
+from firmware.games.noises_at_night.knowledge import Known
+from firmware.games.noises_at_night.state import House
+from firmware.kit.piles import shuffled
+from firmware.kit.whim import any_answer, pile
+
+_SURE_ENOUGH = 0.55
+
+
+def hand(house: House, seat: int, seed: int) -> tuple[Card, ...]:
+    if house.setup.untagged:
+        return ()
+    if isinstance(house.phase, s.GiveIdentities):
+        return (shuffled(house.setup.pack.of_kind("character"), Random(seed))[seat - 1],)
+    unplayed = [card for card in pile(house.setup, seat, seed) if card.id not in house.spent]
+    return tuple(unplayed[: max(0, house.hands[seat - 1])]) if house.rounds else ()
+
+
+def decide(chair: Chair, rng: Random) -> Move | None:
+    view, seat, ask = chair.view, chair.seat, chair.view.ask
+    known: Known = view.known
+    if seat == TABLE:
+        if ask is None or view.waiting:
+            return None
+        if known.phase == "PickIdentities":
+            assert isinstance(ask, ChooseOne)
+            return answer_to(ask, seat, rng.choice([c.key for c in ask.choices if c.key != "pick"]))
+        return answer_to(ask, seat, "draw") if known.phase == "PickLayout" else any_answer(seat, ask, rng)
+    if view.tap and seat in view.waiting:
+        if not chair.hand:
+            return Answer(seat, "turn")
+        mine = s.symbol_of(known.identity) if known.identity else ""
+        return Tap(max(chair.hand, key=lambda card: card.symbols.count(mine) + rng.uniform(0, 1.5)))
+    if ask is None:
+        return None
+    match known.phase:
+        case "GiveIdentities" if chair.hand:
+            return answer_to(ask, seat, chair.hand[0].id)
+        case "Place":
+            return answer_to(ask, seat, *_place(known, rng))
+        case "Guessing":
+            return answer_to(ask, seat, *_guess(ask, known, rng))
+        case "Choose":
+            tries = [any_answer(seat, ask, rng) for _ in range(6)]
+            return max(tries, key=lambda answer: _worth(known, answer.values))
+        case "Counting":
+            return answer_to(ask, seat, *_count(ask, rng))
+    return any_answer(seat, ask, rng)
+
+
+def _place(known: Known, rng: Random) -> tuple[str, str]:
+    assert known.placing is not None and known.identity is not None
+    card, mine = known.placing, s.symbol_of(known.identity)
+    hidden = all(not (guess.right and guess.card == known.identity) for guess in known.guesses)
+
+    def worth(option: tuple[int, bool]) -> float:
+        at, face_up = option
+        room = known.rooms[at]
+        value = float(known.identity in room.characters) + 0.4 * bool(room.card.effects and known.played_in == (at,))
+        if face_up:
+            value += 1.3 * card.symbols.count(mine) - 0.3 * len(card.symbols) + 0.5 * len(card.effects)
+            above = room.column[-1] if room.column else None
+            value += above.symbols.count(mine) if card.coin and above and not above.coin else 0
+        return value + rng.uniform(0, 0.4 * known.timer * hidden + 0.2)  # bluff more while a guess is worth more
+
+    at, face_up = max(((at, up) for at in range(len(known.rooms)) for up in (True, False)), key=worth)
+    return str(at), "up" if face_up else "down"
+
+
+def _worth(known: Known, values: tuple[str, ...]) -> float:
+    if values == (effects.PASS,):
+        return 0.1
+    assert known.job is not None and known.identity is not None
+    target, *to = (value for value in values if not value.startswith("room"))
+    origin, at = map(int, target.split(":"))
+    room, do = known.rooms[origin], known.job.effect.do
+    if do == "move-character":
+        gain = len(known.rooms[int(to[0])].column) - len(room.column)
+        return gain if room.characters[at] == known.identity else -0.2 * gain
+    card, at_home = room.column[at], known.identity in room.characters
+    if do == "move":
+        return (known.identity in known.rooms[int(to[0])].characters) - at_home
+    mine = card.symbols.count(s.symbol_of(known.identity)) if card else 0
+    return 0.3 * len(card.symbols if card else ()) - 1.3 * mine - (do == "discard" and at_home)
+
+
+def _guess(ask: Prompt, known: Known, rng: Random) -> tuple[str, ...]:
+    """People favour their own symbol and their own room. With no plays to go on, there is only a hunch."""
+    assert isinstance(ask, ChooseOne)
+    best: tuple[float, tuple[str, ...]] = (_SURE_ENOUGH, (effects.PASS,))
+    for choice in offered(ask)[1:]:
+        seat = int(choice.key)
+        ruled_out = {guess.card for guess in known.guesses if guess.right or guess.of == seat}
+        odds = {}
+        for card in known.cast:
+            if card != known.identity and card not in ruled_out:
+                plays = [play for play in known.plays if play.seat == seat]
+                signs = sum(0.7 * play.symbols.count(s.symbol_of(card)) + (card in play.beside) for play in plays)
+                odds[card.id] = math.exp(0.8 * signs + rng.uniform(0, 1 if plays else 5))
+        if odds:
+            key = max(odds, key=lambda key: odds[key])
+            best = max(best, (odds[key] / sum(odds.values()), (choice.key, key)))
+    return best[1]
+
+
+def _count(ask: Prompt, rng: Random) -> tuple[str, ...]:
+    """The box cannot see untagged cards, and nor can a demo player: these counts are made up."""
+    if ask.id == "tie-break":
+        return (str(rng.randint(0, 2)),)
+    room = (rng.choice(ask.choices).key, str(rng.randint(3, 10))) if isinstance(ask, ChooseOne) else ()
+    return (*room, str(rng.randint(3, 10)), str(rng.randint(0, 2)))

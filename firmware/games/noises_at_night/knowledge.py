@@ -1,0 +1,136 @@
+"""What lies open in the house, and what each seat alone knows."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from firmware.api.packs import Card
+from firmware.api.prompts import Page, Piece, Prompt, Read, Row
+from firmware.api.text import Numbered, Quote, Text, listed, msg, who
+from firmware.games.noises_at_night import effects, scoring
+from firmware.games.noises_at_night import state as s
+from firmware.games.noises_at_night.state import House, Room
+
+
+class OpenRoom(Struct, frozen=True):
+    card: Card
+    characters: tuple[Card, ...]
+    column: tuple[Card | None, ...]  # None is face down
+
+
+class Known(Struct, frozen=True):
+    phase: str
+    cast: tuple[Card, ...]
+    rooms: tuple[OpenRoom, ...]
+    plays: tuple[s.Played, ...]
+    guesses: tuple[s.Guess, ...]
+    timer: int
+    identity: Card | None
+    placing: Card | None  # the card that this seat has just tapped
+    job: s.Job | None
+    played_in: tuple[int, ...]
+
+
+@lru_cache(maxsize=16)
+def _open(room: Room) -> OpenRoom:
+    return OpenRoom(room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column))
+
+
+def known(house: House, viewer: int) -> Known:
+    phase = house.phase
+    return Known(
+        type(phase).__name__,
+        house.setup.pack.of_kind("character"),
+        tuple(map(_open, house.rooms)),
+        house.plays,
+        house.guesses,
+        house.round.timer if house.rounds else 0,
+        house.identities[viewer - 1] if viewer and house.identities else None,
+        phase.card if isinstance(phase, s.Place) and phase.turn.seat == viewer else None,
+        phase.jobs[0] if isinstance(phase, s.Choose) else None,
+        phase.turn.rooms if isinstance(phase, s.Place) else (),
+    )
+
+
+def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
+    if not seat or not house.identities:
+        return ()
+    identity, cast = house.identities[seat - 1], house.setup.pack.of_kind("character")
+    home = house.room_of(identity)
+    where = msg("the {room}", room=home.title) if home else msg("your room")
+    symbol = Quote(s.symbol_of(identity)) or msg("your")
+    aim = msg("{you}. Win with {symbol} symbols, and cards in {room}.", you=identity.title, symbol=symbol, room=where)
+    numbers = listed(Numbered(n, card.title) for n, card in enumerate(cast, 1))
+    legend = msg("Your identity, in pulses: {characters}.", characters=numbers)
+    own = Page(msg("You are"), (aim,), "", (cast.index(identity) + 1,), legend)
+    if not house.scores_itself:
+        return (own,)
+    score = scoring.score(house, seat)
+    legend, tens_and_ones = msg("Your total, in pulses: tens, then ones."), divmod(max(0, score.total), 10)
+    return own, Page(msg("Your total: {total}", total=score.total), score.parts, "", tens_and_ones, legend)
+
+
+def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
+    """Who played a card face down is public; its face is known to that player alone."""
+    pages = tuple(
+        Page(msg("You laid face down"), (laid.card.title, msg("{room}, card {number}", room=room.title, number=at)))
+        for room in house.rooms
+        for at, laid in enumerate(room.column, 1)
+        if laid.by == seat and not laid.face_up
+    )
+    text, label = msg("See your face-down cards."), msg("My face-down cards")
+    return (Read("face-down", text, label, secret=True, aside=True, pages=pages),) if pages else ()
+
+
+def names(characters: tuple[Card, ...]) -> Text:
+    return listed(card.title for card in characters) if characters else msg("nobody")
+
+
+def _face(card: Card | None) -> Text:
+    if card is None:
+        return msg("face down")
+    return msg(
+        "{card} ({marks})", card=card.title, marks=listed(map(Quote, card.marks)) if card.marks else msg("nothing")
+    )
+
+
+@lru_cache(maxsize=16)
+def _room_page(room: OpenRoom) -> Page:
+    cards = (Numbered(at, _face(card)) for at, card in enumerate(room.column, 1))
+    present = msg("{room}: {characters}.", room=room.card.title, characters=names(room.characters))
+    return Page(msg("A room"), (present, *map(effects.describe, room.card.effects), *cards))
+
+
+def _points(house: House) -> Iterator[Text]:
+    unmasked = house.unmasked
+    for seat in house.setup.seats:
+        line = msg("{seat}: {points}", seat=who(seat), points=house.points(seat))
+        yield msg("{points} ({character})", points=line, character=unmasked[seat].title) if seat in unmasked else line
+
+
+def open_pages(house: House) -> tuple[Page, ...]:
+    pages = []
+    if house.rounds:
+        pages.append(Page(msg("Points held"), tuple(_points(house))))
+        if event := house.round.event:
+            pages.append(Page(msg("The event"), (event.title, *map(effects.describe, event.effects))))
+    return (*pages, *(_room_page(_open(room)) for room in house.rooms))
+
+
+@lru_cache(maxsize=16)
+def _room_row(room: OpenRoom) -> Row:
+    people = (Piece(card.title, card.icon, card.symbols, "token") for card in room.characters)
+    cards = (
+        Piece(card.title, card.icon, card.marks) if card else Piece(msg("Face down"), style="back")
+        for card in room.column
+    )
+    return Row(room.card.title, (*people, *cards))
+
+
+def board(house: House) -> tuple[Row, ...]:
+    rows = tuple(_room_row(_open(room)) for room in house.rooms)
+    if not house.rounds:
+        return rows
+    points = tuple(Piece(line, "star", (), "token") for line in _points(house))
+    return (*rows, Row(msg("Points"), points))

@@ -1,0 +1,180 @@
+"""The state of a game of Noises at Night."""
+
+from msgspec import Struct
+
+from firmware.api.game import Deal, Setup
+from firmware.api.packs import Card, Effect
+from firmware.api.text import BLANK, Text
+
+TIMER = {2: 7, 3: 6, 4: 5}  # by player count
+CHARACTERS, ROOMS, HAND, CARDS_A_TURN, STARTING_POINTS = 8, 5, 4, 2, 1
+TRAITS = {"clue": "mystery", "room": "bathroom"}  # by the kind of card that can have it
+
+
+class Laid(Struct, frozen=True):
+    card: Card
+    face_up: bool
+    by: int
+
+
+class Room(Struct, frozen=True, cache_hash=True):
+    card: Card
+    characters: tuple[Card, ...] = ()
+    column: tuple[Laid, ...] = ()  # oldest first
+
+    @property
+    def title(self) -> Text:
+        return self.card.title
+
+
+class Guess(Struct, frozen=True):
+    by: int
+    of: int
+    card: Card
+    right: bool
+
+
+class Round(Struct, frozen=True):
+    timer: int
+    first: int
+    event: Card | None = None
+    guesses: tuple[Guess, ...] = ()
+
+
+class Played(Struct, frozen=True):
+    """A play as the table saw it."""
+
+    seat: int
+    beside: tuple[Card, ...]  # the characters in that room
+    symbols: tuple[str, ...]  # none if face down
+
+
+class Job(Struct, frozen=True):
+    """An effect that is due."""
+
+    effect: Effect
+    source: Card
+    seat: int
+    room: int | None
+
+
+class Count(Struct, frozen=True):
+    room: Card
+    room_cards: int
+    symbols: int
+    coins: int
+    at_home: int | None = None  # own symbols in one's own room, for a tie
+
+
+class PickLayout(Struct, frozen=True):
+    pass
+
+
+class EnterLayout(Struct, frozen=True):
+    pass
+
+
+class ShowLayout(Struct, frozen=True):
+    pass
+
+
+class PickIdentities(Struct, frozen=True):
+    pass
+
+
+class GiveIdentities(Struct, frozen=True):
+    by_tap: bool
+    given: tuple[Card | None, ...]
+
+
+class Look(Struct, frozen=True):
+    waiting: tuple[int, ...]
+
+
+class Turn(Struct, frozen=True):
+    seat: int
+    rooms: tuple[int, ...] = ()  # where this turn's cards went
+
+
+class Place(Struct, frozen=True):
+    turn: Turn
+    card: Card
+
+
+class Guessing(Struct, frozen=True):
+    seat: int
+
+
+class NewEvent(Struct, frozen=True):
+    pass
+
+
+class Choose(Struct, frozen=True):
+    jobs: tuple[Job, ...]  # the first awaits a choice
+    resume: Turn
+
+
+class LightsOut(Struct, frozen=True):
+    pass
+
+
+class Counting(Struct, frozen=True):
+    pass
+
+
+class Over(Struct, frozen=True):
+    pass
+
+
+Opening = PickLayout | EnterLayout | ShowLayout | PickIdentities | GiveIdentities | Look
+InRound = Turn | Place | Choose | Guessing | NewEvent | LightsOut
+Phase = Opening | InRound | Counting | Over
+
+
+class House(Struct, frozen=True):
+    setup: Setup
+    deal: Deal
+    phase: Phase
+    rooms: tuple[Room, ...] = ()  # none if untagged
+    identities: tuple[Card, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    adjustments: tuple[int, ...] = ()
+    hands: tuple[int, ...] = ()  # how many cards each holds, as far as the box knows
+    plays: tuple[Played, ...] = ()
+    spent: tuple[str, ...] = ()  # ids of all cards ever played
+    counts: tuple[Count, ...] = ()
+    news: tuple[Text, ...] = ()
+    revealed: Text = BLANK
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def guesses(self) -> tuple[Guess, ...]:
+        return tuple(guess for past in self.rounds for guess in past.guesses)
+
+    @property
+    def unmasked(self) -> dict[int, Card]:
+        return {guess.of: guess.card for guess in self.guesses if guess.right}
+
+    @property
+    def scores_itself(self) -> bool:
+        """Whether the box knows every card in every room."""
+        pack = self.setup.pack
+        return not (self.setup.untagged or pack.learns) and all(c.symbols for c in pack.of_kind("character"))
+
+    def points(self, seat: int) -> int:
+        won = sum(past.timer for past in self.rounds for g in past.guesses if seat == (g.by if g.right else g.of))
+        return STARTING_POINTS + won + self.adjustments[seat - 1]
+
+    def room_of(self, character: Card) -> Room | None:
+        return next((room for room in self.rooms if character in room.characters), None)
+
+
+def is_mystery(card: Card) -> bool:
+    return TRAITS["clue"] in card.traits
+
+
+def symbol_of(character: Card) -> str:
+    return character.symbols[0] if character.symbols else ""

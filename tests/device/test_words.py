@@ -1,0 +1,160 @@
+"""Words are data until a surface renders them."""
+
+import ast
+import json
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from msgspec.structs import replace
+
+from device.core.controls import SwitchEyesFree
+from device.demo.run import Commentary
+from device.locale.words import Surface, Words
+from device.panels.menus import Group, Menu
+from device.panels.offer import Offer
+from device.panels.screens import Listing
+from device.tools.gallery import Gallery
+from device.web.phone.phones import Line, Phones, token_digest
+from device.web.phone.present import PHRASES
+from firmware.api.prompts import Read
+from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
+from firmware.kit.rehearsal import Rehearsal
+from tests.pseudo import PSEUDO, english_in
+from tests.rules import GAMES, house_pack
+from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
+
+PROJECT = Path(__file__).parents[2]
+TABLES = [
+    (LETTERS, 10, ("blackmailer", "characters", "hint-murderer", "short")),
+    (LETTERS, 4, ("untagged", "discard-role", "short")),
+    (LETTERS, 2, ("short",)),
+    (NOISES, 3, ()),
+    (NOISES, 4, ("untagged",)),
+    (GHOSTS, 5, ("no-touch", "free-haunting")),
+    (GHOSTS, 4, ()),
+]
+NOT_WORDS = {"key", "kind", "icon", "style", "marks", "felt", "ticked", "token", "box"}
+
+
+def words_in(data, name=""):
+    if isinstance(data, dict):
+        return [words for name, value in data.items() for words in words_in(value, name)]
+    if isinstance(data, list):
+        return [words for item in data for words in words_in(item, name)]
+    return [data] if isinstance(data, str) and name not in NOT_WORDS else []
+
+
+def on_a_phone(table, seats):
+    """Gathers the words that these seats' phones are sent."""
+    phones, sent = Phones(table.app.front(), lambda: "http://10.0.0.2"), set()
+    phones.attach()
+    for seat in seats:
+        phones.seats[seat] = token_digest(str(seat))
+        phones.open(Line(lambda message: sent.update(words_in(json.loads(message))), ""), str(seat))
+    return sent
+
+
+@pytest.mark.parametrize(("game", "players", "options"), TABLES)
+def test_in_a_pseudo_language_each_game_has_the_same_record_and_no_english_is_said_sent_or_told(game, players, options):
+    records, told = [], []
+    for more in ({}, {"language": PSEUDO}):
+        table = Sitting(players, seed=5, **more)
+        table.store.settings.prefer(name="№ 1", teach=True)
+        table.do(SwitchEyesFree())
+        table.table.refresh()
+        sent = on_a_phone(table, range(1, players + 1))
+        table.table.watchers.append(Commentary(table.app, told.append))
+        told.clear()
+        records.append(table.start(game, players, *options).finish())
+    assert records[0] == records[1]
+    said = [phrase for phrase in table.said() if phrase != "Letterbox"]  # the box's name, before it was changed
+    for words in (said, sent, told):
+        assert len(words) > 15 and english_in(words) == []
+
+
+def test_in_a_pseudo_language_no_screen_shows_english():
+    gallery, shown = Gallery(GAMES, PSEUDO), set()
+    for screen in gallery.gather().values():
+        frame = screen.frame
+        body = (
+            (screen.question, *(item.label for item in screen.items)) if isinstance(screen, Listing) else screen.lines
+        )
+        shown.update((frame.title, frame.badge, frame.hint, frame.ok, *body))
+    verbatim = r"Letterbox|[A-Z]|[0-9A-F]{14}"  # the box's name, the letters to spell with, and a UID
+    assert len(shown) > 500 and [text for text in english_in(shown) if not re.fullmatch(verbatim, text)] == []
+
+
+BUTTONS = re.compile(r"\b(press|prev|back opens|hold back|(with|tap) (next|ok|peek)|next tells|pod)\b", re.IGNORECASE)
+
+
+@pytest.mark.parametrize(("game", "players", "options"), TABLES)
+def test_a_phone_is_never_told_of_the_five_buttons(game, players, options):
+    table = Sitting(players + 1)
+    sent = on_a_phone(table, range(1, players + 2))
+    table.wait(70)
+    table.press(0, "next")
+    table.start(game, players, *options).finish()
+    sent |= set(Words(Surface.WHOLE).all(PHRASES.values()))
+    assert len(sent) > 50 and list(filter(BUTTONS.search, sent)) == []
+
+
+def messages():
+    for path in (*PROJECT.glob("firmware/**/*.py"), *PROJECT.glob("device/**/*.py")):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("msg", "plural"):
+                yield path.name, node
+
+
+def test_every_message_is_a_literal_that_a_translator_can_be_given_and_has_its_arguments():
+    found = list(messages())
+    assert len(found) > 500
+    for file, call in found:
+        given = {keyword.arg for keyword in call.keywords}
+        for form in call.args[: 1 + (call.func.id == "plural")]:
+            assert isinstance(form, ast.Constant), f"{file}:{call.lineno}"
+            wanted = {name for _, name, *_ in Formatter().parse(form.value) if name}
+            assert None in given or wanted - {"n"} == given, f"{file}:{call.lineno}"
+
+
+def test_each_surface_takes_its_own_form():
+    text = Varied(msg("short"), msg("whole"), spoken=msg("spoken"))
+    assert [Words(surface)(text) for surface in Surface] == ["short", "whole", "spoken", "whole"]
+    assert Words(Surface.SPOKEN)(who(1, 2, 3, 7)) == "Seats 1 to 3, 7"
+    assert Words(Surface.SHORT)(msg("Then {seats}.", seats=who(1, 2, 3, 7))) == "Then seats 1-3, 7."
+    assert [Words(Surface.WHOLE)(plural("{n} hint", "{n} hints", n)) for n in (0, 1)] == ["0 hints", "1 hint"]
+
+
+def test_names_and_cards_are_never_taken_for_a_template():
+    words = Words(Surface.WHOLE, names=((1, "{card} %s {0}"),))
+    text = msg("{seat}: {card} {typed}", seat=who(1, 2), card=Quote("{seat}"), typed=Verbatim("{"))
+    assert words(text) == "{card} %s {0}, seat 2: {seat} {"
+
+
+def test_entries_that_are_worded_alike_or_even_share_an_id_are_still_told_apart():
+    same = msg("Same")
+    entries = (
+        Offer(1, Read("a", label=same)),
+        Offer(1, Read("a", label=same)),
+        Group("g", same, ()),
+        Group("g", same, ()),
+    )
+    menu, places = Menu(lambda: entries), []
+    for _ in range(5):
+        places.append(menu.place()[1])
+        menu.move(1)
+    assert places == [0, 1, 2, 3, 0]
+
+
+@pytest.mark.parametrize(("game", "players"), [(LETTERS, 7), (NOISES, 4)])
+def test_a_pack_with_every_card_renamed_plays_to_the_same_result(game, players):
+    pack = house_pack(game)
+    in_order = sorted({card.name for card in pack.cards}, key=str.casefold)
+    renamed = replace(pack, cards=tuple(replace(c, name=f"{in_order.index(c.name):03}") for c in pack.cards))
+    for seed in range(6):
+        one, other = (
+            Rehearsal(GAMES[game], GAMES[game].set_up(players, (), p), seed).finish() for p in (pack, renamed)
+        )
+        for field in {"roles", "ballots", "scores", "adjustments", "winners"} & one.keys():
+            assert one[field] == other[field]
