@@ -139,7 +139,8 @@ class Play(Activity):
         tagged = library.identify(uid)
         if (tagged.game, tagged.pack) != (self.session.game.name, self.session.entry.opening.pack_name):
             raise Refusal(msg("That card is from another pack."))
-        return self._cards.get(tagged.card) or library.card(tagged)
+        card = self._cards.get(tagged.card) or library.card(tagged)
+        return replace(card, copy=tagged.copy) if self.session.entry.opening.copies else card
 
     def left_alone(self, seconds: float) -> Activity | None:
         minutes = self._context.store.settings.preferences.reset_minutes
@@ -162,7 +163,16 @@ def start_game(
     teach = teach or store.settings.preferences.teach
     deal, cardboard = game.rules.shuffle(setup, context.rng), context.rng.getrandbits(48)
     opening = Opening(
-        name, players, setup.options, pack_name, deal, teach, library.pretend, cardboard, game.rules.version
+        name,
+        players,
+        setup.options,
+        pack_name,
+        deal,
+        teach,
+        library.pretend,
+        cardboard,
+        game.rules.version,
+        copies=True,
     )
     play = Play(context, Entry(opening, pack))
     play.session.save()

@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 import msgspec
 from msgspec.structs import replace
 
-from device.cards.cardlist import COIN, COLUMNS, EXTRA_COLUMNS, CardList, Line
+from device.cards.cardlist import COLUMNS, EXTRA_COLUMNS, NAME_THE_ENCODING, CardList, Line
 from device.catalogue import no_cards
+from device.catalogue.packfile import pack_in
 from device.locale.words import typed
+from device.panels.typeset import drawable, undrawable
 from device.storage.library import Library, Tagged
-from device.storage.shelf import check_pack_name, write_whole
+from device.storage.shelf import check_pack_name
 from device.system.errors import InputError
+from device.system.files import write_whole
 from device.system.spreadsheet import to_csv
-from firmware.api.packs import Card, Pack, numbered, with_ids
+from device.system.textfile import decode, guess_note
+from firmware.api.packs import COIN, Card, Pack, numbered, with_ids
 from firmware.api.text import plural
 
 _FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
@@ -83,24 +88,40 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
         faults.append((line.row, f"the UID {uid.hex().upper()} is already on {typed(holder)}"))
     if faults:
         rows = "".join(f"\n  row {row}: {cause}." for row, cause in sorted(faults, key=lambda fault: fault[0]))
-        raise InputError(f"Nothing was imported from {source}:{rows}")
+        raise InputError(
+            f"Nothing was imported from {source}:{rows}" + "".join(f"\n{note}" for note in listed.notes if note)
+        )
     kept = keep_previous(library, game, name)
-    with library.database.writing() as db:
+    with library.shelf.saving(name, replace(old, cards=cards)), library.database.writing() as db:
         db.execute("DELETE FROM tags WHERE game = ? AND pack = ?", (game, name))
         db.execute("DELETE FROM names WHERE game = ? AND pack = ?", (game, name))
         db.executemany(
             "INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()]
         )
-        library.shelf.save(name, replace(old, cards=cards))
-    return f"{_cards(len(cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
+    done = f"{_cards(len(cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
+    return "\n".join(filter(None, (done, *listed.notes, letters_note(cards))))
 
 
-def install_pack(library: Library, pack: Pack, name: str) -> str:
+def letters_note(cards: Iterable[Card]) -> str:
+    """A warning about names that the screens and the printed cards cannot show, or nothing."""
+    names = list(dict.fromkeys(card.name for card in cards if undrawable(card.name)))
+    shown = "; ".join(f"{name} as {drawable(name)}" for name in names[:3]) + f"; and {len(names) - 3} more" * (
+        len(names) > 3
+    )
+    warning = "Warning: the box's screens and printed cards cannot draw some letters, and show a code instead"
+    return f"{warning}: {shown}. Phones show the names as they are." if names else ""
+
+
+def install_pack(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> str:
+    text, assumed = decode(data, source, encoding)
+    pack = pack_in(text, source, library.catalogue[game])
+    guessed = guess_note(source, assumed, [card.name for card in pack.cards], NAME_THE_ENCODING)
     kept, path = keep_previous(library, pack.game, name), library.shelf.path(pack.game, name)
     if path.exists():
         write_whole(path.with_suffix(".toml.previous"), path.read_bytes())
     library.shelf.save(name, pack)
-    return f"{_cards(len(pack.cards))} are now in {name}.{kept}"
+    done = f"{_cards(len(pack.cards))} are now in {name}.{kept}"
+    return "\n".join(filter(None, (done, guessed, letters_note(pack.cards))))
 
 
 def keep_previous(library: Library, game: str, name: str) -> str:
@@ -113,6 +134,11 @@ def keep_previous(library: Library, game: str, name: str) -> str:
 
 
 def export_cards(library: Library, game: str, name: str) -> str:
+    return to_csv(card_rows(library, game, name))
+
+
+def card_rows(library: Library, game: str, name: str, *, for_excel: bool = False) -> list[list[str]]:
+    """Excel would make a number of a UID such as 04123456 or 1234E567, but not with colons in it."""
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
     implied = [(card, library.catalogue[game].cards.by_name(replace(card, role="", traits=()))) for card in pack.cards]
@@ -128,7 +154,7 @@ def export_cards(library: Library, game: str, name: str) -> str:
         {
             "name": card.name,
             "kind": card.kind,
-            "uid": tags.get((card.id, copy), b"").hex().upper(),
+            "uid": tags.get((card.id, copy), b"").hex(":").upper().replace(":", ":" * for_excel),
             "icon": card.icon,
             "symbols": " ".join((*card.symbols, *[COIN] * card.coin)),
             "copy": str(copy),
@@ -140,7 +166,7 @@ def export_cards(library: Library, game: str, name: str) -> str:
         for copy in copies
         for card in pack.cards
     ]
-    return to_csv([columns, *([row[column] for column in columns] for row in rows)])
+    return [columns, *([row[column] for column in columns] for row in rows)]
 
 
 def find_card(library: Library, game: str, pack: str, name: str) -> Tagged:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from device.system.errors import InputError
-from device.system.textfile import decode
+from device.system.textfile import decode_toml
 from firmware.api.game import Game
 from firmware.api.packs import Card, Pack, PackError, card_fault, parse_pack
 
@@ -15,8 +15,12 @@ def fault_of(game: Game[Any], card: Card) -> str:
 
 
 def read_pack(data: bytes, name: str, game: Game[Any]) -> Pack:
+    return pack_in(decode_toml(data, name), name, game)
+
+
+def pack_in(text: str, name: str, game: Game[Any]) -> Pack:
     try:
-        pack = parse_pack(decode(data, name))
+        pack = parse_pack(text)
     except PackError as error:
         raise InputError(f"{name}: {error}.") from None
     if pack.game != game.name:

@@ -60,6 +60,10 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(0)
     except OSError as error:
-        message = f"letterbox: {error.filename}: {error.strerror}." if error.filename else f"letterbox: {error!r}"
+        message = (
+            f"letterbox: {error.filename}: {error.strerror}."
+            if error.filename
+            else f"letterbox: {error.strerror or error}."
+        )
     click.echo(message, err=True)
     sys.exit(2)

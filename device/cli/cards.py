@@ -12,10 +12,11 @@ from device.cli.play import known_game
 from device.cli.shared import PATH, config_option, data_option
 from device.locale.words import Surface, Words, typed
 from device.storage.library import MOST_COPIES
-from device.storage.shelf import check_pack_name, write_whole
+from device.storage.shelf import check_pack_name
 from device.storage.store import Store
 from device.system.config import load_config
 from device.system.errors import InputError
+from device.system.files import write_whole
 
 
 def _game_with_cards(context: click.Context, option: click.Parameter, game: str) -> str:
@@ -97,25 +98,34 @@ def check(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Pa
 @cards.command("import")
 @click.argument("file", type=PATH)
 @pack_options
-def import_(file: Path, game: str, pack: str, data: Path) -> None:
-    """Read a card list: CSV with name, kind, and optionally uid, icon and symbols."""
+@click.option("--encoding", default="", metavar="NAME", help="Of a CSV file that is not Unicode, such as windows-1251.")
+def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None:
+    """Read a card list: CSV, .xlsx, .xls or .ods with name, kind, and optionally uid, icon and symbols."""
     from device.cards.cardlist import read_card_list
     from device.cards.transfer import import_cards
     from device.system.textfile import read_limited
 
-    listed = read_card_list(read_limited(file), str(file), installed_games()[game])
+    listed = read_card_list(read_limited(file), str(file), installed_games()[game], encoding)
     with Store(data, installed_games()) as store:
         click.echo(import_cards(store.library, listed, str(file), game, pack))
 
 
 @cards.command()
 @pack_options
-def export(game: str, pack: str, data: Path) -> None:
+@click.option("--output", type=PATH, metavar="FILE", help="Save it as a .csv or .xlsx for Excel instead.")
+def export(game: str, pack: str, data: Path, output: Path | None) -> None:
     """Print a pack and its tags as UTF-8 CSV."""
-    from device.cards.transfer import export_cards
+    from device.cards.transfer import card_rows, export_cards
+    from device.system.spreadsheet import as_csv, as_xlsx
 
     with Store(data, installed_games()) as store:
-        sys.stdout.write(export_cards(store.library, game, pack))
+        if output is None:
+            sys.stdout.write(export_cards(store.library, game, pack))
+            return
+        if (write := {".csv": as_csv, ".xlsx": as_xlsx}.get(output.suffix.casefold())) is None:
+            raise InputError(f"{output} does not end in .csv or .xlsx.")
+        write_whole(output, write(card_rows(store.library, game, pack, for_excel=write is as_csv)))
+    click.echo(f"Saved {output}.")
 
 
 @cards.command()
@@ -124,10 +134,11 @@ def export(game: str, pack: str, data: Path) -> None:
 @pack_options
 def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
     """Give CARD a new NAME. It keeps its tags."""
-    from device.cards.transfer import find_card
+    from device.cards.transfer import find_card, letters_note
 
     with Store(data, installed_games()) as store:
-        store.library.rename(find_card(store.library, game, pack, card), name)
+        if note := letters_note([store.library.rename(find_card(store.library, game, pack, card), name)]):
+            click.echo(note)
 
 
 @cards.command("print")
@@ -137,12 +148,13 @@ def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
 def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> None:
     """Save a print-and-play PDF as FILE.  [default: GAME-PACK.pdf]"""
     from device.cards.printing import print_pack
+    from device.cards.transfer import letters_note
+    from device.panels.typeset import drawable
 
     file = file or Path(f"{game}-{pack}.pdf")
     if file.suffix.casefold() != ".pdf":
         raise InputError(f"{file} does not end in .pdf.")
     with Store(data, installed_games()) as store:
-        write_whole(
-            file, print_pack(store.catalogue[game], store.library.pack(game, pack), paper, Words(Surface.WHOLE))
-        )
-    click.echo(f"Saved {file}. Print it at 100%, on both sides.")
+        cards = store.library.pack(game, pack)
+        write_whole(file, print_pack(store.catalogue[game], cards, paper, Words(Surface.WHOLE, letters=drawable)))
+    click.echo(f"Saved {file}. Print it at 100%, on both sides.\n{letters_note(cards.cards)}".rstrip())

@@ -60,6 +60,7 @@ def demo(
 ) -> None:
     """Let demo players play whole games, only by taps and presses. GAME is a name from the manual."""
     from device.demo.run import Commentary, demo_table
+    from device.storage.database import FULL
     from device.storage.store import Store
 
     entry, named = installed_games()[game].entry, names.rstrip(", ").split(",")
@@ -78,6 +79,9 @@ def demo(
             record = seated.play(game, players, options)
             if as_json:
                 click.echo(json.dumps(record, ensure_ascii=False))
+        store.catch_up()
+        if not store.saving:
+            raise InputError(f"The games are not saved in {data}: {FULL}.")
 
 
 @click.command()

@@ -17,15 +17,14 @@ from device.cli.shared import PATH, data_option
 @data_option
 def history(as_json: bool, as_csv: bool, replay: bool, data: Path) -> None:
     """List the finished games."""
-    from device.core.history import COLUMNS, history_csv, replayed, summary
+    from device.core.history import COLUMNS, history_csv, readable, replayed, summary
     from device.storage.store import Store
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
     with Store(data, installed_games()) as store:
         games = store.journal.finished()
-        if replay:
-            games = (replayed(store, past) for past in games)
+        games = (replayed(store, past) for past in games) if replay else readable(store, games)
         if as_json:
             for past in games:
                 click.echo(json.dumps(past.record, ensure_ascii=False))

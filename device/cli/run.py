@@ -33,7 +33,7 @@ def run(data: Path, config_file: Path | None) -> None:
         from device.sound.voice import Voice
         from device.storage.store import Store
 
-        store = Store(database, installed_games(), config.table)
+        store = stack.enter_context(Store(database, installed_games(), config.table))
         app = App(hardware, store, voice=Voice(config.sound, data), power_off=service.power_off_request())
         if config.network.enabled and (cafe := app.cafe_if_possible(config.network)):
             stack.enter_context(closing(cafe))

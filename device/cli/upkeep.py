@@ -7,6 +7,7 @@ import click
 
 from device.cli.shared import PATH, config_option, data_option
 from device.system.config import load_config
+from device.system.errors import InputError
 from hal.ports import MOST_PODS
 
 PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
@@ -65,10 +66,13 @@ def doctor(
 def new_pin(data: Path) -> None:
     """Forget the host page's PIN. The box shows a new one at its next start."""
     from device.catalogue import installed_games
+    from device.storage.database import FULL
     from device.storage.store import Store
 
     with Store(data, installed_games(), owner=True) as store:
         store.settings.set("pin", None)
+        if not store.saving:
+            raise InputError(f"The PIN is not forgotten: {FULL}.")
     click.echo("The box will show a new PIN when it starts.")
 
 

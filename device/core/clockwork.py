@@ -1,10 +1,12 @@
-"""What happens with nobody's doing: a table is left alone, a game begins, a group goes home."""
+"""What happens with nobody's doing: a table is left alone, a game begins, a group goes home, a disk has room."""
 
 from device.core.activity import Halt
 from device.core.idle import Idle
 from device.core.session import Session
 from device.core.table import Table
 from device.storage.store import Store
+
+_TRY_THE_DISK = 2.0
 
 
 class Clockwork:
@@ -14,9 +16,13 @@ class Clockwork:
         self._idle = idle
         self._greeted: Session | None = None
         self._forgotten = self._gone = False
+        self._next_try = 0.0
 
     def __call__(self, now: float) -> None:
         table = self._table
+        if now >= self._next_try:
+            self._next_try = now + _TRY_THE_DISK
+            self._catch_up()
         if instead := table.activity.left_alone(self._idle.seconds):
             table.go(instead)
             table.refresh()
@@ -34,3 +40,9 @@ class Clockwork:
                 for extra in table.extras:
                     extra.greet()
                 table.refresh()
+
+    def _catch_up(self) -> None:
+        store, was_saving = self._store, self._store.saving
+        store.catch_up()
+        if store.saving != was_saving or store.database.notices:
+            self._table.refresh()

@@ -1,7 +1,8 @@
 """Finished games: one row each, their records worked out afresh, and their recaps."""
 
 import hmac
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from device.system.spreadsheet import to_csv
 from firmware.api.prompts import Page
 
 COLUMNS = ("id", "started", "game", "players", "options", "minutes", "winners")
+
+log = logging.getLogger(__name__)
 
 
 class Recap(NamedTuple):
@@ -55,9 +58,18 @@ def replayed(store: Store, past: Past) -> Past:
     return replace(past, record=replay.record_of(replay.state) or {})
 
 
+def readable(store: Store, games: Iterable[Past]) -> Iterator[Past]:
+    """A damaged record is worked out afresh from its moves. Failing that, its game is reported and left out."""
+    for past in games:
+        try:
+            yield past if past.record else replayed(store, past)
+        except InputError as error:
+            log.warning("%s It is left out.", error)
+
+
 def recap_of(store: Store, row: int, link: str) -> Recap | None:
     """No words are stored: the story is told anew from the moves."""
-    if not hmac.compare_digest(link, store.journal.link(row) or "none"):
+    if not hmac.compare_digest(link, store.journal.link(row)):
         return None
     replay = _replay(store, row)
     return Recap(replay.game.name, replay.entry.names, replay.recap())

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from device.cards.cardlist import read_card_list
-from device.cards.transfer import export_cards, import_cards, install_pack
+from device.cards.transfer import card_rows, import_cards, install_pack
 from device.catalogue import Catalogue
-from device.catalogue.packfile import read_pack
-from device.core.history import Recap, history_csv, recap_of
+from device.core.history import Recap, history_csv, readable, recap_of
 from device.front.host import HostFront
 from device.front.seats import Front
-from device.storage.backup import unpack_backup, write_backup
+from device.storage.backup import unpacked_backup, write_backup
 from device.storage.journal import Past
 from device.storage.shelf import check_pack_name
 from device.storage.store import Store
 from device.system.errors import InputError
+from device.system.spreadsheet import as_csv
 from firmware.api.text import Text, Verbatim
 
 Result = TypeVar("Result")
@@ -35,8 +35,14 @@ class Archive:
     def _on_table(self, work: Callable[[], Result]) -> Result:
         return self._front.call(work).result()
 
-    def _store(self) -> Store:
-        return Store(self._data, self._catalogue)
+    @contextmanager
+    def _store(self) -> Iterator[Store]:
+        with Store(self._data, self._catalogue) as store:
+            try:
+                yield store
+            finally:
+                if store.database.damaged:
+                    self._on_table(self._host.mend)
 
     @contextmanager
     def _between_games(self, *, changes: bool) -> Iterator[Store]:
@@ -62,22 +68,22 @@ class Archive:
 
     def finished(self) -> Iterator[Past]:
         with self._store() as store:
-            yield from store.journal.finished()
+            yield from readable(store, store.journal.finished())
 
     def latest(self, most: int) -> list[Past]:
         with self._store() as store:
-            return store.journal.latest(most)
+            return list(readable(store, store.journal.latest(most)))
 
-    def history_csv(self) -> str:
-        return history_csv(self.finished())
+    def history_csv(self) -> bytes:
+        return history_csv(self.finished()).encode("utf-8-sig")
 
     def recap(self, game: int, link: str) -> Recap | None:
         with self._store() as store:
             return recap_of(store, game, link)
 
-    def cards_csv(self, game: str, pack: str) -> str:
+    def cards_csv(self, game: str, pack: str) -> bytes:
         with self._between_games(changes=False) as store:
-            return export_cards(store.library, game, pack)
+            return as_csv(card_rows(store.library, game, pack))
 
     def cards_pdf(self, game: str, pack: str, paper: str) -> bytes:
         """In a process of its own, which gives its memory back."""
@@ -90,19 +96,20 @@ class Archive:
                 raise InputError("The PDF could not be made. Try `letterbox cards print`, which tells why.")
             return pdf.read_bytes()
 
-    def upload(self, game: str, pack: str, filename: str, data: bytes) -> str:
+    def upload(self, game: str, pack: str, filename: str, data: bytes, encoding: str) -> str:
         with self._between_games(changes=True) as store:
             if filename.casefold().endswith(".toml"):
-                return install_pack(store.library, read_pack(data, filename, self._catalogue[game]), pack)
-            listed = read_card_list(data, filename, self._catalogue[game])
+                return install_pack(store.library, data, filename, game, pack, encoding)
+            listed = read_card_list(data, filename, self._catalogue[game], encoding)
             return import_cards(store.library, listed, filename, game, pack)
 
     def backup(self) -> bytes:
+        self._on_table(self._host.catch_up)
         with self._store() as store, tempfile.TemporaryDirectory() as scratch:
             write_backup(store.database, file := Path(scratch) / "backup.zip", with_game_in_play=False)
             return file.read_bytes()
 
     def restore(self, file: IO[bytes], filename: str) -> str:
-        with tempfile.TemporaryDirectory() as scratch:
-            unpack_backup(file, Path(scratch), filename)
-            return self._on_table(lambda: self._host.restore(Path(scratch)))
+        assert self._data is not None
+        with unpacked_backup(file, self._data, filename) as unpacked:
+            return self._on_table(lambda: self._host.restore(unpacked))

@@ -9,18 +9,20 @@ from device.activities import Context, ToMenu
 from device.activities.cards import Naming
 from device.activities.decks import Busy, Identify
 from device.activities.play import CarryOn, Pause, resume
+from device.cards.transfer import letters_note
 from device.core.activity import Activity
 from device.core.health import Health
 from device.core.idle import Idle
 from device.core.table import Table
 from device.storage.backup import restore_unpacked
+from device.storage.database import FULL
 from device.system.config import Preferences
 from device.system.errors import InputError
 from device.system.faults import Faults
 from firmware.api.packs import Card
 from firmware.api.text import Quote, Text, msg
 
-NOT_SAVED = "That is in use now, but it is not saved: the disk is full or read-only."
+NOT_SAVED = f"That is in use now, but it is not saved: {FULL}. It will be saved once there is room."
 
 
 class HostFront:
@@ -39,8 +41,18 @@ class HostFront:
         self._table.refresh()
 
     def _must_be_saved(self) -> None:
-        if not self._store.settings.saved:
+        self._store.catch_up()
+        if not self._store.saving:
             raise InputError(NOT_SAVED)
+
+    def catch_up(self) -> None:
+        """For work that reads the disk, and would miss what is not on it."""
+        self._store.catch_up()
+
+    def mend(self) -> None:
+        self._store.database.mend()
+        self._store.catch_up()
+        self._table.refresh()
 
     def between_games(self) -> None:
         """Cards learnt in a game, or a change of pack under it, could give it away."""
@@ -100,16 +112,20 @@ class HostFront:
         activity = self._table.activity
         return self._store.library.card(activity.last) if isinstance(activity, Identify) and activity.last else None
 
-    def name_card(self, card: str, name: str) -> None:
+    def name_card(self, card: str, name: str) -> str:
+        """Returns a warning, if there is one."""
         activity = self._table.activity
         if not isinstance(activity, Identify) or activity.last is None or activity.last.card != card:
             raise InputError("Tap the card on the box first.")
         with self._change():
-            self._store.library.rename(activity.last, name)
+            renamed = self._store.library.rename(activity.last, name)
+        self._must_be_saved()
+        return letters_note([renamed])
 
     def hold(self) -> Activity:
         """Keep games from starting. Returns what the box was doing, for `release`."""
         self.between_games()
+        self.catch_up()
         before = self._table.activity
         with self._change():
             self._table.go(Busy(self._context))

@@ -46,6 +46,7 @@ class Status(Struct, frozen=True):
 
     box: str
     game: str  # the one in play or just over, if any
+    sitting: int  # counts the games, so that a phone can tell one from the next
     title: Text
     phase: Text
     seats: range
@@ -84,6 +85,7 @@ class Front:
         self._faults = faults
         self._idle = idle
         self._shown, self._shown_since = self.view(TABLE), self.now()
+        self._session, self._sitting = table.session, 0
         table.watchers.append(self._note_change)
 
     def call(self, work: Callable[[], Result]) -> "Future[Result]":
@@ -91,6 +93,8 @@ class Front:
         return hand_over(self._events, work)
 
     def _note_change(self) -> None:
+        self._sitting += self._table.session is not self._session
+        self._session = self._table.session
         if (shown := self.view(TABLE)) != self._shown:
             self._shown, self._shown_since = shown, self.now()
 
@@ -101,6 +105,7 @@ class Front:
         return Status(
             box=self._context.store.settings.preferences.name,
             game=session.game.name if session else "",
+            sitting=self._sitting,
             title=session.game.entry.title if session else BLANK,
             phase=table.offers.view(TABLE).title,
             seats=activity.seats,

@@ -1,7 +1,7 @@
 """The last step: a `Text`, for one surface, in one language, with the table's names."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
 from gettext import NullTranslations
@@ -39,7 +39,15 @@ def _runs(numbers: Iterable[int]) -> list[list[int]]:
 class Words:
     """Only a message's own wording is ever a template, so a name or a card's text stays text."""
 
-    def __init__(self, surface: Surface, language: NullTranslations = ENGLISH, names: Names = ()) -> None:
+    def __init__(
+        self,
+        surface: Surface,
+        language: NullTranslations = ENGLISH,
+        names: Names = (),
+        letters: Callable[[str], str] = str,
+    ) -> None:
+        """`letters` makes other people's words fit for the surface's type."""
+        self._letters = letters
         self._surface = surface
         self._language = language
         self._names = dict(names)
@@ -56,9 +64,9 @@ class Words:
             case Message():
                 return "".join(self._message(text, inside))
             case Quote(words):
-                return words and self._language.gettext(words)
+                return words and self._letters(self._language.gettext(words))
             case Verbatim(words):
-                return words
+                return self._letters(words)
             case Seats(numbers):
                 return self._seats(numbers, inside)
             case Numbered(number, inner):

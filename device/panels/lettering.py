@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from device.locale.words import ENGLISH, Names, Surface, Words
 from device.panels.screens import text_room
-from device.panels.typeset import BODY, undrawable, width, wrap, wrap_all
+from device.panels.typeset import BODY, drawable, undrawable, width, wrap, wrap_all
 from firmware.api.prompts import Page
 from firmware.api.text import Text
 
@@ -44,7 +44,7 @@ def _within(names: Names, room: int) -> Names:
 class Lettering:
     def __init__(self, language: NullTranslations = ENGLISH, names: Names = ()) -> None:
         rosters = dict.fromkeys([*(_within(names, room) for room in _NAME_WIDTHS), ()])
-        self.ever_shorter = [Words(Surface.SHORT, language, roster) for roster in rosters]
+        self.ever_shorter = [Words(Surface.SHORT, language, roster, drawable) for roster in rosters]
         self._leaves = lru_cache(maxsize=256)(self._split)
 
     def leaves(self, page: Page, figure: str = "", *, heard: bool = False) -> tuple[Leaf, ...]:

@@ -1,5 +1,7 @@
 """Text as one-bit pictures: measuring, wrapping and caching."""
 
+import base64
+import hashlib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -37,12 +39,20 @@ def _letter(letter: str, size: int, face: str) -> tuple[Image.Image, int]:
 def _lacks(letter: str) -> bool:
     """The font draws the same sign for every letter that it does not have."""
     font = _font("Roboto", BODY)
-    return bytes(font.getmask(letter)) == bytes(font.getmask("\uffff"))
+    return not letter.isascii() and bytes(font.getmask(letter)) == bytes(font.getmask("\uffff"))
 
 
 def undrawable(text: str) -> str:
     """Its letters that the type does not have."""
     return "".join(dict.fromkeys(filter(_lacks, text)))
+
+
+def drawable(text: str) -> str:
+    """Letters that the type lacks would all look alike. They give way to a code that is this text's own."""
+    if not undrawable(text):
+        return text
+    code = base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest()).decode()[:5]
+    return " ".join([*"".join(letter for letter in text if not _lacks(letter)).split(), f"#{code}"])
 
 
 @lru_cache(maxsize=4096)

@@ -1,55 +1,90 @@
 """The whole store in one zip file, and back. docs/storage.md describes it."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
+
 from device.catalogue import Catalogue
-from device.storage.database import DATABASE, Database, connect, refuse_if_newer, unused_name
-from device.storage.journal import PLAYING, Journal
-from device.storage.schema import migrate
+from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
+from device.storage.journal import Opening
+from device.storage.rescue import is_sound
+from device.storage.schema import connect, migrate
 from device.storage.settings import PRIVATE
-from device.storage.shelf import PACKS, write_whole
+from device.storage.shelf import PACKS
 from device.storage.store import Store
-from device.system.config import CONFIG_FILE, load_config, parse_config
+from device.system.config import CONFIG_FILE, Preferences, load_config, parse_config
 from device.system.errors import InputError
+from firmware.api.packs import Pack
 
 BACKUP_VERSION = 1
-LARGEST_BACKUP = 500_000_000  # unpacked
 _MANIFEST = "letterbox-backup.json"
-_PACK_FILE = re.compile(rf"{PACKS}/[a-z0-9-]+/[^/\\.\0][^/\\\0]{{0,99}}\.toml")
-_SCHEMA = "SELECT type, name FROM sqlite_master ORDER BY name"
+_PACK_FILE = re.compile(rf"{PACKS}(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*){{2}}(?<=\.toml)")
+_UNFINISHED = "SELECT id FROM games WHERE status NOT IN ('finished', 'abandoned')"
+
+
+def _belongs(member: str) -> bool:
+    """The one rule for what a backup holds, so that restore takes whatever backup writes."""
+    return member in (DATABASE, CONFIG_FILE) or _PACK_FILE.fullmatch(member) is not None
+
+
+def _leave_out_the_game_in_play(db: sqlite3.Connection) -> None:
+    """And the tags that it has learnt: one appears as each letter is posted."""
+    latest = f"SELECT opening, packs.pack FROM games JOIN packs ON digest = games.pack WHERE id IN ({_UNFINISHED})"
+    for stored, pack in db.execute(f"{latest} AND id = (SELECT max(id) FROM games)").fetchall():
+        with suppress(ValueError):  # a game that cannot be read cannot be played on either
+            opening, cards = msgspec.json.decode(stored, type=Opening), msgspec.json.decode(pack, type=Pack).cards
+            db.execute(
+                "DELETE FROM tags WHERE game = ? AND pack = ? AND card GLOB '#*'"
+                " AND card NOT IN (SELECT value FROM json_each(?))",
+                (opening.game, opening.pack_name, json.dumps([card.id for card in cards])),
+            )
+    db.execute(f"DELETE FROM moves WHERE game IN ({_UNFINISHED})")
+    db.execute(f"DELETE FROM games WHERE id IN ({_UNFINISHED})")
 
 
 def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -> None:
-    """Without the game in play, the copy is rebuilt, so that no trace of its secrets is left in free pages."""
+    """The copy is rebuilt, so that no trace of what is left out stays in its free pages."""
     folder = database.folder
     assert folder is not None
+    database.mend()
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
         copy, draft = Path(scratch) / DATABASE, Path(scratch) / "draft.zip"
-        with closing(connect(copy)) as db:
+        with _on_a_full_disk("No backup was made"), closing(connect(copy)) as db:
             database.connection.backup(db)
             db.execute("PRAGMA journal_mode = DELETE")
             db.executemany("DELETE FROM settings WHERE key = ?", [(key,) for key in PRIVATE])
             if not with_game_in_play:
-                db.execute("DELETE FROM moves WHERE game IN (SELECT id FROM games WHERE status = ?)", (PLAYING,))
-                db.execute("DELETE FROM games WHERE status = ?", (PLAYING,))
+                _leave_out_the_game_in_play(db)
             db.execute("VACUUM")
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.writestr(_MANIFEST, json.dumps({"version": BACKUP_VERSION}))
+            archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps({"version": BACKUP_VERSION}))  # no date: 1970 fails
             archive.write(copy, DATABASE)
-            for path in (folder / CONFIG_FILE, *sorted(folder.glob(f"{PACKS}/*/[!.]*.toml"))):
-                if path.is_file():
-                    archive.write(path, path.relative_to(folder))
+            for path in (folder / CONFIG_FILE, *sorted(folder.glob(f"{PACKS}/*/*.toml"))):
+                if path.is_file() and _belongs(member := path.relative_to(folder).as_posix()):
+                    archive.write(path, member)
         draft.chmod(0o600)
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())
         draft.replace(target)
+
+
+@contextmanager
+def _on_a_full_disk(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise NotSaved(f"{outcome}: {FULL}.") from error
 
 
 def save_backup(data: Path, target: Path) -> None:
@@ -64,75 +99,102 @@ def save_backup(data: Path, target: Path) -> None:
 
 
 def _is_backup(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         return _MANIFEST in archive.namelist()
+    return False
 
 
-def unpack_backup(source: Path | IO[bytes], into: Path, name: str) -> None:
-    """Check every part. Only the names that a backup can hold are unpacked."""
-    try:
-        with zipfile.ZipFile(source) as archive:
-            if sum(info.file_size for info in archive.infolist()) > LARGEST_BACKUP:
-                raise InputError(f"{name} unpacks to over {LARGEST_BACKUP // 1_000_000} MB, which is the limit.")
-            if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
-                raise InputError(f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.")
-            for member in archive.namelist():
-                if member in (DATABASE, CONFIG_FILE) or _PACK_FILE.fullmatch(member):
-                    archive.extract(member, into)
-                elif member != _MANIFEST and not member.endswith("/"):
-                    raise InputError(f"{name} holds {member!r}, which is no part of a backup.")
-        with closing(connect(into / DATABASE, "mode=rw")) as db, closing(connect(":memory:")) as fresh:
-            migrate(fresh, refuse_if_newer(db, name) or 1)
-            if db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-                raise sqlite3.DatabaseError
-            if db.execute(_SCHEMA).fetchall() != fresh.execute(_SCHEMA).fetchall():
-                raise sqlite3.DatabaseError
+def _unpack(source: Path | IO[bytes], into: Path, name: str) -> None:
+    with zipfile.ZipFile(source) as archive:
+        if (size := sum(info.file_size for info in archive.infolist())) > shutil.disk_usage(into).free / 2:
+            raise InputError(f"{name} unpacks to {size // 1_000_000} MB, and twice that must be free on the disk.")
+        if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
+            raise InputError(f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.")
+        for member in archive.namelist():
+            if _belongs(member):
+                archive.extract(member, into)
+            elif member != _MANIFEST and not member.endswith("/"):
+                raise InputError(f"{name} holds {member!r}, which is no part of a backup.")
+    if not (into / DATABASE).exists():
+        raise KeyError(DATABASE)
+    with closing(connect(into / DATABASE, "mode=rw")) as db:
+        if not (refuse_if_newer(db, name) and is_sound(db)):
+            raise sqlite3.DatabaseError
+        with _on_a_full_disk("Nothing was restored"):
             migrate(db)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        sqlite3.Error,
-        KeyError,
-        TypeError,
-        ValueError,
-        EOFError,
-        RuntimeError,
-    ):
-        raise InputError(f"{name} is damaged, or is not a Letterbox backup. Nothing was changed.") from None
-    if (into / CONFIG_FILE).exists():
-        parse_config((into / CONFIG_FILE).read_bytes(), f"{CONFIG_FILE} in {name}")
+
+
+@contextmanager
+def unpacked_backup(source: Path | IO[bytes], data: Path, name: str) -> Iterator[Path]:
+    """Checked in every part, and already on the data folder's disk, so that its files only need renaming."""
+    if data.exists() and not data.is_dir():
+        raise InputError(f"{data} is a file. --data needs a folder.")
+    data.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=data, prefix=".restore-") as scratch:
+        try:
+            _unpack(source, Path(scratch), name)
+        except (zipfile.BadZipFile, zlib.error, sqlite3.Error, KeyError, TypeError, ValueError, EOFError, RuntimeError):
+            raise InputError(f"{name} is damaged, or is not a Letterbox backup. Nothing was changed.") from None
+        yield Path(scratch)
+
+
+def _keep_what_is_ours(store: Store, db: sqlite3.Connection, *, takes_config: bool) -> None:
+    """A box keeps its name, its PIN and its guests. A game that it has too keeps the link that was shared."""
+    settings = store.settings
+    theirs: dict[str, Any] = {}
+    with suppress(ValueError, TypeError):
+        theirs |= json.loads(db.execute("SELECT value FROM settings WHERE key = 'preferences'").fetchone()[0])
+    theirs.pop("name", None)
+    if takes_config or "name" in settings.get("preferences", dict[str, Any], {}):
+        theirs["name"] = settings.preferences.name
+    ours = {key: settings.get(key, Any, None) for key in PRIVATE} | {"preferences": theirs}
+    db.execute("BEGIN")
+    with db:
+        db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in ours.items()])
+        links = store.database.rows("SELECT link, id, started FROM games")
+        db.executemany("UPDATE games SET link = coalesce(?, link) WHERE id = ? AND started = ?", links)
+
+
+def _config_fault(config: Path) -> str:
+    try:
+        parse_config(config.read_bytes(), CONFIG_FILE)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def restore_unpacked(store: Store, unpacked: Path) -> str:
-    """A box keeps its own name, PIN and configuration, so that a clone is still a table of its own."""
-    folder, settings = store.database.folder, store.settings
+    """All that needs room is done before anything is replaced."""
+    database, folder = store.database, store.database.folder
     assert folder is not None
-    kept = unused_name(folder / "backup", "before-restore")
-    kept.mkdir()
-    write_backup(store.database, kept / "backup.zip", with_game_in_play=True)
-    pin, name = settings.get("pin", dict[str, str], {}), settings.get("preferences", dict[str, Any], {}).get("name")
-    with closing(connect(unpacked / DATABASE, "mode=ro")) as db:
-        db.backup(store.database.connection)
-    if (folder / PACKS).exists():
-        (folder / PACKS).rename(kept / PACKS)
-    if (unpacked / PACKS).exists():
-        shutil.move(unpacked / PACKS, folder / PACKS)
-    if (config := unpacked / CONFIG_FILE).exists():
-        own = folder / CONFIG_FILE
-        write_whole(own.with_name("config.restored.toml") if own.exists() else own, config.read_bytes())
-    settings.reload()
-    store.journal = Journal(store.database)
-    if pin:
-        settings.set("pin", pin)
-    if name:
-        settings.prefer(name=name)
-    return f"Restored. What it replaced is kept in {kept / 'backup.zip'}."
+    database.mend()
+    database.refuse_stand_in()
+    config, own = unpacked / CONFIG_FILE, folder / CONFIG_FILE
+    fault = _config_fault(config) if config.exists() else ""
+    takes_config = config.exists() and not (fault or own.exists())
+    (kept := unused_name(folder / "backup", "before-restore")).mkdir()
+    with ExitStack() as unless_it_works:
+        unless_it_works.callback(shutil.rmtree, kept)
+        write_backup(database, kept / "backup.zip", with_game_in_play=True)
+        with _on_a_full_disk("Nothing was restored"), closing(connect(unpacked / DATABASE)) as db:
+            _keep_what_is_ours(store, db, takes_config=takes_config)
+            db.backup(database.connection)
+        unless_it_works.pop_all()
+    for source, target in (
+        (folder / PACKS, kept / PACKS),
+        (unpacked / PACKS, folder / PACKS),
+        (config, own if takes_config else own.with_name("config.restored.toml")),
+    ):
+        if source.exists():
+            source.replace(target)
+    store.reload()
+    note = f" Its configuration is not used, but kept as config.restored.toml. {fault}" * bool(fault)
+    return f"Restored.{note} What it replaced is kept in {kept / 'backup.zip'}."
 
 
 def restore_file(source: Path, data: Path, catalogue: Catalogue) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        unpack_backup(source, Path(scratch), str(source))
-        with Store(data, catalogue, load_config(None, data).table, owner=True) as store:
-            return restore_unpacked(store, Path(scratch))
+    defaults = Preferences()
+    with suppress(InputError):  # a broken configuration must not stand in the way of the cure
+        defaults = load_config(None, data).table
+    with unpacked_backup(source, data, str(source)) as unpacked, Store(data, catalogue, defaults, owner=True) as store:
+        return restore_unpacked(store, unpacked)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,6 +32,7 @@ class Opening(Struct, frozen=True):
     pretend: bool = False  # played by demo players, or at the virtual table
     cardboard: int = 0  # seeds the pretend cards of the virtual table
     steps: int = 1  # the version of the game's steps
+    copies: bool = False  # whether its taps say which copy a card is from
 
 
 @dataclass
@@ -53,8 +55,37 @@ class Past:
     id: int
     started: float
     seconds: float
-    record: Record
+    record: Record  # empty if it is damaged
     link: str
+
+
+class _RecordHead(Struct):
+    """What the lists of past games read from any record."""
+
+    game: str
+    players: int
+    options: list[str]
+    winners: list[int] = []
+
+
+def _record(stored: str | None) -> Record:
+    try:
+        record: Record = msgspec.json.decode(stored or "")
+        msgspec.convert(record, _RecordHead)
+    except ValueError:
+        return {}
+    return {} if "\N{REPLACEMENT CHARACTER}" in str(stored) else record
+
+
+def _time(stored: object) -> float:
+    """Seconds, or 0 for a value that no clock can have given."""
+    return stored if isinstance(stored, int | float) and 0 <= stored < 1e11 else 0
+
+
+def _link(stored: object) -> str:
+    """A bad byte changes a link, but leaves one that works."""
+    key = re.sub("[^0-9a-f]", "", str(stored))
+    return key if len(key) >= 20 else ""
 
 
 @cache
@@ -69,13 +100,24 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unsaved: list[Entry] = []
+        self._latest: Entry | None = None
         self._totals: dict[str, tuple[int, float]] | None = None
 
+    @property
+    def saved(self) -> bool:
+        return not self._unsaved
+
     def save(self, entry: Entry) -> None:
-        """Bring the disk up to date. If it is full, a later save makes up for this one."""
-        self._unsaved = [*(other for other in self._unsaved[-20:] if other is not entry), entry]
-        for _ in range(2):  # the second try is for a fresh file, after damage
-            generation = self._database.generation
+        """Bring the disk up to date. If it is full, `catch_up` or a later save makes up for this one."""
+        self._unsaved = [*(other for other in self._unsaved if other is not entry), entry]
+        self._latest = entry
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        for _ in range(2):  # the second try is for a mended file
+            generation, latest = self._database.generation, self._latest
+            if latest and latest.generation != generation and not self._unsaved:
+                self._unsaved.append(latest)
             with suppress(NotSaved):
                 while self._unsaved:
                     self._write(self._unsaved[0])
@@ -84,21 +126,20 @@ class Journal:
                 return
 
     def _write(self, entry: Entry) -> None:
-        row, saved = (entry.row, entry.saved) if entry.generation == self._database.generation else (None, 0)
+        row, saved = entry.row, entry.saved if entry.generation == self._database.generation else 0
         with self._database.writing() as db:
             if row is None:
                 db.execute("UPDATE games SET status = ? WHERE status = ?", (ABANDONED, PLAYING))
-                row = db.execute(
-                    "INSERT INTO games (game, status, opening, pack, started, seconds, link)"
-                    " VALUES (?, '', '', '', ?, 0, ?)",
-                    (entry.opening.game, entry.started, new_link()),
-                ).lastrowid
             if not saved:
                 pack = msgspec.json.encode(entry.pack)
                 digest = hashlib.sha256(pack).hexdigest()
-                db.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", (digest, pack))
-                opening = msgspec.json.encode(entry.opening)
-                db.execute("UPDATE games SET opening = ?, pack = ? WHERE id = ?", (opening, digest, row))
+                db.execute("INSERT OR REPLACE INTO packs VALUES (?, ?)", (digest, pack))
+                ((row,),) = db.execute(
+                    "INSERT INTO games (id, game, status, opening, pack, started, seconds, link)"
+                    " VALUES (?, ?, '', ?, ?, ?, 0, ?)"
+                    " ON CONFLICT DO UPDATE SET opening = excluded.opening, pack = excluded.pack RETURNING id",
+                    (row, entry.opening.game, msgspec.json.encode(entry.opening), digest, entry.started, new_link()),
+                ).fetchall()
             db.execute("DELETE FROM moves WHERE game = ? AND number >= ?", (row, saved))
             db.executemany(
                 "INSERT INTO moves VALUES (?, ?, ?)",
@@ -120,27 +161,32 @@ class Journal:
             " WHERE id = ?",
             (row,),
         )
-        stored = self._database.rows("SELECT move FROM moves WHERE game = ? ORDER BY number", (row,))
+        stored = self._database.rows("SELECT number, move FROM moves WHERE game = ? ORDER BY number", (row,))
+        if [number for number, _ in stored] != list(range(len(stored))):
+            raise ValueError("moves are missing")
         return Entry(
             msgspec.json.decode(opening, type=Opening),
             msgspec.json.decode(pack, type=Pack),
-            [msgspec.json.decode(move, type=Move) for (move,) in stored],
+            [msgspec.json.decode(move, type=Move) for _, move in stored],
             started=started,
             seconds=seconds,
             names=tuple(msgspec.json.decode(names or "{}", type=dict[int, str]).items()),
             row=row,
             saved=len(stored),
+            generation=self._database.generation,
         )
 
     def in_play(self) -> Entry | None:
         """The latest game, if it is unfinished. One that could not be resumed gets another try from other code."""
         for row, status, tried in self._database.rows("SELECT id, status, tried FROM games ORDER BY id DESC LIMIT 1"):
             if status == PLAYING or (status == BROKEN and tried != code_mark()):
-                return self.entry(row)
+                self._latest = self.entry(row)
+                return self._latest
         return None
 
     def give_up(self) -> None:
         """Keep a game that cannot be resumed, but do not try it again with this code."""
+        self._latest = None
         with suppress(NotSaved), self._database.writing() as db:
             db.execute(
                 "UPDATE games SET status = ?, tried = ? WHERE id = (SELECT max(id) FROM games) AND status IN (?, ?)",
@@ -158,16 +204,21 @@ class Journal:
 
     def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
         rows = self._database.rows(f"SELECT id, started, seconds, record, link FROM games WHERE {where}", parameters)
-        return [Past(row, started, seconds, json.loads(record), link) for row, started, seconds, record, link in rows]
+        return [
+            Past(row, _time(began), _time(seconds), _record(record), _link(link))
+            for row, began, seconds, record, link in rows
+        ]
 
-    def link(self, row: int) -> str | None:
+    def link(self, row: int) -> str:
         """The key to a finished game's recap."""
         rows = self._database.rows("SELECT link FROM games WHERE id = ? AND status = ?", (row, FINISHED))
-        return rows[0][0] if rows else None
+        return _link(rows[0][0]) if rows else ""
 
     def totals(self) -> dict[str, tuple[int, float]]:
         """By game: how many were finished, and their seconds. Kept, since anyone on the network may ask."""
         if self._totals is None:
             query = "SELECT game, count(*), sum(seconds) FROM games WHERE status = ? GROUP BY game"
-            self._totals = {game: (plays, seconds) for game, plays, seconds in self._database.rows(query, (FINISHED,))}
+            self._totals = {
+                game: (plays, _time(seconds)) for game, plays, seconds in self._database.rows(query, (FINISHED,))
+            }
         return self._totals

@@ -47,7 +47,8 @@ class Library:
         self.shelf = Shelf(database.folder, catalogue)
         self.catalogue = catalogue
         self.pretend = pretend
-        self._unstored: dict[bytes, Tagged] = {}
+        self._pretended: dict[bytes, Tagged] = {}
+        self._unsaved: dict[bytes, Tagged] = {}  # learnt while the disk was full
         for game in catalogue if pretend else ():
             name, pack = catalogue.usual_pack(game)
             for card in pack.cards:
@@ -84,7 +85,7 @@ class Library:
 
     def find(self, uid: bytes) -> Tagged | None:
         rows = self.database.rows("SELECT game, pack, card, copy FROM tags WHERE uid = ?", (uid,))
-        return Tagged(*rows[0]) if rows else self._unstored.get(uid)
+        return Tagged(*rows[0]) if rows else self._unsaved.get(uid) or self._pretended.get(uid)
 
     def identify(self, uid: bytes) -> Tagged:
         """As `find`, but an unknown tag is refused with the reason."""
@@ -123,7 +124,7 @@ class Library:
 
     def pretend_tag(self, game: str, pack: str, card: str) -> bytes:
         uid = pretend_uid(game, pack, card)
-        self._unstored[uid] = Tagged(game, pack, card)
+        self._pretended[uid] = Tagged(game, pack, card)
         return uid
 
     def bind(self, uid: bytes, to: Tagged) -> None:
@@ -132,29 +133,40 @@ class Library:
             raise Refusal(CHANGING_UID)
         if owner := self.find(uid):
             raise Refusal(msg("That tag is already on {card}.", card=self.described([owner])[0]))
+        self._store({uid: to})
+
+    def _store(self, tags: dict[bytes, Tagged]) -> None:
         with self.database.writing() as db:
-            db.execute(
-                "INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?, ?)",
-                (uid, to.game, to.pack, to.card, to.copy),
-            )
+            rows = [(uid, to.game, to.pack, to.card, to.copy) for uid, to in tags.items()]
+            db.executemany("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?, ?)", rows)
+
+    @property
+    def saved(self) -> bool:
+        return not self._unsaved
+
+    def catch_up(self) -> None:
+        if self._unsaved:
+            with suppress(NotSaved):
+                self._store(self._unsaved)
+                self._unsaved.clear()
 
     def unbind(self, uid: bytes) -> None:
-        if not self._unstored.pop(uid, None):
+        if not self._unsaved.pop(uid, None):
             with self.database.writing() as db:
                 db.execute("DELETE FROM tags WHERE uid = ?", (uid,))
 
     def learn(self, uid: bytes, game: str, pack: str, rng: Random) -> Card:
         """The number is random: counting up would tell in which order, and so by whom, letters were posted."""
-        taken = {card.id for card in self.pack(game, pack).cards} | {t.card for t in self._unstored.values()}
+        taken = {card.id for card in self.pack(game, pack).cards} | {t.card for t in self._unsaved.values()}
         free = [n for n in range(100, max(1000, 200 + 2 * len(taken))) if f"#{n}" not in taken]
         card = numbered(rng.choice(free))
         try:
             self.bind(uid, Tagged(game, pack, card.id))
         except NotSaved:
-            self._unstored[uid] = Tagged(game, pack, card.id)
+            self._unsaved[uid] = Tagged(game, pack, card.id)
         return card
 
-    def rename(self, tagged: Tagged, name: str) -> None:
+    def rename(self, tagged: Tagged, name: str) -> Card:
         card = replace(self.card(tagged), name=tidy(name))
         if fault := card_fault(card) or self.catalogue[tagged.game].cards.card_fault(card):
             raise InputError(f"Not renamed: {fault}.")
@@ -163,3 +175,4 @@ class Library:
                 "INSERT INTO names VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name",
                 (tagged.game, tagged.pack, card.id, card.name),
             )
+        return card

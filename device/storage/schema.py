@@ -4,7 +4,8 @@ import hmac
 import json
 import secrets
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
 
 _TABLES_1 = (
     "CREATE TABLE packs (digest TEXT PRIMARY KEY, pack BLOB NOT NULL)",
@@ -18,6 +19,13 @@ _TABLES_1 = (
     " WITHOUT ROWID",
     "CREATE TABLE settings (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
 )
+
+
+def connect(path: Path | str, query: str = "") -> sqlite3.Connection:
+    target = f"{path.resolve().as_uri()}?{query}" if isinstance(path, Path) else path
+    db = sqlite3.connect(target, uri=True, isolation_level=None, check_same_thread=False, timeout=2)
+    db.text_factory = lambda data: data.decode(errors="replace")  # one bad byte must not fail a whole query
+    return db
 
 
 def new_link() -> str:
@@ -67,3 +75,15 @@ def migrate(db: sqlite3.Connection, to: int = SCHEMA_VERSION) -> None:
             for step in _STEPS[version_of(db) : to]:
                 step(db)
             db.execute(f"PRAGMA user_version = {to}")
+
+
+def _shape(db: sqlite3.Connection) -> list[tuple[str, str, str | None]]:
+    tables = "sqlite_master AS part LEFT JOIN pragma_table_info(part.name) AS field"
+    return db.execute(f"SELECT part.type, part.name, field.name FROM {tables} ORDER BY part.name, cid").fetchall()
+
+
+def has_tables_of(db: sqlite3.Connection, version: int) -> bool:
+    """And nothing else, such as a trigger."""
+    with closing(connect(":memory:")) as fresh:
+        migrate(fresh, version)
+        return _shape(db) == _shape(fresh)

@@ -20,8 +20,9 @@ class Settings:
 
     def reload(self) -> None:
         self._values: dict[str, Any] = {}
+        self._unsaved: set[str] = set()
         for key, value in self._database.rows("SELECT key, value FROM settings"):
-            with suppress(msgspec.DecodeError):
+            with suppress(ValueError, TypeError):
                 self._values[key] = msgspec.json.decode(value)
         self.preferences = self._defaults
         with suppress(ValueError, TypeError):
@@ -35,21 +36,32 @@ class Settings:
 
     @property
     def saved(self) -> bool:
-        return self._database.saving
+        return self._database.saving and not self._unsaved
 
     def set(self, key: str, value: Any) -> None:
         self._values[key] = msgspec.to_builtins(value, str_keys=True)
-        with suppress(NotSaved), self._database.writing() as db:
-            db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, msgspec.json.encode(value)))
+        self._unsaved.add(key)
+        self.catch_up()
+
+    def catch_up(self, *, everything: bool = False) -> None:
+        self._unsaved |= set(self._values) if everything else set()
+        if self._unsaved:
+            with suppress(NotSaved):
+                with self._database.writing() as db:
+                    rows = [(key, msgspec.json.encode(self._values[key])) for key in self._unsaved]
+                    db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
+                self._unsaved.clear()
 
     def _with(self, changes: dict[str, Any]) -> Preferences:
         return convert(msgspec.structs.asdict(self._defaults) | changes, Preferences)
 
     def prefer(self, **changes: Any) -> None:
         """Only what differs from the configuration file is stored, so the file still sets the rest."""
-        self.preferences = self._with(self.get("preferences", dict[str, Any], {}) | changes)
-        chosen = msgspec.structs.asdict(self.preferences)
-        self.set(
-            "preferences",
-            {key: value for key, value in chosen.items() if value != getattr(self._defaults, key)},
-        )
+        stored, before = self.get("preferences", dict[str, Any], {}), self.preferences
+        self.preferences = self._with(msgspec.structs.asdict(before) | changes)
+        chosen = {
+            key: value
+            for key, value in msgspec.structs.asdict(self.preferences).items()
+            if value != getattr(self._defaults, key) or (key in stored and value == getattr(before, key))
+        }
+        self.set("preferences", chosen)

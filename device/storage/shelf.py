@@ -1,7 +1,7 @@
 """The packs: those that come with each game, and the owner's files in the data folder."""
 
-import os
 import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -9,6 +9,7 @@ import msgspec
 from device.catalogue import Catalogue
 from device.catalogue.packfile import read_pack
 from device.system.errors import InputError
+from device.system.files import replacing
 from device.system.textfile import read_limited
 from firmware.api.packs import Pack
 
@@ -19,17 +20,6 @@ def check_pack_name(name: str) -> str:
     if not re.fullmatch(r"\w([\w -]{0,38}\w)?", name):
         raise InputError(f"{name!r} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores.")
     return name
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """After a power cut the file is the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.new")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 class Shelf:
@@ -75,9 +65,15 @@ class Shelf:
                 self._read[path] = stamp, str(error)
         return self._read[path][1]
 
-    def save(self, name: str, pack: Pack) -> None:
+    def saving(self, name: str, pack: Pack) -> AbstractContextManager[None]:
+        """The file changes only if the block succeeds."""
         import tomli_w
 
         path = self.path(pack.game, name)
-        if path.exists() or pack != self._catalogue.packs(pack.game).get(name):
-            write_whole(path, tomli_w.dumps(msgspec.to_builtins(pack)).encode())
+        if not path.exists() and pack == self._catalogue.packs(pack.game).get(name):
+            return nullcontext()
+        return replacing(path, tomli_w.dumps(msgspec.to_builtins(pack)).encode())
+
+    def save(self, name: str, pack: Pack) -> None:
+        with self.saving(name, pack):
+            pass

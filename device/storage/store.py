@@ -26,13 +26,34 @@ class Store:
         self.journal = Journal(self.database)
         self.library = Library(self.database, catalogue, pretend=pretend)
         self.catalogue = catalogue
+        self._generation = self.database.generation
 
     @property
     def saving(self) -> bool:
-        return self.database.saving
+        """Whether all that has happened is on the disk."""
+        return self.settings.saved and self.journal.saved and self.library.saved
+
+    def catch_up(self) -> None:
+        """Save what the disk refused earlier, and mend it if it has been found damaged."""
+        self.database.recover()
+        replaced, self._generation = self._generation != self.database.generation, self.database.generation
+        self.journal.catch_up()
+        self.library.catch_up()
+        self.settings.catch_up(everything=replaced)
+
+    def reload(self) -> None:
+        """The database has been replaced, and whatever was waiting to be saved belonged to the old one."""
+        self.settings.reload()
+        self.journal = Journal(self.database)
+        self.library = Library(self.database, self.catalogue, pretend=self.library.pretend)
+
+    def close(self) -> None:
+        if not self.saving:
+            self.catch_up()
+        self.database.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.database.close()
+        self.close()

@@ -1,18 +1,22 @@
 """Reading text files however people saved them."""
 
-import codecs
+import logging
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from device.system.errors import InputError
 
 LARGEST_FILE = 5_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp932", "gb18030", "cp949", "big5")
+
+log = logging.getLogger(__name__)
+
+
+class Decoded(NamedTuple):
+    text: str
+    assumed: str  # the encoding, if it had to be guessed
 
 
 def read_limited(path: Path) -> bytes:
@@ -23,20 +27,46 @@ def read_limited(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends. No-break spaces, which come with pasting, become spaces."""
+def refuse_if_large(data: bytes, name: str) -> None:
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{name} is a workbook or an archive, not text. Save it as CSV.")
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data[:200].count(0) > len(data[:200]) // 8:
-        encodings = ["utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def _encoding_of(data: bytes) -> str | None:
+    """chardet's models take 26 MB, so they are not loaded for UTF-8, which a box reads at every start."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
+    import chardet
+
+    return chardet.detect(data, include_encodings=_UNICODE + _WINDOWS, max_bytes=LARGEST_FILE)["encoding"]
+
+
+def decode(data: bytes, name: str, encoding: str = "") -> Decoded:
+    """With any line ends. No-break spaces, which come with pasting, become spaces."""
+    refuse_if_large(data, name)
+    used = encoding or _encoding_of(data := data.removesuffix(b"\x1a"))  # DOS's mark for the end of a file
+    if not used:
+        raise InputError(f"{name} is not text. Save it as UTF-8.")
+    try:
+        text = data.decode(used)
+    except LookupError:
+        raise InputError(f"{used!r} is not an encoding. Try one such as windows-1251, shift_jis or utf-8.") from None
+    except ValueError:
+        raise InputError(f"{name} is not text in {used}. Save it as UTF-8.") from None
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return Decoded(text, "" if encoding or used.casefold() in _UNICODE else used)
+
+
+def guess_note(name: str, assumed: str, as_read: list[str], cure: str = "save it as UTF-8") -> str:
+    """Nothing, unless the encoding was guessed."""
+    sample = ", ".join([words for words in as_read if not words.isascii()][:3])
+    told = f"{name} is not Unicode, so it was read as {assumed}" + f": {sample}" * bool(sample)
+    return f"{told}. If that is wrong, {cure}." if assumed else ""
+
+
+def decode_toml(data: bytes, name: str) -> str:
+    text, assumed = decode(data, name)
+    if assumed:
+        log.warning("%s", guess_note(name, assumed, text.split()))
+    return text

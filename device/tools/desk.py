@@ -12,6 +12,7 @@ from device.cards.cardlist import parse_uid
 from device.catalogue import Catalogue
 from device.demo.hands import Hands, Stuck
 from device.locale.words import typed
+from device.storage.database import FULL
 from device.storage.store import Store
 from device.system import backends
 from device.system.config import Config
@@ -63,6 +64,9 @@ def work_at_desk(
                     app.run_for(0.2)
             except KeyboardInterrupt:
                 write("Stopped. Run the same command to go on.")
+            store.catch_up()
+            if not store.saving:
+                raise InputError(f"Not all of that is saved: {FULL}.")
             return work.findings()
 
 

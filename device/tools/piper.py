@@ -10,9 +10,9 @@ from device.app import App
 from device.catalogue import Catalogue
 from device.demo.players import DemoPlayers
 from device.sound.voice import VOICE_FOLDER, cached_phrase, plain
-from device.storage.shelf import write_whole
 from device.storage.store import Store
 from device.system.errors import InputError
+from device.system.files import write_whole
 from hal.mock import MockHardware
 from hal.ports import SAMPLE_RATE
 

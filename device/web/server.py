@@ -6,13 +6,15 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from device.panels.icons import FALLBACK, svg_path
 from device.system.errors import InputError
@@ -56,6 +58,17 @@ class Caller(Protocol):
 async def on_table(front: Caller, work: Callable[[], Result]) -> Result:
     """Run something on the thread that owns the state, and wait for its result."""
     return await asyncio.wrap_future(front.call(work))
+
+
+async def read_form(request: web.Request, most_bytes: int) -> Mapping[str, Any]:
+    try:
+        return await request.clone(client_max_size=most_bytes).post()
+    except (ValueError, LookupError, AssertionError, RuntimeError, HttpProcessingError, web.RequestPayloadError):
+        raise InputError("That form could not be read. Go back, and send it again.") from None
+
+
+def most_crowded(addresses: Iterable[str]) -> str:
+    return Counter(addresses).most_common(1)[0][0]
 
 
 class Mailbox:
@@ -145,20 +158,25 @@ def add_files(app: web.Application, page: str, *files: str) -> None:
 
 
 class _Counted(asyncio.Protocol):
-    """Turns a connection away if there are too many, and drops one that falls silent."""
+    """Limits each address. When all are taken, whoever has most makes room. Drops a connection that falls silent."""
 
     def __init__(self, inner: Callable[[], Any], open_now: dict["_Counted", str]) -> None:
         self._make_inner = inner
         self._open = open_now
         self._inner: Any = None
+        self.transport: Any = None
+        self.heard = time.monotonic()
 
     def connection_made(self, transport: Any) -> None:
         address = (transport.get_extra_info("peername") or ("",))[0]
-        if len(self._open) >= MOST_CONNECTIONS or list(self._open.values()).count(address) >= MOST_PER_ADDRESS:
+        if list(self._open.values()).count(address) >= MOST_PER_ADDRESS:
             transport.abort()
             return
+        if len(self._open) >= MOST_CONNECTIONS:
+            crowded = most_crowded(self._open.values())
+            min((one for one, its in self._open.items() if its == crowded), key=lambda one: one.heard).transport.abort()
         self._open[self] = address
-        self.transport, self.heard = transport, time.monotonic()
+        self.transport = transport
         self._inner = self._make_inner()
         self._inner.connection_made(transport)
 

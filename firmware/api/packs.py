@@ -14,6 +14,7 @@ from firmware.api.text import Quote, Text, Verbatim, msg
 
 PACK_VERSION = 2
 CLUE = "clue"  # the kind of a card that states none, and of one that is learnt at its first tap
+COIN = "coin"  # in a file, it may be listed among the symbols
 MOST_CARDS = 10_000
 LONGEST_NAME = 40
 LONGEST_TEXT = 160
@@ -48,6 +49,13 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     effects: tuple[Effect, ...] = ()
     role: str = ""  # the role that it deals. Rules read this and the traits, never the name
     traits: tuple[str, ...] = ()
+    copy: int = 1  # as it is tapped: which of the owner's copies of the game it came from
+
+    @property
+    def key(self) -> str:
+        """One piece of cardboard. If its twin from another copy were taken for it, tapping the twin would tell
+        whether this one is face down on the table."""
+        return self.id if self.copy == 1 else f"{self.id}/{self.copy}"
 
     @property
     def title(self) -> Text:
@@ -95,6 +103,35 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(" +", " ", "".join(kept))).strip(" " + _JOINERS)
 
 
+def _keyword(text: str) -> str:
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().rstrip(".")
+
+
+def _keywords(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s,;|+/]+", tidy(" ".join(texts)).casefold()))
+
+
+def as_meant(card: Card) -> Card:
+    """A card from any kind of file, without the differences of case and spacing that its author did not mean."""
+    symbols = _keywords(card.symbols)
+    return replace(
+        card,
+        name=tidy(card.name),
+        text=tidy(card.text),
+        kind=_keyword(card.kind),
+        icon=_keyword(card.icon),
+        role=_keyword(card.role),
+        traits=_keywords(card.traits),
+        symbols=tuple(symbol for symbol in symbols if symbol != COIN),
+        coin=card.coin or COIN in symbols,
+        copy=1,
+        effects=tuple(
+            replace(effect, **{field: _keyword(getattr(effect, field)) for field in ("do", "on", "who", "when", "per")})
+            for effect in card.effects
+        ),
+    )
+
+
 def card_fault(card: Card) -> str:
     """What is wrong with a card in any game, or nothing."""
     if not card.name:
@@ -103,7 +140,7 @@ def card_fault(card: Card) -> str:
         return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
     if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
         return f"its text is over {LONGEST_TEXT} letters"
-    if len(card.symbols) > 6 or not all(re.fullmatch(r"[^\s,;|+/]{1,20}", s) for s in card.symbols):
+    if len(card.symbols) > 6 or any(len(symbol) > 20 for symbol in card.symbols):
         return "a card takes at most 6 symbols, each one word of up to 20 letters"
     return ""
 
@@ -138,11 +175,11 @@ def parse_pack(text: str) -> Pack:
         raise PackError(f"it has {len(pack.cards):,} cards; the limit is {MOST_CARDS:,}")
     if not 0 < len(tidy(pack.title)) <= LONGEST_NAME:
         raise PackError(f"the title must have 1 to {LONGEST_NAME} letters")
-    cards = with_ids(replace(card, name=tidy(card.name), text=tidy(card.text)) for card in pack.cards)
+    cards = with_ids(map(as_meant, pack.cards))
     for key, count in Counter(card.id for card in cards).items():
         if count > 1:
             raise PackError(f"{count} cards have the id {key!r}")
-    return replace(pack, title=tidy(pack.title), cards=cards)
+    return replace(pack, game=_keyword(pack.game), title=tidy(pack.title), cards=cards)
 
 
 def field_fault(effect: Effect, field: str, allowed: Iterable[str]) -> str:

@@ -16,7 +16,7 @@ from device.panels.typeset import picture
 from device.storage.library import pretend_uid
 from firmware.api.packs import tidy
 from hal.ports import BOX
-from tests.command import letterbox, refused, succeeds
+from tests.command import letterbox, succeeds
 from tests.rules import GAMES, house_pack
 from tests.sitting import LETTERS, NOISES, Sitting, open_store
 
@@ -26,28 +26,6 @@ CLEAN += '"Salt, pepper",clue,DEADBEEF,,\nGhost,role,,ghost,\n'
 
 def sticker(number):
     return pretend_uid("blank", "", str(number))
-
-
-@pytest.fixture
-def cards(tmp_path):
-    class Cards:
-        def where(self, pack="mine", game=LETTERS, data="data"):
-            return "--game", game, "--pack", pack, "--data", tmp_path / data
-
-        def file(self, content):
-            (tmp_path / "list.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-            return tmp_path / "list.csv"
-
-        def load(self, content, **where):
-            return succeeds("cards", "import", self.file(content), *self.where(**where))
-
-        def refuses(self, content, **where):
-            return refused("cards", "import", self.file(content), *self.where(**where))
-
-        def export(self, **where):
-            return succeeds("cards", "export", *self.where(**where))
-
-    return Cards()
 
 
 @pytest.mark.parametrize(
@@ -108,7 +86,7 @@ def test_an_import_is_all_or_nothing_and_lists_every_faulty_row(cards):
         ("name,kind\n", "no cards"),
         ("", "no header row"),
         ("name,kind,Name\na,clue,b", "two columns named name"),
-        (b"PK\x03\x04", "Save it as CSV"),
+        (b"PK\x03\x04", "cannot be read as a workbook"),
         ('name,kind\n"Open,clue\nNext,clue\n', "row 2"),
     ],
     ids=range(8),

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from device.activities.play import Abandon, CarryOn, Undo
-from device.storage.database import DATABASE, Database, connect
-from device.system.errors import InputError
+from device.storage.database import DATABASE, Database
+from device.storage.schema import connect
 from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
 from tests.journals import FORMAT_1
@@ -73,7 +73,7 @@ def test_a_full_disk_is_told_plainly_the_game_goes_on_and_saving_catches_up(tmp_
     table = part_way(tmp_path, moves=3)
     connection = table.store.database.connection
     connection.execute("PRAGMA max_page_count = 1")
-    table.players.play_on(until=lambda: not table.store.database.saving)
+    table.players.play_on(until=lambda: not table.store.saving)
     assert "Not saving: the disk is full" in table.notices
     assert table.until("Vote").text().endswith("not saved")
     connection.execute("PRAGMA max_page_count = 100000")
@@ -241,7 +241,6 @@ def test_a_restore_clones_the_box_and_keeps_what_it_replaces(tmp_path):
         ("packs/ghosts/../../../escape.toml", b"", "no part of a backup"),
         (DATABASE, b"rubbish" * 999, "is damaged"),
         ("letterbox-backup.json", b'{"version": 2}', "newer Letterbox"),
-        ("config.toml", b"[table]\nvolume = 99", "table.volume is 99"),
         (None, None, "is not a Letterbox backup"),
     ],
 )
@@ -279,6 +278,5 @@ def test_what_format_1_stored_opens_whole(tmp_path, game):
 
 def test_only_the_table_mends_a_damaged_database(tmp_path):
     (tmp_path / DATABASE).write_bytes(b"rubbish" * 999)
-    with pytest.raises(InputError, match="is damaged"):
-        open_store(tmp_path)
+    assert "is damaged" in refused("cards", "rename", "Anchor", "Hook", "--game", LETTERS, "--data", tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == b"rubbish" * 999

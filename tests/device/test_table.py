@@ -5,8 +5,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from device.activities.play import Abandon, CarryOn, Undo
-from device.core.controls import SetTalkTimer
+from device.activities.play import Abandon, CarryOn, Pause, Undo
+from device.core.controls import SetTalkTimer, SwitchEyesFree
 from device.panels.draw import draw
 from device.panels.showing import screen_of
 from device.storage.library import pretend_uid
@@ -360,3 +360,42 @@ class Chaos(RuleBasedStateMachine):
 
 TestChaos = Chaos.TestCase
 TestChaos.settings = settings(max_examples=40, stateful_step_count=25)
+
+
+def test_a_hold_on_a_pod_that_drops_is_forgotten():
+    table = dealt().until("Letters")
+    table.do(SwitchEyesFree())
+    table.hold(2, "peek")
+    table.bench.plug(2, False)
+    table.wait(0.1)
+    table.bench.plug(2, True)
+    table.bench.felt(2), table.said()
+    table.wait(2)
+    assert not any("in pulses" in phrase for phrase in table.said())
+    table.hold(2, "peek")
+    table.bench.plug(2, False)
+    table.wait(2)
+    assert 2 in table.table.offers.passed
+
+
+@pytest.mark.parametrize("pauses", [1, 2])
+def test_time_played_stands_still_in_a_pause_and_loses_nothing(tmp_path, pauses):
+    table = dealt(data=tmp_path).until("Talk")
+    table.wait(64)
+    table.table.activity.take(Pause())
+    played = table.session.seconds()
+    for _ in range(pauses):
+        table.wait(300)
+        table.table.activity.take(Pause())
+    assert played > 64 and table.session.seconds() == table.store.journal.entry(1).seconds == played
+    for _ in range(pauses):
+        table.table.activity.take(CarryOn())
+        table.wait(10)
+    assert table.session.seconds() == pytest.approx(played + 10 * pauses)
+
+
+def test_time_played_leaves_out_a_table_that_was_left_alone():
+    table = dealt().until("Talk")
+    played = table.session.seconds()
+    table.wait(45 * 60)
+    assert table.title == "Still playing?" and table.session.seconds() == pytest.approx(played, abs=1)

@@ -385,3 +385,11 @@ def test_the_scores_of_demo_games_follow_from_their_records(players):
 def test_the_balance_figure_shares_out_exactly_one_win_a_game():
     characters, _, _ = shares(4, 60)
     assert len(characters) == 8 and sum(characters.values()) / 8 == pytest.approx(1, abs=0.05)
+
+
+def test_drawing_an_event_is_a_reveal_even_when_everyone_has_passed():
+    game = to_guesses(house(event=()))
+    game.ok(1, "pass")
+    assert not game.view().revealed
+    game.ok(2, "pass")
+    assert game.view().revealed == "The event is drawn."

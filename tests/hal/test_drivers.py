@@ -2,6 +2,7 @@
 
 from random import Random
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from device.tools.bench.buses import dropped_cards, events_within, lost_presses,
 from hal.pi.reader import TROUBLE
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged, PartChanged, TagSeen
 from hal.twin import TwinHardware
+from hal.twin.tags import Tag
 from hal.wiring import Panels, Wiring
 
 NTAG, OTHER = bytes.fromhex("04A1B2C3D4E580"), bytes.fromhex("04A1B2C3D4E581")
@@ -161,3 +163,35 @@ def test_closing_stops_a_running_motor_and_wipes_the_screens():
     assert twin.rig.expanders[1].motor_since is not None
     twin.close()
     assert twin.rig.expanders[1].motor_since is None and not any(twin.rig.screens[1].ram)
+
+
+@pytest.mark.parametrize("bit", [0, 2, 9, 23])
+def test_a_select_reply_with_a_wrong_crc_gives_no_card(monkeypatch, bit):
+    """Bit 2 says that the UID goes on, so without the check a card would be read short."""
+    honest = Tag._selected
+    monkeypatch.setattr(Tag, "_selected", lambda tag: [was ^ (at == bit) for at, was in enumerate(honest(tag))])
+    twin = ready()
+    twin.present(NTAG, 1)
+    assert not any(isinstance(event, TagSeen) for event in events_within(twin, 1.5))
+
+
+@pytest.mark.parametrize("gain", [0, 4, 7])
+def test_the_configured_gain_is_in_the_chip_also_after_its_resets(gain):
+    twin = ready(wiring=msgspec.convert({"reader": {"gain": gain}}, Wiring))
+    for _ in range(3):
+        twin.present(NTAG, 0.5)
+        assert events_within(twin, 1.3) == [TagSeen(NTAG)]
+        twin.present(OTHER, 0.5)
+        assert twin.wait(0.3) == TagSeen(OTHER) and twin.rig.reader._registers[0x26] >> 4 & 7 == gain  # RFCfgReg
+        events_within(twin, 1)
+
+
+@pytest.mark.parametrize("back_at_once", [False, True])
+def test_a_button_held_on_a_pod_that_drops_is_let_go(back_at_once):
+    twin = ready((1,))
+    twin.set_button(1, "peek", True)
+    assert events_within(twin, 0.2) == [ButtonMoved(1, "peek", True)]
+    twin.plug(1, False)
+    if back_at_once:
+        twin.plug(1, True)
+    assert events_within(twin, 0.3)[:1] == [ButtonMoved(1, "peek", False)]

@@ -6,14 +6,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from device.activities.play import CarryOn, Pause
+from device.core.controls import SetVolume, SwitchLight
 from device.core.table import Table
 from device.sound.herald import Herald
+from device.storage.library import Tagged
 from device.tools.bench.play import brightness_spread
+from firmware.api.moves import TABLE
+from firmware.api.packs import Card
 from firmware.api.text import Verbatim, listed, who
 from firmware.games.ghost_letters import state as letters
 from tests.rules import GAMES, Rules, plant
 from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, disguise_for
-from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 ROLES = ["ghost", "murderer", "accomplice", "witness", "expert", "blackmailer", "detective", ONLOOKER]
 EVERYTHING = ("blackmailer", "characters", "hint-murderer")
@@ -168,3 +173,48 @@ def test_a_secret_said_aloud_is_caught(monkeypatch):
     monkeypatch.setattr(Herald, "pass_on", pass_on)
     with pytest.raises(Leak, match="sounds differ"):
         check_table(letters_pair(7, (), 1, ONLOOKER), 7, spoken=True)
+
+
+@pytest.mark.parametrize("game", [LETTERS, NOISES])
+def test_a_card_from_a_second_copy_is_taken_whether_or_not_its_twin_is_hidden_on_the_table(game):
+    table = Sitting(4, seed=1).start(game, 4)
+
+    def hidden():
+        state = table.session.state
+        if game == LETTERS:
+            return [letter.card for past in state.rounds for letter in past.letters if not letter.shown]
+        return [laid.card for room in state.rooms for laid in room.column if not laid.face_up]
+
+    table.players.play_on(until=lambda: hidden() and table.session.view(TABLE).tap)
+    table.store.library.bind(b"\x04second", Tagged(game, "house", hidden()[0].id, 2))
+    moves = table.moves
+    table.tap(hidden()[0].id)
+    assert "already" in table.text() and table.moves == moves
+    table.tap(b"\x04second")
+    assert len(table.moves) == len(moves) + 1
+
+
+def test_taking_a_twin_for_the_card_itself_is_caught(monkeypatch):
+    monkeypatch.setattr(Card, "key", property(lambda card: card.id))
+    for pair in (letters_pair(7, (), 1, ONLOOKER), noises_pair(4, (), 3, ONLOOKER)):
+        with pytest.raises(Leak, match="refusals differ"):
+            check_views(pair)
+
+
+def test_nothing_but_a_move_plays_the_partners_touches():
+    table = Sitting(4, seed=2).start(GHOSTS, 4, "no-touch")
+    table.players.play_on(until=lambda: any(table.session.view(seat).felt for seat in range(1, 5)))
+    partner = next(seat for seat in range(1, 5) if table.session.view(seat).felt)
+    assert table.bench.felt(partner)
+    for actions in ([CarryOn()], [Pause(), CarryOn()], [SetVolume(3)], [SwitchLight()]):  # the first is "Abandon", "No"
+        for action in actions:
+            table.do(action)
+        assert table.bench.felt(partner) == []
+
+
+def test_peek_held_at_the_end_of_a_game_shows_nothing_of_the_next():
+    table = Sitting(4).start(LETTERS, 4, "untagged").until("Letters")
+    table.hold(2, "peek")
+    assert "You:" in table.text(2)
+    table.start(LETTERS, 4, "untagged")
+    assert "You:" not in table.text(2)

@@ -8,14 +8,14 @@ import zipfile
 from contextlib import ExitStack, closing
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed
 
 from device.activities.play import Abandon, CarryOn, Pause
-from device.storage.database import DATABASE, connect
+from device.storage.database import DATABASE
+from device.storage.schema import connect
 from device.system.config import Config, Network
 from device.tools.bench.phones import page_bytes
 from device.web import server
-from device.web.phone import sockets
 from device.web.phone.phones import GRACE, CallHost, FreeSeats, LeaveSeat
 from firmware.api.moves import TABLE
 from hal.ports import BOX
@@ -174,8 +174,7 @@ def test_a_token_dies_when_the_table_is_reset(venue, how):
 
 
 def host_routes(venue):
-    routes = ((route.method, route.resource.canonical) for route in venue.cafe.app.router.routes())
-    return [(way, path) for way, path in routes if way != "HEAD" and path.startswith("/host") and "sign-in" not in path]
+    return [(method, path) for method, path in venue.routes() if path.startswith("/host") and "sign-in" not in path]
 
 
 def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(venue):
@@ -242,11 +241,8 @@ def test_a_phone_that_breaks_the_limits_is_cut_off_and_the_table_plays_on(venue,
     assert venue.seated(3).last["seat"] == 3
 
 
-def test_sockets_connections_and_requests_are_limited(venue, monkeypatch):
-    monkeypatch.setattr(sockets, "MOST_SOCKETS", 2)
+def test_connections_and_requests_are_limited(venue, monkeypatch):
     phones = [venue.phone(), venue.phone()]
-    with pytest.raises(InvalidStatus, match="503"):
-        venue.phone()
     monkeypatch.setattr(server, "MOST_PER_ADDRESS", len(phones))
     with pytest.raises(ConnectionError):
         venue.request("GET", "/")

@@ -7,6 +7,7 @@ from importlib import resources
 import pytest
 from playwright.sync_api import expect
 
+from device.activities.play import start_game
 from device.locale.words import Surface, Words
 from device.web.phone.phones import CallHost
 from device.web.phone.present import page_data
@@ -178,3 +179,33 @@ def test_in_a_pseudo_language_the_page_shows_no_english(tmp_path, new_page):
         page.locator("[data-do=ok]").tap()
         expect(page.locator("[data-do=back]")).to_be_visible()
         assert len(shown()) > 60 and english_in(shown()) == []
+
+
+@pytest.mark.parametrize("ending", ["finished", "replaced before the phone hears of it"])
+def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending):
+    with closing(Venue(tmp_path, pods=4)) as venue:
+        page = join(venue, new_page, 3, "Ada")
+        with venue.table() as table:
+            table.start(LETTERS, 4, "untagged").until("Vote" if ending == "finished" else "Letters")
+        page.locator("#peek").tap()
+        expect(page.locator("#peek")).to_have_attribute("aria-pressed", "true")
+        with venue.table() as table:
+            if ending == "finished":
+                table.finish()
+            table.table.go(start_game(table.app.context, LETTERS, 4, ["untagged"], "house"))
+            table.table.refresh()
+        expect(page.locator("#now h1")).to_have_text("The grid")
+        assert "You:" not in page.content()
+
+
+def test_the_open_question_still_works_after_the_menu_has_been_used(tmp_path, new_page):
+    with closing(Venue(tmp_path, pods=4)) as venue:
+        page = join(venue, new_page, 1, "Ada")
+        with venue.table() as table:
+            table.start(GHOSTS, 4)
+        page.get_by_role("button", name="Call the host").tap()
+        page.get_by_role("button", name="Yes").tap()
+        until(lambda: venue.cafe.phones.calls)
+        page.wait_for_timeout(200)
+        page.locator("[data-key=general]").tap()
+        expect(page.locator("#now")).to_contain_text("Ada is the General")

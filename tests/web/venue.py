@@ -87,12 +87,16 @@ class Venue:
         )
         return self.request("POST", path, body, **{"Content-Type": "multipart/form-data; boundary=edge"})
 
+    def routes(self):
+        routes = ((route.method, route.resource.canonical) for route in self.cafe.app.router.routes())
+        return [(method, path) for method, path in routes if method != "HEAD"]
+
     def sign_in(self):
         self.cookie = self.request("POST", "/host/sign-in", {"pin": self.pin}).headers["Set-Cookie"].split(";")[0]
         return self
 
-    def phone(self, token=""):
-        return Phone(self, token)
+    def phone(self, token="", address="127.0.0.1"):
+        return Phone(self, token, address)
 
     def seated(self, seat, name=""):
         phone = self.phone()
@@ -103,8 +107,9 @@ class Venue:
 
 
 class Phone:
-    def __init__(self, venue, token):
-        self.socket = connect(f"ws://{venue.host}/socket", origin=venue.url, proxy=None).__enter__()
+    def __init__(self, venue, token, address):
+        source = {"source_address": (address, 0)}
+        self.socket = connect(f"ws://{venue.host}/socket", origin=venue.url, proxy=None, **source).__enter__()
         self.send(type="hello", token=token)
         self.last = json.loads(self.socket.recv(30))
 

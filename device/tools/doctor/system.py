@@ -139,7 +139,8 @@ def check_power(system: System) -> Iterator[Finding]:
 def check_disk(system: System, data: Path) -> Iterator[Finding]:
     try:
         with Store(data, installed_games()) as store, tempfile.TemporaryFile(dir=data):
-            sound = store.database.rows("PRAGMA quick_check") == [("ok",)]
+            store.database.mend()
+            sound = not store.database.damaged
             problems = [*store.catalogue.problems, *store.library.shelf.all_problems()]
     except OSError as error:
         yield ill(
@@ -153,7 +154,11 @@ def check_disk(system: System, data: Path) -> Iterator[Finding]:
         return
     free = system.free_bytes(data)
     if not sound:
-        yield ill("disk", "the database is damaged.", "Restore a backup with: letterbox restore FILE")
+        yield ill(
+            "disk",
+            "the database is damaged.",
+            "Start the table, which rescues what it can. If much is lost: letterbox restore FILE",
+        )
     elif free < _LEAST_FREE:
         yield ill("disk", f"only {free // 1_000_000} MB are free.", "Delete something, or use a larger card.")
     else:

@@ -12,7 +12,8 @@ from device.front.archive import Archive
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.system.errors import InputError
-from device.web.server import on_table
+from device.system.textfile import LARGEST_FILE
+from device.web.server import on_table, read_form
 
 LARGEST_UPLOADED_BACKUP = 100_000_000
 Result = TypeVar("Result")
@@ -45,13 +46,12 @@ class HostFiles:
         return self._archive.deck(game, pack)
 
     async def history(self, request: web.Request) -> web.Response:
-        text = await self.slowly(self._archive.history_csv)
-        return _download("history.csv", text.encode("utf-8-sig"), "text/csv")
+        return _download("history.csv", await self.slowly(self._archive.history_csv), "text/csv")
 
     async def cards(self, request: web.Request) -> web.Response:
         game, pack = self.deck(request.query.get("deck"))
         text = await self.slowly(partial(self._archive.cards_csv, game, pack))
-        return _download(f"{game}-{pack}.csv", text.encode("utf-8-sig"), "text/csv")
+        return _download(f"{game}-{pack}.csv", text, "text/csv")
 
     async def print(self, request: web.Request) -> web.Response:
         game, pack = self.deck(request.query.get("deck"))
@@ -60,17 +60,18 @@ class HostFiles:
         return _download(f"{game}-{pack}.pdf", pdf, "application/pdf")
 
     async def upload(self, request: web.Request) -> str:
-        form = await request.post()
+        form = await read_form(request, LARGEST_FILE + 65_536)
         game, pack = self._archive.deck(*(str(form.get(key, "")).strip() for key in ("game", "pack")))
         field = _file(form.get("file"))
         with field.file:
-            return await self.slowly(partial(self._archive.upload, game, pack, field.filename, field.file.read()))
+            data, encoding = field.file.read(), str(form.get("encoding", "")).strip()
+        return await self.slowly(partial(self._archive.upload, game, pack, field.filename, data, encoding))
 
     async def backup(self, request: web.Request) -> web.Response:
         return _download("letterbox-backup.zip", await self.slowly(self._archive.backup), "application/zip")
 
     async def restore(self, request: web.Request) -> str:
         await on_table(self._front, self._host.between_games)
-        field = _file((await request.clone(client_max_size=LARGEST_UPLOADED_BACKUP).post()).get("file"))
+        field = _file((await read_form(request, LARGEST_UPLOADED_BACKUP)).get("file"))
         with field.file:
             return await self.slowly(partial(self._archive.restore, field.file, field.filename))

@@ -19,7 +19,7 @@ from device.web.host.charts import charts
 from device.web.host.files import HostFiles
 from device.web.host.pin import SIGNED_IN_FOR, Pin
 from device.web.phone.phones import Phones
-from device.web.server import Handler, on_table
+from device.web.server import Handler, on_table, read_form
 from firmware.api.moves import Refusal
 from firmware.api.packs import tidy
 from firmware.api.text import who
@@ -71,7 +71,7 @@ class HostPages:
             "/sign-out": self._sign_out,
         }
         return [
-            web.post("/host/sign-in", self._sign_in),
+            web.post("/host/sign-in", self._politely(self._sign_in)),
             web.get(r"/recap/{game:\d{1,12}}-{key:[0-9a-f]+}", self._politely(self._recap)),
             *(web.get(f"/host{path}", self._behind_pin(page)) for path, page in pages.items()),
             *(web.post(f"/host{path}", self._behind_pin(self._then_home(form))) for path, form in forms.items()),
@@ -86,7 +86,9 @@ class HostPages:
             except Refusal as refusal:
                 return self._page("sorry.html", 400, message=self._front.words()(refusal.reason))
             except web.HTTPRequestEntityTooLarge:
-                message = "That file is over the limit: 5 MB for a pack, 100 MB for a backup."
+                message = (
+                    "That is over the limit: 5 MB for a pack, 100 MB for a backup. `letterbox restore` takes any size."
+                )
                 return self._page("sorry.html", 413, message=message)
             except OSError as error:
                 return self._page("sorry.html", 507, message=f"The disk would not take it: {error.strerror}.")
@@ -96,7 +98,7 @@ class HostPages:
     def _behind_pin(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
             if not self._pin.is_signed_in(request.cookies.get(COOKIE, "")):
-                return self._page("sign-in.html", 401)
+                return self._page("sign-in.html", 401, locked=bool(self._pin.wait()))
             return await handler(request)
 
         return self._politely(guarded)
@@ -110,20 +112,20 @@ class HostPages:
 
     def _on_table(self, work: Callable[[Form], str]) -> Callable[[web.Request], Awaitable[str]]:
         async def handler(request: web.Request) -> str:
-            form = await request.clone(client_max_size=8192).post()
+            form = await read_form(request, 8192)
             return await on_table(self._front, partial(work, form))
 
         return handler
 
     async def _sign_in(self, request: web.Request) -> web.StreamResponse:
-        form = await request.clone(client_max_size=256).post()
-        if token := self._pin.sign_in(str(form.get("pin", ""))):
+        form = await read_form(request, 1024)
+        if token := self._pin.sign_in(str(form.get("pin", "")), str(form.get("code", ""))):
             home = web.HTTPSeeOther("/host")
             home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, path="/host", httponly=True, samesite="Strict")
             raise home
         wait = self._pin.wait()
         message = f"Too many wrong tries. Wait {wait} seconds." if wait else "That is not the PIN."
-        return self._page("sign-in.html", 429 if wait else 401, message=message)
+        return self._page("sign-in.html", 429 if wait else 401, message=message, locked=bool(wait))
 
     async def _sign_out(self, request: web.Request) -> str:
         self._pin.sign_out(request.cookies[COOKIE])
@@ -193,7 +195,9 @@ class HostPages:
             if isinstance(default, bool):
                 changes[key] = key in form
             elif key in form:
-                changes[key] = int(given) if isinstance(default, int) and given.isdecimal() else given
+                changes[key] = (
+                    int(given) if isinstance(default, int) and given.isdecimal() and len(given) < 10 else given
+                )
         try:
             self._host.prefer(changes)
         except ValueError as error:
@@ -214,5 +218,5 @@ class HostPages:
         return "Tap a card on the box, and type its name here."
 
     def _name(self, form: Form) -> str:
-        self._host.name_card(str(form.get("card")), str(form.get("name", "")))
-        return "Named. Tap the next card."
+        warning = self._host.name_card(str(form.get("card")), str(form.get("name", "")))
+        return f"Named. Tap the next card.\n{warning}".rstrip()

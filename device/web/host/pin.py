@@ -4,16 +4,19 @@ import hashlib
 import hmac
 import secrets
 import time
+from collections.abc import Sequence
 
 from device.core.activity import Extra
 from device.front.seats import Front
+from device.panels.menus import Entry
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Action, Page, Read
-from firmware.api.text import Verbatim, msg
+from firmware.api.text import Text, Verbatim, msg
 
 FREE_TRIES = 3
 LONGEST_WAIT = 900
+NEW_CODE_AFTER = 60  # so that someone at the table cannot guess quickly either
 SIGNED_IN_FOR = 12 * 3600
 
 
@@ -25,24 +28,36 @@ class SeePin(Action, frozen=True):
     pass
 
 
+class SeeWayIn(Action, frozen=True):
+    pass
+
+
+def _six_digits() -> str:
+    return f"{secrets.randbelow(10**6):06}"
+
+
+def _spaced(digits: str) -> Text:
+    return Verbatim(f"{digits[:3]} {digits[3:]}")
+
+
 class Pin(Extra):
     def __init__(self, front: Front) -> None:
         self._front = front
         self._unseen = ""
         self._kept = front.recall("pin", dict[str, str], {})
         if not {"salt", "hash"} <= self._kept.keys():
-            self._unseen, salt = f"{secrets.randbelow(10**6):06}", secrets.token_hex(16)
+            self._unseen, salt = _six_digits(), secrets.token_hex(16)
             self._kept = {"salt": salt, "hash": _hash(self._unseen, salt)}
         self._failures = 0
         self._closed_until = 0.0
+        self._code, self._code_tries, self._code_from = _six_digits(), 0, 0.0
         self._sessions: dict[str, float] = {}
 
     def interruption(self) -> Offer | None:
         """Until the owner has seen it, it is not stored, so a restart makes another."""
         if not self._unseen:
             return None
-        digits = Verbatim(f"{self._unseen[:3]} {self._unseen[3:]}")
-        page = Page(msg("Host PIN"), (digits, msg("Write it down. It is shown only now.")))
+        page = Page(msg("Host PIN"), (_spaced(self._unseen), msg("Write it down. It is shown only now.")))
         see = Read(SeePin(), msg("Owner: see the PIN for the host page."), secret=True, pages=(page,))
         return Offer(TABLE, see, self._seen)
 
@@ -50,13 +65,34 @@ class Pin(Extra):
         self._unseen = ""
         self._front.remember("pin", self._kept)
 
+    def entries(self, viewer: int) -> Sequence[Entry]:
+        """While wrong PINs keep the page locked, whoever stands at the box can still have a few tries."""
+        if viewer != TABLE or self._failures < FREE_TRIES:
+            return ()
+        lines = (_spaced(self._code), msg("Type this code with your PIN."))
+        page = Page(
+            msg("Host sign-in"), lines if time.monotonic() >= self._code_from else (msg("Look again in a minute."),)
+        )
+        return (Offer(TABLE, Read(SeeWayIn(), label=page.title, aside=True, pages=(page,))),)
+
+    def _spends_code(self, code: str) -> bool:
+        """A wrong code uses nothing up, so only someone who can see the box can spend the owner's tries."""
+        if time.monotonic() < self._code_from or not hmac.compare_digest(
+            code.encode(errors="replace"), self._code.encode()
+        ):
+            return False
+        self._code_tries += 1
+        if self._code_tries == FREE_TRIES:
+            self._code, self._code_tries, self._code_from = _six_digits(), 0, time.monotonic() + NEW_CODE_AFTER
+        return True
+
     def wait(self) -> int:
         """Seconds until another try is heard. It holds for every address, since addresses are cheap."""
         return max(0, int(self._closed_until - time.monotonic() + 0.999))
 
-    def sign_in(self, pin: str) -> str:
+    def sign_in(self, pin: str, code: str = "") -> str:
         """A session token, or nothing."""
-        if self.wait():
+        if self.wait() and not self._spends_code("".join(code.split())):
             return ""
         now = time.monotonic()
         if not hmac.compare_digest(_hash("".join(pin.split()), self._kept["salt"]), self._kept["hash"]):

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,7 @@ from firmware.api.text import BLANK, Numbered, Text, Verbatim, listed, msg, who
 GRACE = 45.0  # a silent phone keeps its seat's prompts this long; then they move to the box
 ASK_FOR = 60.0
 ASK_AGAIN_AFTER = 20.0  # after a no, or after walking away from a request
+LONGEST_PAUSE = 600.0
 
 
 class Admit(Action, frozen=True):
@@ -79,6 +81,7 @@ class Phones(Extra):
         self._lines: list[Line] = []
         self._knocks: list[Knock] = []
         self._refused: dict[str, float] = {}
+        self._noes: Counter[str] = Counter()
         self._heard = dict.fromkeys(self.seats, front.now())
 
     def attach(self) -> None:
@@ -91,10 +94,13 @@ class Phones(Extra):
         self._settle()
         self._send(line, self._front.status())
 
+    def is_knocking(self, line: Line) -> bool:
+        return any(knock.line is line for knock in self._knocks)
+
     def close(self, line: Line) -> None:
         if line in self._lines:
             self._lines.remove(line)
-        if any(knock.line is line for knock in self._knocks):
+        if self.is_knocking(line):
             self._knocks = [knock for knock in self._knocks if knock.line is not line]
             self._refused[line.address] = self._front.now() + ASK_AGAIN_AFTER  # or it could pester the box
             self._front.refresh()
@@ -102,7 +108,7 @@ class Phones(Extra):
     def knock(self, line: Line, seat: int, name: str) -> None:
         now, name = self._front.now(), tidy(name)
         self._refused = {address: until for address, until in self._refused.items() if until > now}
-        if any(knock.line is line for knock in self._knocks):
+        if self.is_knocking(line):
             return
         try:
             if line.seat or seat not in ALL_SEATS:
@@ -110,7 +116,8 @@ class Phones(Extra):
             if not name:
                 raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
             self._front.check_names({seat: name})
-            if line.address in self._refused or len(self._knocks) >= len(ALL_SEATS):
+            asking = sum(knock.line.address == line.address for knock in self._knocks)
+            if line.address in self._refused or asking >= (1 if self._front.status().in_play else len(ALL_SEATS)):
                 raise Refusal(msg("Wait a little before you ask again."))
         except Refusal as refusal:
             self._note(line, refusal.reason)
@@ -131,6 +138,7 @@ class Phones(Extra):
     def part(self) -> None:
         """Every token dies."""
         self.calls.clear()
+        self._noes.clear()
         if self.seats:
             self.seats.clear()
             self._save()
@@ -150,7 +158,8 @@ class Phones(Extra):
     def tick(self, now: float) -> None:
         self._settle()
         for knock in [knock for knock in self._knocks if knock.until < now]:
-            self._turn_away(knock, msg("Nobody confirmed it on the box. Try again."))
+            self._refused[knock.line.address] = now + ASK_AGAIN_AFTER
+            self._turn_away(knock, msg("Nobody confirmed it on the box. Try again in a moment."))
             self._front.refresh()
 
     def greet(self) -> None:
@@ -176,14 +185,20 @@ class Phones(Extra):
         self._knocks.remove(knock)
         self._note(knock.line, why)
 
+    def _say_no(self, address: str, why: Text) -> None:
+        """One no answers all that an address has asked, and each makes it wait longer."""
+        self._refused[address] = self._front.now() + min(LONGEST_PAUSE, ASK_AGAIN_AFTER * 2 ** self._noes[address])
+        self._noes[address] = min(10, self._noes[address] + 1)
+        for knock in [knock for knock in self._knocks if knock.line.address == address]:
+            self._turn_away(knock, why)
+
     def _decide(self, intent: Intent) -> None:
         """About whoever is first now. A request that went away may have left its twin's question on the screen."""
         if not self._knocks:
             return
         knock = self._knocks[0]
         if intent != Admit(True):
-            self._refused[knock.line.address] = self._front.now() + ASK_AGAIN_AFTER
-            self._turn_away(knock, msg("The table said no."))
+            self._say_no(knock.line.address, msg("The table said no."))
             return
         try:
             self._front.rename({knock.seat: knock.name})
@@ -191,6 +206,7 @@ class Phones(Extra):
             self._turn_away(knock, refusal.reason)
             return
         self._knocks.remove(knock)
+        self._noes.pop(knock.line.address, None)
         for rival in [other for other in self._knocks if other.seat == knock.seat]:  # so a yes is never taken twice
             self._turn_away(rival, msg("Someone else got that seat."))
         for line in self._lines:
@@ -245,7 +261,7 @@ class Phones(Extra):
             "box": status.box,
             "game": words(status.title),
             "names": dict(status.names),
-            "knocking": any(knock.line is line for knock in self._knocks),
+            "knocking": self.is_knocking(line),
             "seat": line.seat,
             "note": (line.notes, words(line.note)),
         }
@@ -258,6 +274,7 @@ class Phones(Extra):
                 "who": words(named if name else who(line.seat)),
                 "token": line.token,
                 "turn": line.turn,
+                "sitting": status.sitting,
                 "view": view_data(view, line.seat, words),
                 "asked": view.ask is not None,
                 "offers": [prompt_data(prompt, words) for prompt in front.prompts(line.seat)],

@@ -4,8 +4,11 @@ import WORDS from "./phone-words.js";
 
 export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), ` ${page.title}`), (page.lines ?? []).map((line) => el("p", {}, line))];
 
+let walks = 0;
+
 export class Walk {
   constructor(prompt, finished, changed) {
+    this.number = ++walks; // buttons belong to one walk, even if the next asks the same
     this.root = prompt;
     this.finished = finished;
     this.changed = changed;

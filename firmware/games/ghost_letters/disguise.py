@@ -113,7 +113,10 @@ class LettersDisguise(Disguise[Case]):
         return isinstance(one.phase, s.NameWitness | s.PointAtBlackmailer | s.Over) or shown[0] != shown[1]
 
     def probes(self, case: Case) -> list[Card]:
-        return [card for card in (*case.grid[0][:1], *case.hints()[:1]) if card.id]
+        hidden = case.phase.cards if isinstance(case.phase, s.TapRoles) else ()
+        hidden += tuple(letter.card for past in case.rounds[-1:] for letter in past.letters)
+        twins = (replace(card, copy=2) for card in hidden)
+        return [card for card in (*case.grid[0][:1], *case.hints()[:1], *twins) if card.id]
 
 
 DISGUISE = LettersDisguise

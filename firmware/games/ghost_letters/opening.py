@@ -55,7 +55,7 @@ def start(setup: Setup, deal: Deal) -> Case:
 
 
 def refuse_if_used(case: Case, card: Card) -> None:
-    if place := s.cards_in_play(case).get(card.id):
+    if place := s.cards_in_play(case).get(card.key):
         raise Refusal(_IN_USE[place])
 
 
@@ -96,7 +96,7 @@ def apply(case: Case, move: Move) -> Case:
 
 
 def _tap_role(case: Case, cards: tuple[Card, ...], card: Card) -> Case:
-    if any(card.id == tapped.id for tapped in cards):
+    if any(card.key == tapped.key for tapped in cards):
         raise Refusal(msg("That card is already tapped."))
     cards += (card,)
     if len(cards) < case.setup.players:

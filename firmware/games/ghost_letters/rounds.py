@@ -99,11 +99,11 @@ def _post(case: Case, posted: tuple[Letter, ...]) -> Case:
 
 
 def _with_tapped(current: Round, tapped: tuple[str, ...], card: Card) -> tuple[str, ...]:
-    if card.id in tapped:
+    if card.key in tapped:
         raise Refusal(msg("That card is already chosen."))
-    if all(card.id != letter.card.id for letter in current.letters):
+    if all(card.key != letter.card.key for letter in current.letters):
         raise Refusal(msg("That is not one of this round's letters."))
-    return (*tapped, card.id)
+    return (*tapped, card.key)
 
 
 def _show(case: Case, current: Round, ids: tuple[str, ...], unread_shown: int) -> Case:
@@ -113,7 +113,7 @@ def _show(case: Case, current: Round, ids: tuple[str, ...], unread_shown: int) -
     letters = []
     for letter in current.letters:
         if letter.card.id:
-            letters.append(replace(letter, shown=letter.card.id in ids))
+            letters.append(replace(letter, shown=letter.card.key in ids))
         else:
             letters.append(Letter(letter.seat if certain else None, letter.card, unread_shown > 0))
             unread_shown -= 1
@@ -224,7 +224,7 @@ def _hints_view(case: Case, viewer: int, hints: s.Hints) -> View:
     if viewer != case.ghost:
         return base
     cards, unread = s.cards_of(hints.round, shown=False), itertools.count(1)
-    choices = tuple(Choice(card.id or f"?{next(unread)}", card.title, card.icon) for card in cards)
+    choices = tuple(Choice(card.key or f"?{next(unread)}", card.title, card.icon) for card in cards)
     ticks = ChooseSeveral(
         "hints",
         Varied(msg("Tap or tick the hints"), msg("Tick the hints, or tap them on the box")),

@@ -221,7 +221,7 @@ def named(place: Text, card: Card) -> Text:
 def cards_of(past: Round, *, shown: bool) -> tuple[Card, ...]:
     """Sorted by name, since the order of posting would tell who sent what."""
     cards = (letter.card for letter in past.letters if letter.shown == shown)
-    return tuple(sorted(cards, key=lambda card: (card.name.casefold(), card.id)))
+    return tuple(sorted(cards, key=lambda card: (card.name.casefold(), card.key)))
 
 
 def cards_in_play(case: Case) -> dict[str, str]:
@@ -230,9 +230,9 @@ def cards_in_play(case: Case) -> dict[str, str]:
     match case.phase:
         case Letters(posted) | AskRadio(posted) | AllIn(Round(_, posted)) | Hints(Round(_, posted)):
             letters += posted
-    places = {letter.card.id: "posted" for letter in letters}
-    places |= {card.id: "grid" for row in case.grid for card in row}
+    places = {letter.card.key: "posted" for letter in letters}
+    places |= {card.key: "grid" for row in case.grid for card in row}
     if case.first_hint:
-        places[case.first_hint.id] = "hint"
-    places.pop(UNREAD.id, None)
+        places[case.first_hint.key] = "hint"
+    places.pop(UNREAD.key, None)
     return places

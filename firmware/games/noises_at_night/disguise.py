@@ -58,7 +58,9 @@ class NoisesDisguise(Disguise[House]):
         return isinstance(one.phase, s.Counting | s.Over) or public[0] != public[1]
 
     def probes(self, house: House) -> list[Card]:
-        return [laid.card for room in house.rooms for laid in room.column if laid.face_up or laid.by == self.viewer][:2]
+        laid = [laid for room in house.rooms for laid in room.column]
+        known = [one.card for one in laid if one.face_up or one.by == self.viewer]
+        return known[:2] + [replace(one.card, copy=2) for one in laid if not one.face_up and one.card.id][-2:]
 
 
 DISGUISE = NoisesDisguise

@@ -104,7 +104,7 @@ def apply(house: House, move: Move) -> House:
         case s.PickIdentities(), Answer(values=(way,)):
             return replace(house, phase=s.GiveIdentities(way == "tap", (None,) * setup.players))
         case s.GiveIdentities(_, given) as phase, Tap(card):
-            return _give(house, phase, given.index(None) + 1, card)
+            return _give(house, phase, given.index(None) + 1, replace(card, copy=1))
         case s.GiveIdentities() as phase, Answer(seat, _, (key,)):
             return _give(house, phase, seat, next(card for card in characters if card.id == key))
         case s.Look(waiting), Answer(seat):

@@ -31,7 +31,7 @@ def apply(house: House, move: Move) -> House:
         case s.Turn(), Answer(_, "first-player", (first,)):
             return replace(house, rounds=(replace(house.round, first=int(first)),), phase=s.Turn(int(first)))
         case s.Turn() as turn, Tap(card):
-            if any(laid.card.id == card.id for room in house.rooms for laid in room.column):
+            if any(laid.card.key == card.key for room in house.rooms for laid in room.column):
                 raise Refusal(msg("That card is already in a room."))
             return replace(house, phase=s.Place(turn, card))
         case s.Turn() as turn, Answer(ask="unread-card"):

@@ -1,0 +1,146 @@
+"""Copying whatever can still be read out of a damaged database."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from device.storage.schema import SCHEMA_VERSION, connect, has_tables_of, migrate, version_of
+
+_Blob, _Words = bytes | str, str | None
+_TABLES: dict[str, tuple[str, tuple[Any, ...]]] = {  # the key, and the type of each column
+    "tags": ("uid", (bytes, str, str, str, int)),
+    "names": ("game", (str, str, str, str, _Words)),
+    "settings": ("key", (str, _Blob)),
+    "packs": ("rowid", (str, _Blob)),
+    "games": ("id", (int, str, str, _Blob, str, float, float, *[_Words] * 5)),
+    "moves": ("game", (int, int, _Blob)),
+}
+_INDEX_AS_A_TABLE = """
+INSERT INTO sqlite_master SELECT 'table', 'twin', 'twin', rootpage,
+'CREATE TABLE twin (game, pack, card, copy, uid, PRIMARY KEY (game, pack, card, copy, uid)) WITHOUT ROWID'
+FROM sqlite_master WHERE type = 'index' AND tbl_name = 'tags'
+"""
+_LONGEST_GAP = 1000  # games that are looked for beyond the last one found
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
+UNREADABLE = (sqlite3.Error, MemoryError, UnicodeError)
+
+
+def is_damage(error: BaseException) -> bool:
+    """As against a disk that is full, busy or read-only. Nonsense in a page can come out as any of these."""
+    return isinstance(error, MemoryError | UnicodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def is_sound(db: sqlite3.Connection, tables: Iterable[str] = ()) -> bool:
+    """Its list of tables, and all of them unless some are named."""
+    try:
+        checks = (db.execute(f"PRAGMA integrity_check({table})").fetchall() for table in tables or ["1"])
+        return has_tables_of(db, version_of(db)) and all(check == [("ok",)] for check in checks)
+    except UNREADABLE as error:
+        if is_damage(error):
+            return False
+        raise
+
+
+def _until_damage(db: sqlite3.Connection, sql: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+    """Python reads a row ahead, and so would lose the last good one. A function sees each as SQLite reaches it."""
+    rows: list[tuple[Any, ...]] = []
+    db.create_function("keep", -1, lambda *row: rows.append(row))
+    with suppress(*UNREADABLE):
+        db.execute(sql, parameters).fetchall()
+    return iter(rows)
+
+
+def _tags_in_their_index(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
+    """The index is a whole second copy, but SQLite will not read it without the table. So it is declared a table
+    itself, in a transaction that is never committed."""
+    with suppress(*UNREADABLE):
+        try:
+            for statement in (
+                "BEGIN",
+                "PRAGMA writable_schema = ON",
+                _INDEX_AS_A_TABLE,
+                "PRAGMA writable_schema = RESET",
+            ):
+                db.execute(statement)
+            yield from _until_damage(db, "SELECT keep(uid, game, pack, card, copy) FROM twin")
+        finally:
+            db.rollback()
+
+
+def _rows(db: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
+    """From both ends, up to the damage. A row may come more than once."""
+    columns = ", ".join(row[0] for row in _until_damage(db, "SELECT keep(name) FROM pragma_table_info(?)", table))
+    select, key = f"SELECT keep({columns}) FROM {table}", _TABLES[table][0]
+    if table in ("games", "moves"):  # one game at a time, since there may be many
+        game, last = 0, 0
+        while (game := game + 1) <= last + _LONGEST_GAP:
+            for row in _until_damage(db, f"{select} WHERE {key} = ?", game):
+                last = game
+                yield row
+        return
+    for direction in ("ASC", "DESC"):
+        yield from _until_damage(db, f"{select} ORDER BY {key} {direction}")
+    if table == "tags":
+        yield from _tags_in_their_index(db)
+
+
+def _fill(target: sqlite3.Connection, sources: list[sqlite3.Connection], version: int) -> None:
+    """Rows that are not of their table's shape are left out."""
+    migrate(target, version)
+    target.execute("BEGIN")
+    with target:
+        for source, (table, (_, types)) in product(sources, _TABLES.items()):
+            for row in _rows(source, table):
+                if all(map(isinstance, row, types)) and (table != "settings" or _is_json(row[1])):
+                    target.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    migrate(target)
+
+
+def _is_json(value: bytes | str) -> bool:
+    with suppress(ValueError):
+        msgspec.json.decode(value)
+        return True
+    return False
+
+
+def _with_first_page_of_a_new_one(damaged: Path, scratch: Path, *, packed: bool) -> Path:
+    """The first page only lists the tables, and they start on the same pages in every database of ours: in one
+    order as it is made, and in another once a backup has packed it."""
+    blank, graft = scratch / f"blank-{packed}", scratch / f"graft-{packed}"
+    with closing(connect(blank)) as db:
+        migrate(db)
+        if packed:
+            db.execute("VACUUM")
+        page = bytearray(blank.read_bytes()[: db.execute("PRAGMA page_size").fetchone()[0]])
+    page[28:32] = bytes(4)  # no count of pages, so that the file's own length is believed
+    shutil.copyfile(damaged, graft)
+    with graft.open("r+b") as file:
+        file.write(page)
+    return graft
+
+
+def _version(db: sqlite3.Connection) -> int:
+    """By its tables, or 0 if their list cannot be read or is not ours."""
+    for version in range(SCHEMA_VERSION, 0, -1):
+        with suppress(*UNREADABLE):
+            if has_tables_of(db, version):
+                return version
+    return 0
+
+
+def rescue(damaged: Path, target: sqlite3.Connection) -> None:
+    """Into an empty database, in today's format. What the damaged file holds is not changed."""
+    with closing(connect(damaged, "mode=rw")) as source:
+        if version := _version(source):
+            return _fill(target, [source], version)
+    with tempfile.TemporaryDirectory() as scratch:
+        grafts = [_with_first_page_of_a_new_one(damaged, Path(scratch), packed=packed) for packed in (False, True)]
+        with closing(connect(grafts[0], "immutable=1")) as one, closing(connect(grafts[1], "immutable=1")) as other:
+            return _fill(target, [one, other], SCHEMA_VERSION)

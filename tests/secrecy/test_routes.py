@@ -1,0 +1,186 @@
+"""The secrecy rule for all that a stranger or the host can fetch, over real sockets, at every press."""
+
+import io
+import re
+import zipfile
+from collections import Counter
+from contextlib import closing
+from itertools import count, groupby
+
+import pytest
+from msgspec.structs import replace
+
+from device.activities.play import Play
+from device.front.seats import Front
+from device.storage import backup
+from device.storage.journal import Entry, Opening
+from device.storage.library import pretend_uid
+from device.web import server
+from firmware.api.moves import Tap
+from firmware.api.packs import CLUE
+from tests.rules import GAMES
+from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
+from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.web.venue import Venue
+
+DECK = f"{LETTERS}/own"
+FILES = ("base.css", "dom.js", "phone.css", "phone.js", "phone-prompt.js", "host.css", "host.js")
+# What is asked of each route. A form is one that leaves the game as it is.
+FETCHES = {
+    ("GET", "/metrics"): "",
+    ("GET", "/socket"): "",
+    ("GET", "/host"): "",
+    ("GET", "/host/status"): "",
+    ("GET", "/host/history.csv"): "",
+    ("GET", "/host/backup.zip"): "",
+    ("GET", "/host/cards.csv"): f"?deck={DECK}",
+    ("GET", "/host/cards.pdf"): f"?deck={DECK}",
+    ("GET", "/recap/{game}-{key}"): "",
+    ("POST", "/host/table"): {"do": "answered"},
+    ("POST", "/host/settings"): {},
+    ("POST", "/host/players"): {},
+    ("POST", "/host/naming"): {"deck": DECK},
+    ("POST", "/host/name"): {"card": "#100", "name": "x"},
+    ("POST", "/host/pack"): {"game": LETTERS, "pack": "own"},
+    ("POST", "/host/restore"): {},
+}
+# These can depend on no game, so they are fetched once a move.
+FIXED = {
+    ("GET", "/"): "",
+    ("GET", "/icon/{name}.svg"): "",
+    ("GET", "/static/phone-words.js"): "",
+    **{("GET", f"/static/{name}"): "" for name in FILES},
+    ("POST", "/host/sign-out"): {},
+    ("POST", "/host/sign-in"): {},
+}
+
+
+@pytest.fixture(autouse=True)
+def no_rate_limit(monkeypatch):
+    monkeypatch.setattr(server, "REQUEST_BURST", 10**9)
+
+
+def test_every_route_is_covered(tmp_path):
+    with closing(Venue(tmp_path)) as venue:
+        assert set(venue.routes()) == FETCHES.keys() | FIXED.keys()
+
+
+class Watcher:
+    """Plays one game of a pair on the passed box, and fetches everything whenever a button moves."""
+
+    def __init__(self, data, disguise, deal, learns):
+        self.venue, self._learns = Venue(data).sign_in(), learns
+        self._moments = {}
+        setup, table = disguise.setup, self.venue.sitting
+        pack = GAMES.packs(setup.game)["own"] if learns else setup.pack
+        opening = Opening(setup.game, setup.players, setup.options, "own" if learns else "house", deal)
+        with self.venue.table():
+            play = Play(table.app.context, Entry(replace(opening, steps=disguise.game.rules.version), pack))
+            play.session.save()
+            table.table.go(play)
+            table.table.refresh()
+            table.wait(0.2)
+            ((link,),) = table.store.database.rows("SELECT link FROM games")
+        self._paths = {"/recap/{game}-{key}": f"/recap/1-{link}", "/icon/{name}.svg": "/icon/skull.svg"}
+
+    def _moment(self, match):
+        """A clock tells when it was last set back. The two games take different times, so only the order counts."""
+        since = round(self.venue.sitting.bench.now() - float(match[2]), 3)
+        return f"{match[1]} since moment {self._moments.setdefault((match[1], since), len(self._moments))}"
+
+    def _fetch(self, method, path, what):
+        venue = self.venue
+        if path == "/socket":
+            with closing((phone := venue.phone()).socket):
+                return phone.last
+        if path == "/host/sign-in":
+            return venue.request(method, path, {"pin": venue.pin}).status
+        cookie = {"Cookie": ""} if path == "/host/sign-out" else {}
+        path = self._paths.get(path, path)
+        answer = venue.request(method, path + what) if method == "GET" else venue.request(method, path, what, **cookie)
+        if answer.body.startswith(b"PK"):
+            archive = zipfile.ZipFile(io.BytesIO(answer.body))
+            return {name: hash(archive.read(name)) for name in archive.namelist()}
+        text = re.sub(r"(?m)^(letterbox_(?:idle|game)_seconds)\{.*\} (.*)$", self._moment, answer.text)
+        return answer.status, re.sub(r"\d+ min played", "", text)
+
+    def play(self, move, *, watched):
+        """What each route gave in the course of the move, without repeats."""
+        table, seen = self.venue.sitting, {route: [] for route in FETCHES}
+        learnt = self._learns and isinstance(move, Tap) and move.card.kind == CLUE
+        motions = table.hands.tap(pretend_uid("", "", move.card.id)) if learnt else table.players.motions(move)
+        made = len(table.moves)
+        while True:
+            with self.venue.table():
+                if (seconds := next(motions, None)) is None:
+                    break
+                table.wait(seconds)
+            for route, what in FETCHES.items() if watched else ():
+                seen[route].append(self._fetch(*route, what))
+        assert len(table.moves) == made + 1
+        seen |= {route: [self._fetch(*route, what)] for route, what in FIXED.items() if watched}
+        self.venue.sign_in()
+        return {" ".join(route): [answer for answer, _ in groupby(answers)] for route, answers in seen.items()}
+
+
+def check_routes(tmp_path, disguise, each=3, *, learns=False, last=""):
+    """Watches the first few moves that differ between the games, in each phase up to `last`. Returns the phases."""
+    deals = (disguise.deal, disguise.other_deal())
+    watchers = [Watcher(tmp_path / str(n), disguise, deal, learns) for n, deal in enumerate(deals)]
+    sessions, watched = [watcher.venue.sitting.session for watcher in watchers], Counter()
+    with closing(watchers[0].venue), closing(watchers[1].venue):
+        for pair in disguise.pairs():
+            phase = sessions[0].view(ONLOOKER).known.phase
+            after = (
+                [disguise.game.rules.play(session.state, move) for session, move in zip(sessions, pair, strict=True)]
+                if not learns
+                else ()
+            )
+            if (after and disguise.rightly_differ(*after)) or (watched[last] and phase != last):
+                break
+            watch = pair[0] != pair[1] and watched[phase] < each
+            watched[phase] += watch
+            _compare(*(watcher.play(move, watched=watch) for watcher, move in zip(watchers, pair, strict=True)), pair)
+    return set(+watched)
+
+
+def noises_entering_identities():
+    pairs = (disguise_for(NOISES, 3, (), seed, ONLOOKER) for seed in count())
+    return next(pair for pair in pairs if any(getattr(move, "ask", "") == "identity" for _, move in pair.trace))
+
+
+def letters_learning_tags():
+    pairs = (disguise_for(LETTERS, 4, ("short",), seed, ONLOOKER) for seed in count())
+    return next(pair for pair in pairs if not pair.taps_roles)
+
+
+def test_ghost_letters(tmp_path):
+    assert check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER)) >= {"Night", "Letters", "Vote"}
+
+
+def test_ghost_letters_learning_tags(tmp_path):
+    assert "Letters" in check_routes(tmp_path, letters_learning_tags(), 4, learns=True, last="Letters")
+
+
+def test_noises_at_night(tmp_path):
+    assert check_routes(tmp_path, noises_entering_identities(), 3, last="Turn") == {"GiveIdentities", "Turn"}
+
+
+def test_ghosts(tmp_path):
+    pair = disguise_for(GHOSTS, 4, ("no-touch",), 3, ONLOOKER)
+    assert check_routes(tmp_path, pair, last="Haunting") == {"SetAims", "Haunting"}
+
+
+def test_a_metric_that_counts_presses_is_caught(tmp_path, monkeypatch):
+    honest = Front.status
+    monkeypatch.setattr(Front, "status", lambda front: replace(honest(front), idle=front._idle.seconds))
+    with pytest.raises(Leak, match="GET /metrics differ"):
+        check_routes(tmp_path, noises_entering_identities(), 3)
+
+
+def test_a_backup_with_the_tags_that_a_game_has_learnt_is_caught(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        backup, "_leave_out_the_game_in_play", lambda db: db.executescript("DELETE FROM games; DELETE FROM moves")
+    )
+    with pytest.raises(Leak, match=r"GET /host/backup\.zip differ"):
+        check_routes(tmp_path, letters_learning_tags(), 1, learns=True, last="Letters")
