@@ -8,7 +8,7 @@ let walks = 0;
 
 export class Walk {
   constructor(prompt, finished, changed) {
-    this.number = ++walks; // buttons belong to one walk, even if the next asks the same
+    this.serial = ++walks; // buttons belong to one walk, even if the next asks the same
     this.root = prompt;
     this.finished = finished;
     this.changed = changed;

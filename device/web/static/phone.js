@@ -107,7 +107,7 @@ function showAsk(moveFocus = false) {
   const walk = action ?? main, secret = walk?.root.secret, pages = table?.view?.secrets ?? [];
   const step = walk?.steps.at(-1), covered = secret && !peeking;
   const focused = document.activeElement?.closest("#ask button")?.dataset;
-  const state = [walk?.number, walk?.root, covered || [walk?.steps.length, step?.before, step?.number, [...(step?.ticked ?? [])]], Boolean(action)];
+  const state = [walk?.serial, walk?.root, covered || [walk?.steps.length, step?.before, step?.number, [...(step?.ticked ?? [])]], Boolean(action)];
   const cancel = action && el("button", { "data-do": "cancel", onclick: () => { action = null; showAsk(); } }, icon("xmark"), WORDS.cancel);
   const changed = fill($("ask"), state, () => walk ? [covered ? [el("h2", { tabindex: -1 }, walk.root.text), el("p", {}, WORDS.covered)] : walk.nodes(), cancel] : []);
   if (changed && moveFocus) $("ask").querySelector("h2[tabindex], button")?.focus({ preventScroll: true });
