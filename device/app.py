@@ -13,6 +13,7 @@ from device.core.controls import Controls
 from device.core.displays import Displays
 from device.core.health import Health
 from device.core.idle import Idle
+from device.core.kit import THE_BOX, Kit
 from device.core.loop import Loop
 from device.core.presenter import Presenter
 from device.core.roster import Roster
@@ -26,6 +27,7 @@ from device.storage.store import Store
 from device.system.config import Network, SoundConfig
 from device.system.errors import InputError
 from device.system.faults import Faults
+from firmware.api.moves import Refusal
 from firmware.api.text import Quote, msg
 from hal.ports import Hardware
 
@@ -40,6 +42,7 @@ class App:
         hardware: Hardware,
         store: Store,
         *,
+        kit: Kit = THE_BOX,
         rng: Random | None = None,
         voice: Voice | None = None,
         roster: Roster | None = None,
@@ -52,26 +55,40 @@ class App:
         narrator = Narrator(
             hardware.speaker,
             voice or Voice(SoundConfig(), None),
-            lambda text: roster.words(Surface.SPOKEN)(text),
+            lambda text: roster.words(Surface.SPOKEN if kit.screen else Surface.READ_OUT)(text),
             lambda: settings.preferences.volume,
         )
-        presenter = Presenter(Displays(hardware, faults), Herald(narrator, hardware), settings, health, roster, idle)
+        displays, herald = Displays(hardware, faults, exist=kit.screen), Herald(narrator, hardware, buttons=kit.screen)
+        presenter = Presenter(displays, herald, settings, health, roster, idle)
         self.presenter, self.table = presenter, (table := Table(presenter, idle))
         table.extras += [Seating(roster, table, presenter), Controls(presenter, settings, health, power_off)]
         self.context = Context(
             store,
             roster,
+            kit,
             rng or SystemRandom(),
             hardware.now,
             menu=lambda: Lobby(self.context),
-            posters=lambda: [page for extra in table.extras if (page := extra.poster())],
+            posters=lambda: [page for extra in table.extras if kit.screen and (page := extra.poster())],
         )
         buttons = Buttons(table, presenter, settings, idle)
-        loop = Loop(hardware, table, buttons, presenter, health, faults, Clockwork(table, store, idle))
+        loop = Loop(hardware, table, buttons, presenter, health, faults, Clockwork(table, store, idle), self.read_line)
         self.run_for = loop.run_for
         table.go(resume(self.context, health, faults))
         loop.take_stock()
         table.refresh()
+
+    def read_line(self, line: str) -> bytes:
+        """The card that a reader has typed. A known one in the wrong format must not pass for a new one."""
+        from device.cards.uids import Typist
+
+        given = self.context.kit.uid_format
+        uid, told = Typist(self.store, given).read(line)
+        if told and given:
+            raise Refusal(told)
+        if told:
+            self.health.tell(told)
+        return uid
 
     def front(self) -> "Front":
         from device.front.seats import Front
@@ -83,12 +100,20 @@ class App:
     def cafe(self, network: Network) -> "Cafe":
         """Serve phones and the host page. The web's libraries are loaded only now."""
         from device.front.archive import Archive
+        from device.front.box import BoxFront
         from device.front.host import HostFront
         from device.web.cafe import Cafe
+        from hal.computer import Playlist
+        from hal.readers.typed import Lines
 
         front = self.front()
         host = HostFront(self.table, self.context, self.health, self.faults, self.idle)
-        return Cafe(front, host, Archive(front, host, self.store.database.folder, self.store.catalogue), network)
+        data, speaker, box = self.store.database.folder, self.hardware.speaker, None
+        if isinstance(speaker, Playlist):
+            types = self.context.kit.reader == "keyboard"
+            lines = Lines(self.hardware.events.put, self.hardware.now) if types else None
+            box = BoxFront(self.table, self.presenter, speaker, lines)
+        return Cafe(front, host, Archive(front, host, data, self.store.catalogue), box, network, data)
 
     def cafe_if_possible(self, network: Network) -> "Cafe | None":
         """If the network cannot be had, the box says so and plays on without it."""

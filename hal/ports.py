@@ -10,6 +10,8 @@ BOX = 0  # the box's own panel; a pod's panel is its seat number
 MOST_PODS = 12
 BUTTONS = ("prev", "next", "ok", "back", "peek")
 SAMPLE_RATE = 22_050  # all sound is 16-bit mono at this rate
+UID_LENGTHS = (4, 7, 10)
+UID_FORMATS = ("hex", "hex-reversed", "decimal", "decimal-reversed")  # of readers that type
 SAME_TAP = 0.4  # seconds; a card that is back within this time has only flickered
 
 
@@ -20,6 +22,16 @@ class HardwareError(Exception):
 @dataclass(frozen=True)
 class TagSeen:
     uid: bytes
+
+
+@dataclass(frozen=True)
+class TagTyped:
+    line: str
+
+
+@dataclass(frozen=True)
+class InputEnded:
+    """Standard input, which was the reader, has no more."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,7 @@ class Call:
     run: Callable[[], None]
 
 
-Event = TagSeen | ButtonMoved | PanelChanged | PartChanged | Call
+Event = TagSeen | TagTyped | InputEnded | ButtonMoved | PanelChanged | PartChanged | Call
 
 
 class Light(Enum):

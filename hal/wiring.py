@@ -16,12 +16,27 @@ BUS_PINS = {"I2C": (2, 3), "SPI": (7, 8, 9, 10, 11), "I2S": (18, 19, 21)}
 MOTOR_BIT = 7  # on a pod's MCP23008; the buttons are GP0-4 in the order of BUTTONS
 
 
+def parse_reader(text: str) -> tuple[str, str]:
+    """The kind, and its port or device if it has one."""
+    kind, _, place = text.partition(":")
+    if text in ("none", "rc522", "pcsc", "keyboard") or (kind in ("pn532", "keyboard") and place):
+        return kind, place
+    raise ValueError(f"{text!r} is no reader; use none, rc522, pcsc, pn532:PORT, keyboard or keyboard:DEVICE")
+
+
 class Reader(Struct, frozen=True, forbid_unknown_fields=True):
+    kind: str = ""  # each command has its own default. The rest is for the RC522
     spi_bus: Small = 0
     spi_device: Annotated[int, Meta(ge=0, le=2)] = 0
     spi_hz: Annotated[int, Meta(ge=100_000, le=10_000_000)] = 1_000_000
     reset: Pin = 25
     gain: Annotated[int, Meta(ge=0, le=7)] = 4
+
+    def __post_init__(self) -> None:
+        try:
+            parse_reader(self.kind or "none")
+        except ValueError as error:
+            raise ValueError(f"reader.kind: {error}") from None
 
 
 class Buttons(Struct, frozen=True, forbid_unknown_fields=True):

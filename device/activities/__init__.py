@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from device.core.activity import Activity
+from device.core.kit import Kit
 from device.core.roster import Roster
 from device.storage.store import Store
 from firmware.api.prompts import Action, Page, View
@@ -24,6 +25,7 @@ class ToMenu(Action, frozen=True):
 class Context:
     store: Store
     roster: Roster
+    kit: Kit
     rng: Random
     now: Callable[[], float]
     menu: Callable[[], Activity]

@@ -86,7 +86,7 @@ class Naming(Identify):
 
 def _decks(library: Library, work: type[DeckWork]) -> ChooseOne:
     choices = []
-    for game in library.catalogue.values():
+    for game in library.catalogue.with_cards.values():
         for name, pack in library.shelf.packs(game.name).items():
             copies = {n: msg("Copy {number}", number=n) for n in library.copies(game.name, name)}
             if work is Enrol and max(copies, default=0) < MOST_COPIES:

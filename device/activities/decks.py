@@ -84,9 +84,9 @@ class DeckWork(CardWork):
     def __init__(self, context: Context, game: str, pack: str, copy: int) -> None:
         super().__init__(context)
         self._deck = (game, pack, copy)
-        self._kit = context.store.catalogue[game].cards
+        self._kit = context.store.catalogue.with_cards[game].cards
         self._pack = self._library.pack(game, pack)
-        self._cards = [card for card in self._pack.cards if card.kind in self._kit.tagged_kinds]
+        self._cards = [card for card in self._pack.cards if self._kit.is_tagged(card)]
         self._have_tags = {card for card, which in self._library.tags(game, pack) if which == copy}
 
     def findings(self) -> tuple[Page, ...]:
@@ -128,7 +128,7 @@ class Enrol(DeckWork):
         title = msg("Tagged {count} of {all}", count=tagged, all=len(self._cards))
         line = msg("Tap {card}", card=card.title)
         if card.kind != CLUE:
-            line = msg("Tap {card} ({kind})", card=card.title, kind=self._kit.kinds[card.kind])
+            line = msg("Tap {card} ({kind})", card=card.title, kind=self._kit.kind_of(card))
         page = Page(msg("Tagged {count}", count=tagged) if self._pack.learns else title, (line,), card.icon)
         skip = Read(SkipCard(), ok=msg("skip"), pages=(page,))
         return View(page.title, page.lines, skip, ANY_CARD, actions=actions, help=help)

@@ -7,11 +7,13 @@ from msgspec import Struct
 from device.activities import Context, ToMenu, bystander
 from device.activities import cards as card_work
 from device.activities.decks import Identify
+from device.activities.mailbox import Mailbox, OpenMailbox
 from device.activities.play import Play, start_game
+from device.catalogue.mailbox import ANY_GAME
 from device.core.activity import Activity
 from device.panels.offer import Intent
 from firmware.api.game import UNTAGGED, Game
-from firmware.api.moves import TABLE
+from firmware.api.moves import TABLE, Refusal
 from firmware.api.packs import CLUE
 from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
 from firmware.api.text import Quote, Text, Varied, Verbatim, msg, plural
@@ -67,12 +69,14 @@ class Lobby(Activity):
             last = self._last(game)
             way, _, pack = last.kit.partition(":")
             again = StartGame(game.name, last.players, pack, way != UNTAGGED, last.options)
-            choices.insert(0, Choice("again", msg("Play again"), "rotate-right", action=again))
+            if self._context.kit.reads or not (again.tags and pack):
+                choices.insert(0, Choice("again", msg("Play again"), "rotate-right", action=again))
         if guide := self._guide_players():
             assert isinstance(guide.id, Action)
             choices.append(Choice("guide", msg("Learn to play"), "graduation-cap", then=guide, action=guide.id))
         for number, page in enumerate(self._context.posters()):
             choices.append(Choice(f"poster {number}", page.title, page.icon, then=Read(ToMenu(), pages=(page,))))
+        choices.append(Choice("mailbox", ANY_GAME.entry.title, ANY_GAME.entry.icon, action=OpenMailbox()))
         choices.append(Choice("cards", msg("Cards and tags"), "tags", then=card_work.menu(self._context.store.library)))
         return ChooseOne(ToMenu(), say=msg("Main menu."), choices=tuple(choices))
 
@@ -113,7 +117,8 @@ class Lobby(Activity):
                 first[name, True] = title
             elif pack.learns and not library.pretend:
                 rest[name, True] = msg("{pack}, learn tags", pack=title)
-        return first | rest
+        kits = first | rest
+        return kits if self._context.kit.reads or needs_tags else {kit: kits[kit] for kit in kits if not kit[1]}
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
         allowed = game.entry.allowed_options(players)
@@ -142,10 +147,20 @@ class Lobby(Activity):
                 pack, tags = next(iter(self._kits(game)), ("", True))
                 return self._start(StartGame(name, players, pack, tags, game.entry.guide or ()), teach=True)
             case card_work.CardTask():
+                self._need_reader()
                 return card_work.begin(self._context, intent)
+            case OpenMailbox():
+                self._need_reader()
+                return Mailbox(self._context)
         return Lobby(self._context)
 
+    def _need_reader(self) -> None:
+        if not self._context.kit.reads:
+            raise Refusal(msg("That needs a card reader. Start Letterbox again with --reader."))
+
     def _start(self, start: StartGame, teach: bool = False) -> Play:
+        if start.pack and start.tags:
+            self._need_reader()
         options = [*start.ticked, *[UNTAGGED] * (not start.tags)]
         play = start_game(self._context, start.game, start.players, options, start.pack, teach)
         kit = _kit_key(start.pack, start.tags) if start.pack else ""
@@ -157,7 +172,8 @@ class Lobby(Activity):
         return Identify(self._context).tap(uid)
 
     def left_alone(self, seconds: float) -> Activity | None:
-        inviting = seconds > _INVITE_AFTER and self._games and not self._settings.preferences.eyes_free
+        seen = self._context.kit.screen and not self._settings.preferences.eyes_free
+        inviting = seconds > _INVITE_AFTER and self._games and seen
         return Invitation(self._context, 0) if inviting else None
 
 

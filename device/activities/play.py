@@ -180,9 +180,10 @@ def start_game(
 
 
 def resume(context: Context, health: Health, faults: Faults) -> Activity:
-    """The game that was in play, or else the menu."""
+    """The game that was in play, or else the menu. A laptop does not take up one from its virtual table."""
     try:
-        if entry := context.store.journal.in_play():
+        entry = context.store.journal.in_play()
+        if entry and (context.kit.screen or not entry.opening.pretend or context.store.library.pretend):
             return Play(context, entry).halt(Halt.RESTARTED)
     except Exception as error:
         faults.note("resuming a game", error)

@@ -9,12 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from device.cards.sheets import Grid, heading, read_grid
+from device.cards.uids import hex_digits
 from device.catalogue.packfile import fault_of
 from device.storage.library import MOST_COPIES, is_changing
 from device.system.errors import InputError
 from device.system.textfile import guess_note
-from firmware.api.game import Game
-from firmware.api.packs import MOST_CARDS, Card, Effect, as_meant, tidy
+from firmware.api.game import WithCards
+from firmware.api.packs import CLUE, MOST_CARDS, Card, Effect, as_meant, tidy
 
 COLUMNS = ("name", "kind", "uid", "icon", "symbols")
 EXTRA_COLUMNS = ("copy", "text", "effects", "role", "traits")
@@ -43,9 +44,7 @@ def parse_uid(cell: str) -> bytes:
     text = cell.strip().removeprefix("'").removeprefix('="').removesuffix('"')
     if re.fullmatch(r"\d+([.,]\d+)?E\+\d+|\d[.,]\d+E\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+", text, re.IGNORECASE):
         raise ValueError(f"a spreadsheet has turned the UID into the number {text}, and digits may be lost. {_AS_TEXT}")
-    parts = re.split(r"[\s:\u2010-\u2015-]+", re.sub(r"\b0[xX]", "", text))
-    digits = "".join(part.zfill(2) if len(parts) > 1 else part for part in parts)
-    if not re.fullmatch(r"[0-9a-fA-F]+", digits):
+    if not (digits := hex_digits(text)):
         raise ValueError(f"the UID {cell!r} is not hexadecimal")
     if len(digits) not in (8, 14, 20):
         lost = f". A spreadsheet may have dropped its leading zeros. {_AS_TEXT}" if text.isdecimal() else ""
@@ -78,8 +77,8 @@ def _check_shape(grid: Grid, cells: list[object], kinds: Collection[str]) -> Non
         raise ValueError(f"it has more cells than the header; put quotes round a name with {grid.delimiter!r} in it")
 
 
-def read_card_list(data: bytes, name: str, game: Game[Any], encoding: str = "") -> CardList:
-    grid = read_grid(data, name, encoding)
+def read_card_list(data: bytes, name: str, game: WithCards, encoding: str = "") -> CardList:
+    grid = read_grid(data, name, encoding, ("name",) if game.cards.any_kind else ("name", "kind"))
     columns = frozenset(grid.header) & {*COLUMNS, *EXTRA_COLUMNS}
     for column in columns:
         if grid.header.count(column) > 1:
@@ -104,7 +103,7 @@ def read_card_list(data: bytes, name: str, game: Game[Any], encoding: str = "") 
     return CardList(columns, lines, faults, (guessed, grid.note))
 
 
-def _read_line(row: int, cells: dict[str, str], game: Game[Any]) -> tuple[Line, list[str]]:
+def _read_line(row: int, cells: dict[str, str], game: WithCards) -> tuple[Line, list[str]]:
     causes, uid = [], None
     effects: tuple[Effect, ...] = ()
     try:
@@ -123,6 +122,8 @@ def _read_line(row: int, cells: dict[str, str], game: Game[Any]) -> tuple[Line, 
     card = as_meant(
         Card(**fields, symbols=(cells.get("symbols", ""),), traits=(cells.get("traits", ""),), effects=effects)
     )
+    if game.cards.any_kind and not card.kind:
+        card = replace(card, kind=CLUE)
     implied = game.cards.by_name(card)
     card = replace(card, role=card.role or implied.role, traits=card.traits if "traits" in cells else implied.traits)
     return Line(row, card, uid, int(copy)), [*filter(None, [fault_of(game, card)]), *causes]

@@ -1,16 +1,15 @@
 """A pack as a print-and-play PDF. All lengths are millimetres."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import font_roboto
 from fpdf import FPDF
 
 from device.locale.words import Words
 from device.panels.icons import ICON_FONT, glyph, svg_path
-from firmware.api.game import Game, Tokens
+from firmware.api.game import Tokens, WithCards
 from firmware.api.packs import Card, Pack
-from firmware.api.text import Capital, Quote, Series, Text, digits, msg
+from firmware.api.text import Capital, Quote, Series, Text, digits, msg, run_on
 
 CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0
 STICKER = 25.0
@@ -77,9 +76,9 @@ class _Sheets(FPDF):
                 self.line(x, y - (5 if down == 0 else 1.5), x, y + (5 if down == _DOWN else 1.5))
 
 
-def _face(pdf: _Sheets, game: Game[Any], card: Card, x: float, y: float) -> None:
+def _face(pdf: _Sheets, game: WithCards, card: Card, x: float, y: float) -> None:
     accent, middle = _ACCENTS.get(card.kind, _INK), x + CARD_WIDTH / 2
-    tagged, rules = card.kind in game.cards.tagged_kinds, game.cards.describe(card)
+    tagged, rules = game.cards.is_tagged(card), game.cards.describe(card)
     pdf.pen(accent, 0.5)
     pdf.rect(x + 3, y + 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, round_corners=True, corner_radius=3)
     pdf.words(card.title, (x + 5, y + 5, CARD_WIDTH - 10, 11), 15, "B")
@@ -100,10 +99,10 @@ def _face(pdf: _Sheets, game: Game[Any], card: Card, x: float, y: float) -> None
         pdf.set_dash_pattern()
         pdf.icon("wifi", middle, y + CARD_HEIGHT - 5 - STICKER / 2, 5, (205, 205, 205))
     else:
-        pdf.words(Capital(game.cards.kinds[card.kind]), (x + 5, y + 78, CARD_WIDTH - 10, 5), 7)
+        pdf.words(Capital(game.cards.kind_of(card)), (x + 5, y + 78, CARD_WIDTH - 10, 5), 7)
 
 
-def _backs(pdf: _Sheets, game: Game[Any]) -> None:
+def _backs(pdf: _Sheets, game: WithCards) -> None:
     """A whole page of one pattern with no frame, so that neither a back nor a crooked cut marks a card."""
     pdf.add_page()
     pdf.pen((120, 132, 160), 0.7)
@@ -119,22 +118,21 @@ def _backs(pdf: _Sheets, game: Game[Any]) -> None:
         pdf.icon(game.entry.icon, x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2, 14)
 
 
-def _title(game: Game[Any], pack: Pack) -> Text:
+def _title(game: WithCards, pack: Pack) -> Text:
     return msg("{game}: {pack}", game=game.entry.title, pack=Quote(pack.title))
 
 
-def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens]) -> None:
+def _pieces(pdf: _Sheets, game: WithCards, pack: Pack, tokens: Sequence[Tokens]) -> None:
     pdf.add_page()
     width = pdf.w - 2 * pdf.left
     pdf.words(_title(game, pack), (pdf.left, 10, width, 10), 18, "B")
     advice = msg(
         "Print at 100%, on both sides, flipped on the long edge. The bar below should be 100 mm long. "
-        "Cut the cards at the crosses, and put a sticker on each dashed ring. "
-        "{game} is by {credit}; Letterbox is not affiliated with them. Icons: Font Awesome Free, CC BY 4.0.",
-        game=game.entry.title,
-        credit=game.entry.credit,
+        "Cut the cards at the crosses, and put a sticker on each dashed ring."
     )
-    pdf.words(advice, (pdf.left, 20, width, 15), 9)
+    title, credit = game.entry.title, game.entry.credit
+    by = credit and msg("{game} is by {credit}; Letterbox is not affiliated with them.", game=title, credit=credit)
+    pdf.words(run_on(advice, by, msg("Icons: Font Awesome Free, CC BY 4.0.")), (pdf.left, 20, width, 15), 9)
     pdf.pen(_INK, 0.8)
     pdf.line(pdf.w / 2 - 50, 37, pdf.w / 2 + 50, 37)
     y = 42.0
@@ -162,7 +160,7 @@ def _pieces(pdf: _Sheets, game: Game[Any], pack: Pack, tokens: Sequence[Tokens])
         pdf.add_page()  # blank, so that each page of cards has its backs behind it
 
 
-def print_pack(game: Game[Any], pack: Pack, paper: str, words: Words) -> bytes:
+def print_pack(game: WithCards, pack: Pack, paper: str, words: Words) -> bytes:
     pdf = _Sheets(paper, words)
     pdf.set_title(words(_title(game, pack)))
     own = [

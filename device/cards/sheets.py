@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -33,20 +33,20 @@ def heading(cells: list[object] | list[str]) -> list[str]:
     return [tidy(str(cell)).casefold() for cell in cells]
 
 
-def _header(rows: Iterator[list[object]] | Iterator[list[str]]) -> tuple[list[str], int] | None:
-    """The first row that names both required columns. The rows are left just after it."""
+def _header(rows: Iterator[list[object]] | Iterator[list[str]], needed: Sequence[str]) -> tuple[list[str], int] | None:
+    """The first row that names the columns that are needed. The rows are left just after it."""
     for number, cells in zip(range(1, _HEADER_WITHIN + 1), rows, strict=False):
-        if {"name", "kind"} <= set(names := heading(cells)):  # type: ignore[arg-type]
+        if set(needed) <= set(names := heading(cells)):  # type: ignore[arg-type]
             return names, number
     return None
 
 
-def _from_text(data: bytes, name: str, encoding: str) -> Grid | None:
+def _from_text(data: bytes, name: str, encoding: str, needed: Sequence[str]) -> Grid | None:
     text, assumed = decode(data, name, encoding)
     csv.field_size_limit(LARGEST_FILE + 2)
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
-        if found := _header(reader):
+        if found := _header(reader, needed):
             *rows, last = reader
             if last != [_END]:
                 row = found[1] + len(rows) + 1
@@ -55,7 +55,7 @@ def _from_text(data: bytes, name: str, encoding: str) -> Grid | None:
     return None
 
 
-def _from_workbook(data: bytes, name: str) -> Grid | None:
+def _from_workbook(data: bytes, name: str, needed: Sequence[str]) -> Grid | None:
     """The first sheet that has the header."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
@@ -67,7 +67,7 @@ def _from_workbook(data: bytes, name: str) -> Grid | None:
             if (sheet.total_height + 1) * (sheet.total_width + 1) > _LARGEST_SHEET:
                 raise InputError(f"{name}, sheet {title}: it spans over {_LARGEST_SHEET:,} cells, which is the limit.")
             rows: Iterator[list[object]] = map(list, sheet.to_python(skip_empty_area=False))
-            if found := _header(rows):
+            if found := _header(rows, needed):
                 grids[title] = (*found, list(rows))
     except PasswordError:
         raise InputError(f"{name} has a password. Save a copy without one.") from None
@@ -79,11 +79,11 @@ def _from_workbook(data: bytes, name: str) -> Grid | None:
     return None
 
 
-def read_grid(data: bytes, name: str, encoding: str = "") -> Grid:
+def read_grid(data: bytes, name: str, encoding: str, needed: Sequence[str]) -> Grid:
     refuse_if_large(data, name)
-    grid = _from_workbook(data, name) if data.startswith(_WORKBOOK_MARKS) else _from_text(data, name, encoding)
+    is_workbook = data.startswith(_WORKBOOK_MARKS)
+    grid = _from_workbook(data, name, needed) if is_workbook else _from_text(data, name, encoding, needed)
     if grid is None:
-        raise InputError(
-            f"{name} has no header row with the columns name and kind. It may also have uid, icon and symbols."
-        )
+        columns = f"column{'s' * (len(needed) > 1)} {' and '.join(needed)}"
+        raise InputError(f"{name} has no header row with the {columns}. It may also have uid, icon and symbols.")
     return grid

@@ -76,13 +76,14 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
     first_seen: dict[bytes, Line] = {}
     taken: list[tuple[Line, bytes, Tagged]] = []
     for line, uid, card in given:
-        owner = library.find(uid)
+        owners = library.matches(uid).items()
+        held = [owner for tag, owner in owners if (owner.game, owner.pack) != (game, name) or tag in staying]
         if (other := first_seen.setdefault(uid, line)) is not line:
             faults.append(
                 (line.row, f"the UID {uid.hex().upper()} is already on {other.card.name}, in row {other.row}")
             )
-        elif owner and ((owner.game, owner.pack) != (game, name) or uid in staying):
-            taken.append((line, uid, owner))
+        elif held:
+            taken.append((line, uid, held[0]))
         tags[card.id, line.copy] = uid
     for (line, uid, _), holder in zip(taken, library.described([owner for *_, owner in taken]), strict=True):
         faults.append((line.row, f"the UID {uid.hex().upper()} is already on {typed(holder)}"))
@@ -114,7 +115,7 @@ def letters_note(cards: Iterable[Card]) -> str:
 
 def install_pack(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> str:
     text, assumed = decode(data, source, encoding)
-    pack = pack_in(text, source, library.catalogue[game])
+    pack = pack_in(text, source, library.catalogue.with_cards[game])
     guessed = guess_note(source, assumed, [card.name for card in pack.cards], NAME_THE_ENCODING)
     kept, path = keep_previous(library, pack.game, name), library.shelf.path(pack.game, name)
     if path.exists():
@@ -141,7 +142,10 @@ def card_rows(library: Library, game: str, name: str, *, for_excel: bool = False
     """Excel would make a number of a UID such as 04123456 or 1234E567, but not with colons in it."""
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
-    implied = [(card, library.catalogue[game].cards.by_name(replace(card, role="", traits=()))) for card in pack.cards]
+    implied = [
+        (card, library.catalogue.with_cards[game].cards.by_name(replace(card, role="", traits=())))
+        for card in pack.cards
+    ]
     needed = (
         len(copies) > 1,
         any(card.text for card in pack.cards),

@@ -5,10 +5,12 @@ from functools import cache
 from importlib import import_module, resources
 from typing import Any
 
+from device.catalogue import mailbox
 from device.catalogue.packfile import read_pack
 from device.system.errors import InputError
-from firmware.api.game import Game
-from firmware.api.packs import PACK_VERSION, Pack
+from firmware.api.game import Game, WithCards
+from firmware.api.packs import MAILBOX, PACK_VERSION, Pack
+from firmware.api.text import Text, Verbatim
 from firmware.games import FOLDERS
 from hal.ports import MOST_PODS
 
@@ -33,11 +35,13 @@ class Catalogue(Mapping[str, Game[Any]]):
             except Exception as error:
                 cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
                 self.problems.append(f"The game in {folder.rpartition('.')[2]} is faulty. {cause}")
+        self.with_cards: dict[str, WithCards] = {name: game for name, game in self.items() if game.cards.kinds}
+        self.with_cards[MAILBOX], self._packs[MAILBOX] = mailbox.ANY_GAME, mailbox.PACKS
 
     def _add(self, folder: str) -> None:
         game: Game[Any] = import_module(folder).GAME
         counts = game.entry.players
-        if game.name in self._games:
+        if game.name in (*self._games, MAILBOX):
             raise InputError(f"There is another game named {game.name}.")
         if game.entry.usual not in counts or not 1 <= counts[0] <= counts[-1] <= MOST_PODS:
             raise InputError(f"Its numbers of players must lie within 1 to {MOST_PODS}, and include the usual one.")
@@ -58,6 +62,10 @@ class Catalogue(Mapping[str, Game[Any]]):
 
     def __len__(self) -> int:
         return len(self._games)
+
+    def title_of(self, name: str) -> Text:
+        found = self.with_cards.get(name) or self.get(name)
+        return found.entry.title if found else Verbatim(name)
 
     def packs(self, game: str) -> dict[str, Pack]:
         return self._packs[game]

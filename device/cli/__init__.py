@@ -13,6 +13,7 @@ from firmware.api.moves import Refusal
 from hal.ports import HardwareError
 
 _MODULES = {
+    **dict.fromkeys(("serve", "scan"), "serve"),
     "run": "run",
     **dict.fromkeys(("sim", "demo", "screens"), "play"),
     "cards": "cards",
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="letterbox")
 def letterbox() -> None:
-    """A letter box that runs hidden-information games. Start with: letterbox sim"""
+    """A letter box that runs hidden-information games. Start with: letterbox serve, or letterbox sim"""
 
 
 def main() -> None:

@@ -6,20 +6,25 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from device.catalogue import HOUSE, installed_games
 from device.cli.play import known_game
-from device.cli.shared import PATH, config_option, data_option
+from device.cli.shared import PATH, config_option, data_option, reader_option, uid_format_option
 from device.locale.words import Surface, Words, typed
 from device.storage.library import MOST_COPIES
 from device.storage.shelf import check_pack_name
 from device.storage.store import Store
-from device.system.config import load_config
 from device.system.errors import InputError
 from device.system.files import write_whole
+from firmware.api.packs import MAILBOX
 
 
-def _game_with_cards(context: click.Context, option: click.Parameter, game: str) -> str:
+def _game_with_cards(context: click.Context, option: click.Parameter, game: str | None) -> str:
+    if game is None and context.get_parameter_source("pack") is ParameterSource.DEFAULT:
+        raise click.UsageError("Give --game GAME, or only --pack NAME for cards that belong to no game.")
+    if game is None or game == MAILBOX:
+        return MAILBOX
     found = installed_games()[known_game(context, option, game)]
     if not found.cards.kinds:
         raise InputError(f"{typed(found.entry.title)} is played without cards.")
@@ -27,24 +32,25 @@ def _game_with_cards(context: click.Context, option: click.Parameter, game: str)
 
 
 def pack_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    game = click.option("--game", metavar="GAME", required=True, callback=_game_with_cards)
+    game = click.option("--game", metavar="GAME", callback=_game_with_cards, help="Leave it out for the mailbox.")
     pack = click.option(
         "--pack",
         default=HOUSE,
         show_default=True,
         metavar="NAME",
+        is_eager=True,
         callback=lambda *given: check_pack_name(given[2]),
     )
     return game(pack(data_option(command)))
 
 
-def reader_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def desk_options(command: Callable[..., Any]) -> Callable[..., Any]:
     copy = click.option(
         "--copy", type=click.IntRange(1, MOST_COPIES), default=1, help="Which of your copies of the game."
     )
-    help = "With mock or twin, each line of input is a UID, skip or undo."
+    help = "With mock or twin, as with the reader keyboard, each line of input is a UID, skip or undo."
     hal = click.option("--hal", type=click.Choice(["pi", "mock", "twin"]), default="pi", show_default=True, help=help)
-    return pack_options(copy(hal(config_option(command))))
+    return pack_options(copy(hal(reader_option("rc522")(uid_format_option(config_option(command))))))
 
 
 @click.group()
@@ -53,9 +59,9 @@ def cards() -> None:
 
 
 @cards.command()
-@reader_options
+@desk_options
 @click.option("--replace", "card", metavar="CARD", help="Give this one card a new tag.")
-def enrol(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None, card: str | None) -> None:
+def enrol(game: str, pack: str, data: Path, copy: int, card: str | None, **desk: Any) -> None:
     """Tag a pack, one tap a card. A new pack's cards get numbers for names."""
     from msgspec.structs import replace
 
@@ -74,19 +80,18 @@ def enrol(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Pa
             library.shelf.save(pack, replace(blank, title=pack))
         return Enrol(context, game, pack, copy)
 
-    work_at_desk(load_config(config_file, data), data, installed_games(), hal, begin, click.echo)
+    work_at_desk(data, installed_games(), begin, click.echo, **desk)
 
 
 @cards.command()
-@reader_options
-def check(game: str, pack: str, data: Path, copy: int, hal: str, config_file: Path | None) -> int:
+@desk_options
+def check(game: str, pack: str, data: Path, copy: int, **desk: Any) -> int:
     """Tap through a deck, and list what is missing, doubled or from another box. Exits 1 if anything is."""
     from device.activities.decks import Check
     from device.tools.desk import work_at_desk
 
-    config = load_config(config_file, data)
     findings = work_at_desk(
-        config, data, installed_games(), hal, lambda context: Check(context, game, pack, copy), click.echo
+        data, installed_games(), lambda context: Check(context, game, pack, copy), click.echo, **desk
     )
     for page in findings:
         click.echo("\n  ".join(typed.all((page.title, *page.lines))))
@@ -105,7 +110,7 @@ def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None
     from device.cards.transfer import import_cards
     from device.system.textfile import read_limited
 
-    listed = read_card_list(read_limited(file), str(file), installed_games()[game], encoding)
+    listed = read_card_list(read_limited(file), str(file), installed_games().with_cards[game], encoding)
     with Store(data, installed_games()) as store:
         click.echo(import_cards(store.library, listed, str(file), game, pack))
 
@@ -156,5 +161,7 @@ def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> N
         raise InputError(f"{file} does not end in .pdf.")
     with Store(data, installed_games()) as store:
         cards = store.library.pack(game, pack)
-        write_whole(file, print_pack(store.catalogue[game], cards, paper, Words(Surface.WHOLE, letters=drawable)))
+        write_whole(
+            file, print_pack(store.catalogue.with_cards[game], cards, paper, Words(Surface.WHOLE, letters=drawable))
+        )
     click.echo(f"Saved {file}. Print it at 100%, on both sides.\n{letters_note(cards.cards)}".rstrip())

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 
-def _on_models(config: Any) -> Any:
+def _on_models(config: Any, reader: Any = None) -> Any:
     from hal.twin import LiveTwin, live_rig
 
-    twin = LiveTwin(live_rig(range(1, int(os.environ.get("PODS", "12")) + 1), config))
+    twin = LiveTwin(live_rig(range(1, int(os.environ.get("PODS", "12")) + 1), config), reader=reader)
 
     def tell_when_lit() -> None:
         while twin.seen(0) is None:

@@ -8,7 +8,7 @@ from random import Random
 import click
 
 from device.catalogue import installed_games
-from device.cli.shared import PATH, bench_option, config_option, data_option
+from device.cli.shared import PATH, bench_option, config_option, data_option, open_browser
 from device.system.config import load_config
 from device.system.errors import InputError
 from hal.ports import MOST_PODS
@@ -32,7 +32,8 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
     """Open the virtual table in a browser."""
     from device.sim.server import run_sim
 
-    run_sim(load_config(config_file, data), data, installed_games(), hal, port, phones=phones, browser=browser)
+    opened = open_browser if browser else lambda address: None
+    run_sim(load_config(config_file, data), data, installed_games(), hal, port, opened, phones=phones)
 
 
 @click.command()

@@ -5,27 +5,32 @@ from pathlib import Path
 
 import click
 
-from device.cli.shared import config_option, data_option
+from device.cli.shared import config_option, data_option, reader_option, uid_format_option
+from device.core.kit import Kit
 from device.locale.words import typed
 from device.panels.draw import draw
 from device.panels.screens import Frame, Sheet
 from device.storage.database import Database
-from device.system import backends, service
+from device.system import backends, readers, service
 from device.system.config import load_config
 from firmware.api.text import msg
 from hal.ports import BOX, Light
 
 
 @click.command()
+@reader_option("rc522")
+@uid_format_option
 @data_option
 @config_option
-def run(data: Path, config_file: Path | None) -> None:
+def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> None:
     """Run the real table, on a Raspberry Pi."""
     config = load_config(config_file, data)
     backends.need_pi()
+    kit = Kit(True, reader or config.reader.kind or "rc522", uid_format)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
-        hardware = stack.enter_context(closing(backends.open_real(config)))
+        opener = None if kit.reader == "rc522" else readers.opener(kit.reader, config, must_answer=bool(reader))
+        hardware = stack.enter_context(closing(backends.open_real(config, opener)))
         hardware.show(BOX, draw(Sheet(Frame("Letterbox"), (typed(msg("Starting…")),))).frame)
         hardware.light(BOX, Light.ON)
         from device.app import App
@@ -34,7 +39,7 @@ def run(data: Path, config_file: Path | None) -> None:
         from device.storage.store import Store
 
         store = stack.enter_context(Store(database, installed_games(), config.table))
-        app = App(hardware, store, voice=Voice(config.sound, data), power_off=service.power_off_request())
+        app = App(hardware, store, kit=kit, voice=Voice(config.sound, data), power_off=service.power_off_request())
         if config.network.enabled and (cafe := app.cafe_if_possible(config.network)):
             stack.enter_context(closing(cafe))
         service.serve(hardware, lambda: app.run_for(0.2))

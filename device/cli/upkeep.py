@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from device.cli.shared import PATH, config_option, data_option
+from device.cli.shared import PATH, config_option, data_option, reader_option
 from device.system.config import load_config
 from device.system.errors import InputError
 from hal.ports import MOST_PODS
@@ -19,6 +19,7 @@ PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more.")
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]")
 @click.option("--walk", is_flag=True, help="Then go through every screen, button and motor, and tap a card.")
+@reader_option("rc522")
 @data_option
 @config_option
 def doctor(
@@ -27,17 +28,20 @@ def doctor(
     only: tuple[str, ...],
     pods: int | None,
     walk: bool,
+    reader: str,
     data: Path,
     config_file: Path | None,
 ) -> int:
     """Test each part, and say how to fix it. Exits 0 only when all is well."""
     from dataclasses import asdict
 
+    from msgspec.structs import replace
+
     from device.tools.doctor import examine
 
-    findings = []
+    config, findings = load_config(config_file, data), []
     for finding in examine(
-        load_config(config_file, data),
+        replace(config, reader=replace(config.reader, kind=reader or config.reader.kind)),
         data,
         hal,
         only or PARTS,
@@ -73,7 +77,7 @@ def new_pin(data: Path) -> None:
         store.settings.set("pin", None)
         if not store.saving:
             raise InputError(f"The PIN is not forgotten: {FULL}.")
-    click.echo("The box will show a new PIN when it starts.")
+    click.echo("The table will show a new PIN when it starts.")
 
 
 @click.command()

@@ -10,7 +10,7 @@ from device.panels.offer import Intent, Offer
 from device.storage.settings import Settings
 from firmware.api.moves import TABLE
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, EnterNumber, Page, Prompt, Read
-from firmware.api.text import msg, plural
+from firmware.api.text import Varied, msg, plural
 
 
 class SwitchLight(Action, frozen=True):
@@ -41,6 +41,8 @@ class ShutDown(Action, frozen=True):
     pass
 
 
+_SPEECH_ON = Varied(msg("Eyes-free on"), msg("Read aloud"))
+_SPEECH_OFF = Varied(msg("Eyes-free off"), msg("Stop reading aloud"))
 _TALK_TIMES = tuple(
     Choice(str(n), plural("{n} second", "{n} seconds", n) if n else msg("No timer"), action=SetTalkTimer(n))
     for n in (0, 30, 45, 60, 90, 120)
@@ -58,7 +60,7 @@ class Controls(Extra):
 
     def entries(self, viewer: int) -> Sequence[Entry]:
         entries: list[Entry] = []
-        if self._presenter.spoken:
+        if self._presenter.has_light_switch:
             label = msg("Light off") if self._presenter.light_asked else msg("Light on")
             entries.append(Offer(viewer, Read(SwitchLight(), label=label), self._take))
         if viewer != TABLE:
@@ -77,7 +79,7 @@ class Controls(Extra):
         now, talk = self._settings.preferences, msg("Time for each speaker")
         return (
             EnterNumber(SetVolume(), msg("Volume"), msg("Volume"), high=10, start=now.volume),
-            Read(SwitchEyesFree(), label=msg("Eyes-free off") if now.eyes_free else msg("Eyes-free on")),
+            Read(SwitchEyesFree(), label=_SPEECH_OFF if now.eyes_free else _SPEECH_ON),
             Read(SwitchTeaching(), label=msg("Teaching off") if now.teach else msg("Teaching on")),
             ChooseOne(SetTalkTimer(), talk, msg("Talk timer"), choices=_TALK_TIMES, start=str(now.talk_seconds)),
         )

@@ -11,7 +11,8 @@ from hal.ports import Light, Screens
 
 
 class Displays:
-    def __init__(self, screens: Screens, faults: Faults) -> None:
+    def __init__(self, screens: Screens, faults: Faults, *, exist: bool) -> None:
+        self.exist = exist
         self._screens = screens
         self._faults = faults
         self._frames: dict[int, bytes] = {}
@@ -19,6 +20,8 @@ class Displays:
 
     def draw(self, panel: Panel, *, urgent: bool = False) -> None:
         """A screen that cannot be drawn is still covered, since it may be showing a secret."""
+        if not self.exist:
+            return
         try:
             frame = draw(screen_of(panel)).frame
         except Exception as error:

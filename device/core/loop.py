@@ -8,8 +8,9 @@ from device.core.health import Health
 from device.core.presenter import PLEASE_CHECK, Presenter
 from device.core.table import Table
 from device.system.faults import Faults
+from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Quote, Text, msg, who
-from hal.ports import BOX, ButtonMoved, Call, Event, Hardware, PanelChanged, PartChanged, TagSeen
+from hal.ports import BOX, ButtonMoved, Call, Event, Hardware, PanelChanged, PartChanged, TagSeen, TagTyped
 
 TICK = 0.1
 
@@ -24,6 +25,7 @@ class Loop:
         health: Health,
         faults: Faults,
         clockwork: Callable[[float], None],
+        read_line: Callable[[str], bytes],
     ) -> None:
         self._hardware = hardware
         self._table = table
@@ -32,6 +34,7 @@ class Loop:
         self._health = health
         self._faults = faults
         self._clockwork = clockwork
+        self._read_line = read_line
         table.watchers.append(self._follow)
 
     def take_stock(self) -> None:
@@ -70,6 +73,11 @@ class Loop:
                 run()
             case TagSeen(uid):
                 self._table.tap(uid)
+            case TagTyped(line):
+                try:
+                    self._table.tap(self._read_line(line))
+                except Refusal as refusal:
+                    self._table.refuse(BOX, refusal.reason)
             case ButtonMoved(number, button, down) if number in panels:
                 (self._buttons.press if down else self._buttons.release)(panels[number], button)
             case PanelChanged(number, present):

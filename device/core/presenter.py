@@ -1,6 +1,8 @@
 """The box's and the pods' screens, the speaker and the motors. It is given offers, never a game's state."""
 
 from functools import partial
+from itertools import count
+from typing import NamedTuple
 
 from device.core.displays import Displays
 from device.core.health import Health
@@ -17,6 +19,14 @@ from firmware.api.text import BLANK, Text, msg
 from hal.ports import BOX, Light
 
 PLEASE_CHECK = msg("Please check")
+SORRY = msg("Something went wrong. Nothing is lost: try again, or undo.")
+_MOST_NOTICES = 4
+
+
+class Notice(NamedTuple):
+    number: int
+    page: Page
+    refusal: bool
 
 
 class Presenter:
@@ -28,6 +38,8 @@ class Presenter:
         self.box = Panel(BOX, lettering_for(roster.language, roster.names))
         self.panels = {BOX: self.box}
         self.light_asked = False
+        self.notices: list[Notice] = []  # for the table's page, where there is no screen
+        self._numbers = count(1)
         self._settings = settings
         self._health = health
         self._roster = roster
@@ -44,6 +56,10 @@ class Presenter:
     def dark(self) -> bool:
         """With no way to be heard, the box keeps its screens on."""
         return self.spoken and not self.light_asked and not self._health.speechless
+
+    @property
+    def has_light_switch(self) -> bool:
+        return self.spoken if self.displays.exist else self._dark_game
 
     @property
     def asleep(self) -> bool:
@@ -78,47 +94,61 @@ class Presenter:
         if reasons := self._health.speechless:
             self.announce(PLEASE_CHECK, *reasons)
 
-    def announce(self, title: Text, *lines: Text) -> None:
-        """Something public, on the box and aloud."""
-        self.post(Page(title, lines))
+    def announce(self, title: Text, *lines: Text, shown: bool = False) -> None:
+        """Something public, on the box unless it is `shown` there already, and aloud."""
+        if not shown:
+            self.post(Page(title, lines))
         if self.spoken and not self._health.ails("voice"):
             self.herald.say(lines)
 
     def post(self, page: Page) -> None:
         """On the box alone."""
-        if not self.dark:
+        if not self.displays.exist:
+            self._pin_up(page)
+        elif not self.dark:
             self.box.lettering = lettering_for(self._roster.language, self._roster.names)
             self.box.notify(page, self._now())
 
+    def _pin_up(self, page: Page, *, refusal: bool = False) -> None:
+        kept = [notice for notice in self.notices if not notice.refusal and notice.page != page]
+        self.notices[:] = [*kept, Notice(next(self._numbers), page, refusal)][-_MOST_NOTICES:]
+
     def refuse(self, number: int, reason: Text) -> None:
-        panel = self.panels[number]
-        if not self.dark:
-            panel.notify(Page(msg("Just a moment"), (reason,)), self._now(), passing=True)
+        panel, page = self.panels[number], Page(msg("Just a moment"), (reason,))
+        if not self.displays.exist:
+            self._pin_up(page, refusal=True)
+        elif not self.dark:
+            panel.notify(page, self._now(), passing=True)
         self.herald.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else BLANK)
         self.displays.draw(panel, urgent=True)
 
     def apologise(self) -> None:
-        bug = msg("Something went wrong. Nothing is lost: try again, or undo.")
-        self.box.notify(Page(msg("Sorry"), (bug,)), self._now(), passing=True)
+        page = Page(msg("Sorry"), (SORRY,))
+        if not self.displays.exist:
+            self._pin_up(page, refusal=True)
+        self.box.notify(page, self._now(), passing=True)
         self.displays.draw(self.box)
 
     def show(self, offers: Offers, *, fresh: bool, teach: bool, first: int) -> None:
         """`fresh` means that a move has just been made, and `first` is the panel that is waiting to see it."""
         box, view = self.box, offers.view(TABLE)
+        paged = not self.displays.exist  # a page has room for news, lessons and requests beside its question
         lettering = lettering_for(self._roster.language, self._roster.names)
         for number, panel in self.panels.items():
             holder = box.main.offer if box.main else None
-            offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking)
+            offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
             panel.dark, panel.lettering = self.dark, lettering
             panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
+        if fresh:
+            self.notices[:] = [notice for notice in self.notices if not notice.refusal]
         if fresh and view.news:
             box.notices.clear()
-            self.announce(view.title, *view.news)
+            self.announce(view.title, *view.news, shown=paged)
         box.warning = not self._health.saving
         for notice in self._health.news():
             self.announce(msg("Please note"), notice)
         if teach and self.herald.is_new_lesson(view.help):
-            self.announce(msg("How to play"), view.help)
+            self.announce(msg("How to play"), view.help, shown=paged)
         self.displays.draw(self.panels.get(first, box), urgent=True)
         for panel in self.panels.values():
             self.displays.draw(panel)

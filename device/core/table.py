@@ -1,6 +1,7 @@
 """The one way that anything changes: an answer or a card goes to the activity, and everyone is shown the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from device.core.activity import Activity, Extra
 from device.core.idle import Idle
@@ -21,10 +22,11 @@ class Table:
         self.extras: list[Extra] = []
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
         self.on_refusal: Callable[[Text], None] = lambda reason: None
+        self.on_card: Callable[[bytes], None] = lambda uid: None  # never told of one in a game
         self.offers = Offers(self.activity, self._take, set(), ())
         self._presenter = presenter
         self._idle = idle
-        self._moved = False
+        self._moved = self._held = False
 
     @property
     def session(self) -> Session | None:
@@ -42,7 +44,14 @@ class Table:
     def tap(self, uid: bytes) -> None:
         self._presenter.herald.hush()
         self._presenter.box.notices.clear()
+        in_a_game = self.in_play
         self._attempt(BOX, lambda: self.go(self.activity.tap(uid)))
+        if not in_a_game:
+            self.on_card(uid)
+
+    def refuse(self, panel: int, reason: Text) -> None:
+        self.on_refusal(reason)
+        self._presenter.refuse(panel, reason)
 
     def submit(self, offer: Offer, values: tuple[str, ...], panel: int | None) -> Text:
         """Hand in an answer from a panel, or with none from a phone. Returns the refusal, if any."""
@@ -68,8 +77,7 @@ class Table:
         except (Refusal, InputError) as error:
             reason = error.reason if isinstance(error, Refusal) else Quote(str(error))
             if panel is not None:
-                self.on_refusal(reason)
-                self._presenter.refuse(panel, reason)
+                self.refuse(panel, reason)
             return reason
         self._presenter.herald.taken(panel)
         self.refresh(fresh=self._moved, first=panel or BOX)
@@ -79,8 +87,21 @@ class Table:
         """Offer each panel what is now its own."""
         self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.extras)
         self._presenter.show(self.offers, fresh=fresh, teach=self.activity.teach, first=first)
-        for watcher in self.watchers:
+        self._tell_watchers()
+
+    def _tell_watchers(self) -> None:
+        for watcher in () if self._held else self.watchers:
             watcher()
+
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """The watchers are told once, at the end."""
+        self._held = True
+        try:
+            yield
+        finally:
+            self._held = False
+            self._tell_watchers()
 
     def part(self) -> None:
         """The players have gone: free their seats, and forget their names."""

@@ -20,7 +20,7 @@ from device.storage.shelf import check_pack_name
 from device.storage.store import Store
 from device.system.errors import InputError
 from device.system.spreadsheet import as_csv
-from firmware.api.text import Text, Verbatim
+from firmware.api.text import Text
 
 Result = TypeVar("Result")
 
@@ -56,10 +56,10 @@ class Archive:
             self._on_table(lambda: self._host.release(None if changed else before))
 
     def title_of(self, game: str) -> Text:
-        return self._catalogue[game].entry.title if game in self._catalogue else Verbatim(game)
+        return self._catalogue.title_of(game)
 
     def games_with_cards(self) -> list[str]:
-        return [game.name for game in self._catalogue.values() if game.cards.kinds]
+        return list(self._catalogue.with_cards)
 
     def deck(self, game: str, pack: str) -> tuple[str, str]:
         if game not in self.games_with_cards():
@@ -100,7 +100,7 @@ class Archive:
         with self._between_games(changes=True) as store:
             if filename.casefold().endswith(".toml"):
                 return install_pack(store.library, data, filename, game, pack, encoding)
-            listed = read_card_list(data, filename, self._catalogue[game], encoding)
+            listed = read_card_list(data, filename, self._catalogue.with_cards[game], encoding)
             return import_cards(store.library, listed, filename, game, pack)
 
     def backup(self) -> bytes:

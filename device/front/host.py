@@ -98,7 +98,7 @@ class HostFront:
         """Each game's packs, with a title."""
         return [
             (game.name, name, msg("{game}: {pack}", game=game.entry.title, pack=Quote(pack.title)))
-            for game in self._store.catalogue.values()
+            for game in self._store.catalogue.with_cards.values()
             for name, pack in self._store.library.shelf.packs(game.name).items()
         ]
 

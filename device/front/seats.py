@@ -1,30 +1,32 @@
 """The table as phones, the PIN and the metrics have it. Apart from `call`, use it only on the table's thread."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from device.activities import Context
+from device.activities.play import Undo
+from device.cards.sightings import sighting
 from device.core.activity import Extra
 from device.core.health import Health
 from device.core.idle import Idle
 from device.core.offers import LookAtTable
-from device.core.presenter import Presenter
+from device.core.presenter import SORRY, Presenter
 from device.core.table import Table
 from device.locale.words import Names, Surface, Words, words_for
 from device.panels.offer import Offer, key_of
 from device.system.faults import Faults
-from firmware.api.moves import TABLE
-from firmware.api.prompts import Page, Prompt, View
-from firmware.api.text import BLANK, Text, msg
+from firmware.api.moves import TABLE, Refusal, mover
+from firmware.api.prompts import Page, View
+from firmware.api.text import BLANK, Text
 from hal.ports import BOX, Call, Event
 
 Result = TypeVar("Result")
-MOVED_ON = msg("The game has moved on. Look again.")
 
 
 def hand_over(events: "SimpleQueue[Event]", work: Callable[[], Result]) -> "Future[Result]":
@@ -39,6 +41,15 @@ def hand_over(events: "SimpleQueue[Event]", work: Callable[[], Result]) -> "Futu
 
     events.put(Call(run))
     return future
+
+
+class Question(NamedTuple):
+    """What the table can see of a question that it is waiting for."""
+
+    key: str
+    phase: Text
+    secret: bool
+    moves: int  # that the seat has made
 
 
 class Status(Struct, frozen=True):
@@ -77,6 +88,8 @@ class Front:
         idle: Idle,
     ) -> None:
         self.now = idle.now
+        self.kit = context.kit
+        self.at_once = table.at_once
         self._events = events
         self._table = table
         self._presenter = presenter
@@ -86,6 +99,8 @@ class Front:
         self._idle = idle
         self._shown, self._shown_since = self.view(TABLE), self.now()
         self._session, self._sitting = table.session, 0
+        self._moves: Counter[int] = Counter()
+        self._note_change()
         table.watchers.append(self._note_change)
 
     def call(self, work: Callable[[], Result]) -> "Future[Result]":
@@ -95,6 +110,7 @@ class Front:
     def _note_change(self) -> None:
         self._sitting += self._table.session is not self._session
         self._session = self._table.session
+        self._moves = Counter(map(mover, self._session.entry.moves if self._session else ()))
         if (shown := self.view(TABLE)) != self._shown:
             self._shown, self._shown_since = shown, self.now()
 
@@ -137,20 +153,43 @@ class Front:
     def view(self, seat: int) -> View:
         return replace(self._table.offers.view(seat), known=None)
 
-    def _offers(self, seat: int) -> list[Offer]:
+    def offers(self, seat: int) -> list[Offer]:
         """The seat's question first, if it has one. A page shows what lies open without being asked."""
         entries = (self._table.offers.own(seat), *self._table.offers.menu(seat))
         return [e for e in entries if isinstance(e, Offer) and not isinstance(e.prompt.id, LookAtTable)]
 
-    def prompts(self, seat: int) -> list[Prompt]:
-        return [offer.prompt for offer in self._offers(seat)]
+    def moves_by(self, seat: int) -> int:
+        return self._moves[seat]
 
-    def answer(self, seat: int, key: str, values: tuple[str, ...]) -> Text:
-        """Returns the refusal, if any."""
-        for offer in self._offers(seat):
-            if key_of(offer.prompt) == key and not offer.prompt.aside:
-                return self._table.submit(offer, values, None)
-        return MOVED_ON
+    def question(self, seat: int) -> Question | None:
+        ask = self._table.offers.view(seat).ask
+        if ask is None or ask.optional:
+            return None
+        return Question(key_of(ask), self._table.offers.view(TABLE).title, ask.secret, self._moves[seat])
+
+    def face(self, offer: Offer, *, covered: bool = False) -> object:
+        """What makes an offer the same one as before. If it is `covered`, its own words may have no part in that."""
+        prompt, view = offer.prompt, self._table.offers.view
+        shown = (self._sitting, view(TABLE).title if covered else prompt)
+        if isinstance(prompt.id, Undo):
+            return shown, self._moves.total()
+        if prompt is view(offer.seat).ask or isinstance(prompt.id, str):
+            return shown, view(TABLE).title, self._moves[offer.seat]
+        return shown
+
+    def submit(self, offer: Offer, values: tuple[str, ...]) -> None:
+        """Raises a Refusal."""
+        try:
+            refusal = self._table.submit(offer, values, None)
+        except Exception as error:
+            self._faults.note("taking an answer", error)
+            refusal = SORRY
+        if refusal:
+            raise Refusal(refusal)
+
+    def watch_cards(self, watcher: Callable[[Callable[[], str]], None]) -> None:
+        """It is told of each card that is read outside a game, and given a way to describe it."""
+        self._table.on_card = lambda uid: watcher(lambda: sighting(self._context.store.library, uid))
 
     def check_names(self, names: Mapping[int, str]) -> None:
         self._context.roster.with_changes(names)
@@ -158,10 +197,10 @@ class Front:
     def rename(self, names: Mapping[int, str]) -> None:
         self._context.roster.rename(names)
 
-    def set_phones(self, seats: set[int]) -> None:
-        if seats != self._table.phones:
-            self._table.phones = seats
-            self.refresh()
+    def set_phones(self, seats: set[int]) -> bool:
+        """Whether that is a change, which needs a refresh."""
+        before, self._table.phones = self._table.phones, seats
+        return seats != before
 
     def free_the_seats(self) -> None:
         self._table.part()
@@ -185,8 +224,11 @@ class Front:
         self._table.refresh()
 
     def interrupt(self) -> None:
-        """Wake the box, and put an extra's question in front of whatever notice it shows."""
-        self._presenter.box.notices.clear()
+        """Wake the box, and put an extra's question in front of whatever it has up only to be read."""
+        box = self._presenter.box
+        box.notices.clear()
+        if box.action is None or (box.action.offer.prompt.aside and not box.action.secret):
+            box.action = box.menu = None
         self._idle.touch()
         self.refresh()
 

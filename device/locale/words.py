@@ -17,6 +17,7 @@ class Surface(Enum):
     SHORT = "a small screen with five buttons"
     WHOLE = "a page"
     SPOKEN = "the voice"
+    READ_OUT = "the voice of a table that has no buttons"
     TYPED = "the command line"
 
 
@@ -96,6 +97,7 @@ class Words:
             Surface.SHORT: None,
             Surface.WHOLE: text.whole,
             Surface.SPOKEN: text.spoken,
+            Surface.READ_OUT: text.whole if text.spoken is None else text.spoken,
             Surface.TYPED: text.whole if text.typed is None else text.typed,
         }[self._surface]
         return text.short if preferred is None else preferred

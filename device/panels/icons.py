@@ -13,7 +13,7 @@ FALLBACK = "clone"
 
 @cache
 def _codes() -> dict[str, str]:
-    variables = (_ROOT / "scss" / "_variables.scss").read_text().partition("$fa-icons")[0]
+    variables = (_ROOT / "scss" / "_variables.scss").read_text("utf-8").partition("$fa-icons")[0]
     return dict(re.findall(r"^\$fa-var-([\w-]+): \\(\w+);", variables, re.MULTILINE))
 
 

@@ -1,7 +1,7 @@
 """The virtual table's side of the glass: who sits where, what they hold, and what the page should show."""
 
 import base64
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from itertools import count
@@ -19,11 +19,13 @@ from device.front.seats import hand_over
 from device.locale.words import Surface
 from device.storage.library import pretend_uid
 from device.system.errors import InputError
-from device.web.phone.present import page_data, row_data
+from device.web.present import page_data, row_data
+from device.web.sounds import captions
 from firmware.api.moves import TABLE, Answer, Refusal, mover
 from firmware.api.packs import Card
 from firmware.api.text import who
-from hal.ports import BOX, BUTTONS, MOST_PODS, Bench, Sound
+from hal.computer import Playlist
+from hal.ports import BOX, BUTTONS, MOST_PODS, Bench
 
 _BETWEEN_INPUTS = 0.03  # clicks that arrive together are spaced as a finger would space them
 _SPARE_CARDS = 4
@@ -65,7 +67,8 @@ class Stage:
     def __init__(self, app: App, bench: Bench) -> None:
         self._app, self._table, self._presenter = app, app.table, app.presenter
         self._catalogue = catalogue = app.store.catalogue
-        self.sounds: OrderedDict[int, Sound | None] = OrderedDict()
+        self.playlist = Playlist()
+        self._numbers = count(1)
         self._bench = bench
         self._players = DemoPlayers(app, bench, Random(), patient=True)
         self._humans = app.store.settings.get("sim humans", set[int], {1})
@@ -74,7 +77,6 @@ class Stage:
         self._input_at = self._demo_at = 0.0
         self._quick = False
         self._spoken_for = False  # a demo player has signed for the next card, so a person's card must wait
-        self._numbers = count(1)
         self._frames: dict[int, str | None] = {}
         self._pulses: dict[int, tuple[int, list[float]]] = {}
         self._stickers = 0
@@ -249,10 +251,8 @@ class Stage:
     def picture(self) -> dict[str, Any]:
         table, session = self._table, self._table.session
         for sound in self._bench.heard:
-            self.sounds[next(self._numbers)] = sound
+            self.playlist.play(sound)
         self._bench.heard.clear()
-        while len(self.sounds) > 80:
-            self.sounds.popitem(last=False)
         view, demo = table.offers.view(TABLE), self._demo_seats()
         seats = table.activity.seats or range(1, self._usual + 1)
         presenter, words = self._presenter, self._app.roster.words(Surface.WHOLE)
@@ -283,7 +283,5 @@ class Stage:
                 }
                 for seat in seats
             ],
-            "sounds": [
-                (number, sound and sound.caption, bool(sound and sound.speech)) for number, sound in self.sounds.items()
-            ],
+            "sounds": captions(self.playlist),
         }

@@ -18,7 +18,8 @@ _BUTTONS = msg("Prev and next move, OK chooses, and back opens the menu. Tap pee
 
 
 class Herald:
-    def __init__(self, narrator: Narrator, motors: Motors) -> None:
+    def __init__(self, narrator: Narrator, motors: Motors, *, buttons: bool) -> None:
+        self._buttons = buttons  # a page is not worked by ear, so only the game is read out
         self._narrator = narrator
         self._motors = motors
         self._asked: dict[int, tuple[Text, str, Text]] = {}
@@ -35,20 +36,20 @@ class Herald:
 
     def follow(self, panel: Panel, *, aloud: bool = True) -> None:
         """Say what has changed on a panel."""
-        self._narrator.follow(panel.number, in_the_open(panel), aloud=aloud)
+        self._narrator.follow(panel.number, in_the_open(panel) if self._buttons or panel.counting else (), aloud=aloud)
 
     def begin(self, going_dark: bool) -> None:
         self._lessons.clear()
         self._narrator.forget()
-        if going_dark:
+        if going_dark and self._buttons:
             self._narrator.say((msg("The screens go dark."), _BUTTONS, msg("Ask for light in the menu.")))
 
     def turn(self, on: bool) -> None:
         self._narrator.hush()
         self._narrator.forget()
-        self._narrator.say(
-            (msg("Eyes-free is on. Hold back to turn it off."), _BUTTONS) if on else (msg("Eyes-free is off."),)
-        )
+        if self._buttons:
+            told = (msg("Eyes-free is on. Hold back to turn it off."), _BUTTONS) if on else (msg("Eyes-free is off."),)
+            self._narrator.say(told)
 
     def is_new_lesson(self, help: Text) -> bool:
         new = bool(help) and help not in self._lessons
@@ -81,7 +82,7 @@ class Herald:
         self, table: View, seats: Mapping[int, View], panels: Mapping[int, Panel], *, fresh: bool, spoken: bool
     ) -> None:
         asks = {seat: view.ask for seat, view in seats.items() if view.ask and not view.ask.optional}
-        self._situation = partial(situation, table, asks.values())
+        self._situation = partial(situation, table, asks.values() if self._buttons else ())
         asked = {seat: (table.title, key_of(ask), ask.text) for seat, ask in asks.items()}
         newly = [seat for seat in asked if asked[seat] != self._asked.get(seat)]
         self._asked = asked

@@ -1,6 +1,5 @@
 """The SQLite file, and what is done when it is missing, damaged, too new, unwritable or in use."""
 
-import fcntl
 import logging
 import sqlite3
 import threading
@@ -8,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from device.storage.rescue import UNREADABLE, is_damage, is_sound, rescue
 from device.storage.schema import SCHEMA_VERSION, connect, migrate, version_of
@@ -47,21 +46,21 @@ def unused_name(path: Path, label: str) -> Path:
     return next(name for n in count(1) if not (name := path.with_name(f"{path.name}.{label}-{n}")).exists())
 
 
-def lock_table(folder: Path) -> IO[bytes] | None:
-    """Claim a data folder until the file is closed. The kernel frees it if the process dies."""
-    path = folder / "table.lock"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        path.touch()
-    try:
-        lock = path.open("rb")
-    except OSError:
-        return None  # nothing can be written there, so there is nothing to guard
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        raise InputError(f"Another Letterbox is using {folder}. Stop it first, or give another --data.") from None
+def lock_table(folder: Path) -> sqlite3.Connection | None:
+    """Claim a data folder until this is closed, or the process dies. SQLite locks on every system, and unlike
+    filelock it adds nothing to the time before the box's first screen."""
+    with ExitStack() as unless_locked:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = sqlite3.connect(folder / "table.lock", timeout=0, isolation_level=None, check_same_thread=False)
+            unless_locked.callback(lock.close)
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                return None  # nothing can be written there, so there is nothing to guard
+            raise InputError(f"Another Letterbox is using {folder}. Stop it first, or give another --data.") from None
+        unless_locked.pop_all()
     return lock
 
 

@@ -1,4 +1,4 @@
-"""The card library: which tag is on which card. A tag is known by its whole UID, and never written to."""
+"""The card library: which tag is on which card. A tag is known by its UID, and never written to."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -15,10 +15,12 @@ from device.storage.shelf import Shelf
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
 from firmware.api.packs import Card, Pack, card_fault, numbered, tidy
-from firmware.api.text import Quote, Text, Verbatim, msg
+from firmware.api.text import Quote, Text, msg
 
 CHANGING_UID = msg("That is a phone or a bank card: its ID changes at every tap. Use a sticker.")
+AMBIGUOUS = msg("This reader gives only the start of a card's ID, and more than one card starts so.")
 MOST_COPIES = 99
+_CASCADE = b"\x88"  # ISO 14443-3 keeps it from the start of a 4-byte UID: it says that more follows
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Tagged:
 def is_changing(uid: bytes) -> bool:
     """ISO 14443-3 keeps 4-byte UIDs that start with 08 for random ones."""
     return len(uid) == 4 and uid[0] == 0x08
+
+
+def shortened(uid: bytes) -> bytes:
+    """What a reader that takes only four bytes makes of it."""
+    return _CASCADE + uid[:3] if len(uid) > 4 else uid
 
 
 def pretend_uid(game: str, pack: str, card: str) -> bytes:
@@ -56,9 +63,9 @@ class Library:
 
     def pack(self, game: str, name: str) -> Pack:
         """With the owner's own names, and the cards that have only a number."""
-        if not self.catalogue[game].cards.kinds:
+        if game in self.catalogue and not self.catalogue[game].cards.kinds:
             return no_cards(game)
-        packs = self.shelf.packs(game)
+        kit, packs = self.catalogue.with_cards[game].cards, self.shelf.packs(game)
         if name not in packs:
             broken = [problem for problem in self.shelf.problems[game] if problem.startswith(f"{name}.toml")]
             raise InputError(broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}.")
@@ -71,7 +78,7 @@ class Library:
 
         def named(card: Card) -> Card:
             own, meant = names[card.id]
-            return replace(self.catalogue[game].cards.by_name(replace(card, name=meant)) if meant else card, name=own)
+            return replace(kit.by_name(replace(card, name=meant)) if meant else card, name=own)
 
         return replace(pack, cards=tuple(named(card) if card.id in names else card for card in cards))
 
@@ -83,9 +90,32 @@ class Library:
     def copies(self, game: str, pack: str) -> list[int]:
         return sorted({copy for _, copy in self.tags(game, pack)})
 
-    def find(self, uid: bytes) -> Tagged | None:
+    def _stored(self, uid: bytes) -> dict[bytes, Tagged]:
         rows = self.database.rows("SELECT game, pack, card, copy FROM tags WHERE uid = ?", (uid,))
-        return Tagged(*rows[0]) if rows else self._unsaved.get(uid) or self._pretended.get(uid)
+        tagged = Tagged(*rows[0]) if rows else self._unsaved.get(uid) or self._pretended.get(uid)
+        return {uid: tagged} if tagged else {}
+
+    def _in_order(self, uid: bytes) -> dict[bytes, Tagged]:
+        """The tag itself, or its shortened form. For a shortened UID: every tag that starts so."""
+        if len(uid) > 4 or uid[:1] != _CASCADE:
+            return self._stored(uid) or self._stored(shortened(uid))
+        sql = "SELECT uid, game, pack, card, copy FROM tags WHERE uid BETWEEN ? AND ? AND length(uid) > 4"
+        rows = self.database.rows(sql, (uid[1:], uid[1:] + b"\xff" * 7))
+        return self._stored(uid) | {whole: Tagged(*where) for whole, *where in rows}
+
+    def knows_in_this_order(self, uid: bytes) -> bool:
+        return bool(self._in_order(uid))
+
+    def matches(self, uid: bytes) -> dict[bytes, Tagged]:
+        """The stored tags that a reading may be. A card may have been enrolled backwards, by a reader that types."""
+        return self._in_order(uid) or self._in_order(uid[::-1]) or self._stored(shortened(uid)[::-1])
+
+    def find(self, uid: bytes) -> Tagged | None:
+        """Raises a Refusal if it could be more than one card."""
+        found = set(self.matches(uid).values())
+        if len(found) > 1:
+            raise Refusal(AMBIGUOUS)
+        return next(iter(found), None)
 
     def identify(self, uid: bytes) -> Tagged:
         """As `find`, but an unknown tag is refused with the reason."""
@@ -112,7 +142,7 @@ class Library:
         return self.cards([tagged])[0]
 
     def whose(self, tagged: Tagged) -> Text:
-        game = self.catalogue[tagged.game].entry.title if tagged.game in self.catalogue else Verbatim(tagged.game)
+        game = self.catalogue.title_of(tagged.game)
         deck = msg("{game}, {pack}", game=game, pack=Quote(tagged.pack))
         return msg("{deck}, copy {number}", deck=deck, number=tagged.copy) if tagged.copy > 1 else deck
 
@@ -131,8 +161,11 @@ class Library:
         """A tag that the card had before is forgotten."""
         if is_changing(uid):
             raise Refusal(CHANGING_UID)
-        if owner := self.find(uid):
+        if (owner := self.find(uid)) and self._stored(uid):
             raise Refusal(msg("That tag is already on {card}.", card=self.described([owner])[0]))
+        if owner and owner != to:
+            (card,) = self.described([owner])
+            raise Refusal(msg("That tag is already on {card}, or on this reader the two look alike.", card=card))
         self._store({uid: to})
 
     def _store(self, tags: dict[bytes, Tagged]) -> None:
@@ -168,7 +201,7 @@ class Library:
 
     def rename(self, tagged: Tagged, name: str) -> Card:
         card = replace(self.card(tagged), name=tidy(name))
-        if fault := card_fault(card) or self.catalogue[tagged.game].cards.card_fault(card):
+        if fault := card_fault(card) or self.catalogue.with_cards[tagged.game].cards.card_fault(card):
             raise InputError(f"Not renamed: {fault}.")
         with self.database.writing() as db:
             db.execute(

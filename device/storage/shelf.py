@@ -37,7 +37,8 @@ class Shelf:
     def packs(self, game: str) -> dict[str, Pack]:
         """An owner's pack stands in for a bundled one of the same name. A broken one is skipped."""
         packs, problems = dict(self._catalogue.packs(game)), []
-        for path in sorted((self._folder / game).glob("[!.]*.toml")) if self._folder else ():
+        has_cards = game in self._catalogue.with_cards
+        for path in sorted((self._folder / game).glob("[!.]*.toml")) if self._folder and has_cards else ():
             found = self._load(game, path)
             if isinstance(found, str):
                 problems.append(found)
@@ -47,7 +48,7 @@ class Shelf:
         return packs
 
     def all_problems(self) -> list[str]:
-        for game in self._catalogue:
+        for game in self._catalogue.with_cards:
             self.packs(game)
         return [problem for problems in self.problems.values() for problem in problems]
 
@@ -60,7 +61,7 @@ class Shelf:
         if path not in self._read or self._read[path][0] != stamp:
             try:
                 check_pack_name(path.stem)
-                self._read[path] = stamp, read_pack(read_limited(path), path.name, self._catalogue[game])
+                self._read[path] = stamp, read_pack(read_limited(path), path.name, self._catalogue.with_cards[game])
             except InputError as error:
                 self._read[path] = stamp, str(error)
         return self._read[path][1]

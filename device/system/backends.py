@@ -7,6 +7,7 @@ from pathlib import Path
 from device.system.config import Config
 from device.system.errors import InputError
 from hal.ports import Bench, Hardware
+from hal.readers import OpenReader
 
 _MODEL = "proc/device-tree/model"
 
@@ -31,7 +32,7 @@ def open_bench(name: str, pods: Iterable[int], config: Config | None = None) -> 
     return TwinHardware(pods, config)
 
 
-def need_pi(instead: str = "For the virtual table, run: letterbox sim") -> None:
+def need_pi(instead: str = "To play with phones, run: letterbox serve. For the virtual table: letterbox sim") -> None:
     if not pi_model():
         raise InputError(f"This is not a Raspberry Pi. {instead}")
 
@@ -47,8 +48,9 @@ def need_libraries(extra: str) -> None:
             raise InputError(f"The library {library} is missing. {fix}")
 
 
-def open_real(config: Config) -> Hardware:
+def open_real(config: Config, reader: OpenReader | None = None) -> Hardware:
+    """With the RC522, unless another reader is given."""
     need_libraries("pi")
     from hal.pi.board import open_pi
 
-    return open_pi(config, config.sound.device)
+    return open_pi(config, config.sound.device, reader)

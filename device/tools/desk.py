@@ -8,39 +8,53 @@ from pathlib import Path
 from device.activities import Context
 from device.activities.decks import DeckWork, SkipCard, UndoCard
 from device.app import App
-from device.cards.cardlist import parse_uid
 from device.catalogue import Catalogue
+from device.core.kit import Kit
 from device.demo.hands import Hands, Stuck
 from device.locale.words import typed
 from device.storage.database import FULL
 from device.storage.store import Store
-from device.system import backends
-from device.system.config import Config
+from device.system import backends, readers
+from device.system.config import Config, load_config
 from device.system.errors import InputError
-from firmware.api.moves import TABLE
+from firmware.api.moves import TABLE, Refusal
 from firmware.api.prompts import Page
 from firmware.api.text import run_on
-from hal.ports import Bench
+from hal.computer import Computer
+from hal.ports import Bench, Hardware
 
 _COMMANDS = {"skip": SkipCard(), "undo": UndoCard()}
 
 
+def _open(config: Config, reader: str) -> Hardware:
+    if reader == "rc522":
+        backends.need_pi("Give --reader pcsc or pn532:PORT, or --reader keyboard to type UIDs or pipe them in.")
+        return backends.open_real(config)
+    return Computer(readers.opener(reader, config, must_answer=True))
+
+
 def work_at_desk(
-    config: Config,
     data: Path,
     catalogue: Catalogue,
-    hal: str,
     begin: Callable[[Context], DeckWork],
     write: Callable[[str], None],
+    *,
+    hal: str,
+    reader: str,
+    uid_format: str,
+    config_file: Path | None,
 ) -> tuple[Page, ...]:
-    """On `pi`, until the box is told to stop or Ctrl-C. Otherwise each line of input is a UID, skip or undo."""
-    if hal == "pi":
-        backends.need_pi("Give --hal mock to type UIDs, or to pipe them in from a USB reader.")
+    """With a keyboard, each line of input is a UID, skip or undo. With another reader, it goes on until Ctrl-C."""
+    config = load_config(config_file, data)
+    reader = reader or config.reader.kind or ("keyboard" if uid_format else "rc522")
+    if reader == "none" and hal == "pi":
+        raise InputError("That needs a reader. Give --reader pcsc, pn532:PORT, rc522 or keyboard.")
     with Store(data, catalogue, config.table, owner=True) as store:
-        bench = None if hal == "pi" else backends.open_bench(hal, (), config)
-        hardware = bench or backends.open_real(config)
+        typing = hal != "pi" or reader == "keyboard"
+        bench = backends.open_bench("twin" if hal == "twin" else "mock", (), config) if typing else None
+        hardware = bench or _open(config, reader)
         with closing(hardware):
-            app = App(hardware, store)
+            app, unread = App(hardware, store, kit=Kit(uid_format=uid_format)), 0
             table = app.table
             if table.in_play:
                 raise InputError("A game is in play. Finish or abandon it first: cards would give its secrets away.")
@@ -59,7 +73,7 @@ def work_at_desk(
             table.refresh()
             try:
                 if bench:
-                    _from_input(app, bench, write)
+                    unread = _from_input(app, bench, write)
                 while not bench and table.activity is work:
                     app.run_for(0.2)
             except KeyboardInterrupt:
@@ -67,17 +81,26 @@ def work_at_desk(
             store.catch_up()
             if not store.saving:
                 raise InputError(f"Not all of that is saved: {FULL}.")
+            if unread:
+                raise InputError(f"{unread} of the lines could not be taken for a card. The rest were.")
             return work.findings()
 
 
-def _from_input(app: App, bench: Bench, write: Callable[[str], None]) -> None:
-    hands = Hands(app, bench)
-    for line in filter(None, map(str.strip, sys.stdin)):
+def _from_input(app: App, bench: Bench, write: Callable[[str], None]) -> int:
+    """Returns how many lines were no card, or could be more than one."""
+    hands, unread = Hands(app, bench), 0
+    for line in filter(None, (line.strip().lstrip("\ufeff") for line in sys.stdin)):
         try:
-            motions = hands.do(TABLE, _COMMANDS[line]) if line in _COMMANDS else hands.tap(parse_uid(line))
+            if line in _COMMANDS:
+                motions = hands.do(TABLE, _COMMANDS[line])
+            else:
+                app.store.library.find(uid := app.read_line(line))
+                motions = hands.tap(uid)
             for seconds in motions:
                 app.run_for(seconds)
-        except ValueError as error:
-            write(f"Not taken: {error}.")
+        except Refusal as refusal:
+            unread += 1
+            write(f"Not taken: {line!r}. {typed(refusal.reason)}")
         except Stuck:
             write(f"There is nothing to {line}.")
+    return unread

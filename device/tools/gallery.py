@@ -27,7 +27,8 @@ from device.panels.showing import screen_of
 from device.storage.library import Tagged, pretend_uid
 from device.storage.store import Store
 from device.web.host.pin import Pin, SeePin
-from device.web.phone.phones import Admit, Line, Phones
+from device.web.phone.door import Admit
+from device.web.phone.phones import Line, Phones
 from firmware.api.game import UNTAGGED, Game
 from firmware.api.moves import TABLE
 from firmware.api.packs import CLUE
@@ -178,7 +179,7 @@ class Gallery:
         front.join(Pin(front))
         players.perform(players.hands.do(TABLE, SeePin()))
         phones.open(line, "")
-        phones.knock(line, ALL_SEATS[-1], WIDEST_NAMES[-1])
+        phones.knock(line, "", ALL_SEATS[-1], WIDEST_NAMES[-1])
         players.perform(players.hands.do(TABLE, Admit(True)))
         players.perform(_browse(players, BOX))
 

@@ -1,55 +1,97 @@
 """The server of a real table: phones, the host page and metrics. docs/cafe.md lists its routes and limits."""
 
-import fcntl
+import ipaddress
+import json
 import socket
-import struct
-from contextlib import suppress
+from pathlib import Path
+
+import ifaddr
+from aiohttp import web
 
 from device.front.archive import Archive
+from device.front.box import BoxFront
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.system.config import Network
 from device.system.textfile import LARGEST_FILE
+from device.web.box.panel import BoxPanel
+from device.web.box.routes import BOX_FILES, BoxRoutes
+from device.web.events import Events, events_token
 from device.web.host.pages import HostPages
 from device.web.host.pin import Pin
 from device.web.metrics import metrics_route
 from device.web.phone.phones import Phones
 from device.web.phone.sockets import Sockets
+from device.web.present import PHRASES
 from device.web.server import Server, add_files, new_app
 
-PHONE_FILES = ("base.css", "dom.js", "phone.css", "phone.js", "phone-prompt.js")
-_GET_ADDRESS = 0x8915  # SIOCGIFADDR
+PHONE_FILES = ("base.css", "panel.css", "dom.js", "link.js", "walk.js", "asker.js", "peek.js", "view.js", "phone.js")
+EVERYWHERE = ("0.0.0.0", "::")
+_ADDRESSES_LAST = 5.0  # seconds; a laptop may join the Wi-Fi after the table has started
+_NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt", "bridge")
+_NOT_THE_ROOM_ON_WINDOWS = ("virtual", "vpn", "tunnel")
 
 
-def own_address() -> str:
-    """This machine's IPv4 address, Wi-Fi first. It asks the kernel, and sends nothing."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        for name in sorted(
-            (name for _, name in socket.if_nameindex() if name != "lo"), key=lambda name: name[0] != "w"
-        ):
-            with suppress(OSError):
-                return socket.inet_ntoa(fcntl.ioctl(probe, _GET_ADDRESS, struct.pack("256s", name.encode()))[20:24])
-    return f"{socket.gethostname()}.local"
+def own_addresses() -> list[str]:
+    """This machine's IPv4 addresses, with the likeliest for phones first: Wi-Fi, then cables, then the rest."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        name = adapter.nice_name.casefold()
+        unreal = name.startswith(_NOT_THE_ROOM) or any(word in name for word in _NOT_THE_ROOM_ON_WINDOWS)
+        wifi = name.startswith(("wl", "en0")) or any(word in name for word in ("wi-fi", "wireless"))
+        addresses = (ipaddress.ip_address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str))
+        found += [((ip.is_link_local, unreal, not wifi), str(ip)) for ip in addresses if not ip.is_loopback]
+    return [address for _, address in sorted(found)]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 class Cafe:
-    def __init__(self, front: Front, host: HostFront, archive: Archive, network: Network) -> None:
-        self._network = network
-        self.phones = Phones(front, self.address)
-        self.pin = Pin(front)
-        machine = socket.gethostname()
-        self.app = new_app((*network.names, machine, f"{machine}.local"), LARGEST_FILE + 65_536)
-        add_files(self.app, "phone.html", *PHONE_FILES, "host.css", "host.js")
-        self.app.add_routes([*Sockets(front, self.phones).routes(), metrics_route(front, self.phones)])
-        self.app.add_routes(HostPages(front, host, archive, self.phones, self.pin).routes())
+    def __init__(
+        self, front: Front, host: HostFront, archive: Archive, box: BoxFront | None, network: Network, data: Path | None
+    ) -> None:
+        self._front, self._network = front, network
+        self._port = network.port
+        self._own: tuple[float, list[str]] = (float("-inf"), [])
+        self.phones, self.pin = Phones(front, self.address), Pin(front)
+        self.app = new_app((*network.names, socket.gethostname(), _local_name()), LARGEST_FILE + 65_536)
+        pages = HostPages(front, host, archive, self.phones, self.pin)
+        add_files(self.app, "phone.html", *PHONE_FILES, "host.css", "host.js", *(BOX_FILES if box else ()))
+        self.app.add_routes([*Sockets(front, self.phones).routes(), *pages.routes(), metrics_route(front, self.phones)])
+        self.app.add_routes([Events(front, events_token(data)).route(), web.get("/static/words.js", self._words)])
+        if box:
+            self.app.add_routes(BoxRoutes(front, box, BoxPanel(front, box, self.phones), pages, self.address).routes())
         self._server = Server(self.app, network.listen, network.port)
+        self._port = self._server.port
         self.phones.attach()
         front.join(self.pin)
 
-    def address(self) -> str:
+    async def _words(self, request: web.Request) -> web.Response:
+        words = self._front.words()
+        phrases = json.dumps({name: words(text) for name, text in PHRASES.items()})
+        return web.Response(text=f"export default {phrases};\n", content_type="text/javascript")
+
+    def addresses(self) -> list[str]:
+        """At which phones may find it, the likeliest first."""
+        if self._front.now() - self._own[0] > _ADDRESSES_LAST:
+            self._own = self._front.now(), own_addresses() or [_local_name()]
         listen = self._network.listen
-        host = next(iter(self._network.names), own_address() if listen in ("0.0.0.0", "::") else listen)
-        return f"http://{f'[{host}]' if ':' in host else host}:{self._server.port}"
+        hosts = (*self._network.names[:1], *(self._own[1] if listen in EVERYWHERE else [listen]))
+        return [_url(host, self._port) for host in hosts]
+
+    def address(self) -> str:
+        return self.addresses()[0]
+
+    def own_address(self) -> str:
+        """For a browser on this computer."""
+        listen = self._network.listen
+        return _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listen, listen), self._port)
 
     def close(self) -> None:
         self._server.close()
+
+
+def _local_name() -> str:
+    return f"{socket.gethostname().removesuffix('.local')}.local"

@@ -20,7 +20,7 @@ class Snapshot:
             ("game_seconds", "Time played in the game in play.", now.seconds * now.in_play),
             ("idle_seconds", "Time since the table was last touched, or in a game since it last moved on.", now.idle),
             ("pods", "Pods that answer.", len(now.pods)),
-            ("phones", "Seats held by a phone that is alive.", len(now.phones)),
+            ("phones", "Seats held by a phone that is alive.", sum(map(phones.presence.alive, phones.door.seats))),
             ("host_calls", "Calls for the host that are not yet answered.", len(phones.calls)),
             ("troubles", "Parts and packs with something wrong.", len(now.troubles)),
             ("saving", "Whether the journal can be written.", now.saving),

@@ -1,8 +1,11 @@
 """What both web servers share: a thread of their own, the guards, and the way to the table's thread."""
 
 import asyncio
+import errno
 import ipaddress
 import logging
+import os
+import re
 import socket
 import threading
 import time
@@ -24,8 +27,8 @@ MOST_CONNECTIONS = 200
 MOST_PER_ADDRESS = 60
 IDLE_CONNECTION = 180.0  # long enough for a small Pi to make a PDF
 REQUESTS_A_SECOND, REQUEST_BURST = 30, 300
+_POLICY = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -71,7 +74,7 @@ def most_crowded(addresses: Iterable[str]) -> str:
     return Counter(addresses).most_common(1)[0][0]
 
 
-class Mailbox:
+class Outbox:
     """Holds only the latest message for one socket, so a stalled reader costs nothing and delays nobody."""
 
     def __init__(self) -> None:
@@ -127,7 +130,10 @@ def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
         return await handler(request)
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        host = request.headers.get("Host", "")
+        sockets = f"; connect-src 'self' ws://{host}"  # older Safari does not count ws: as 'self'
         response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = _POLICY + sockets * bool(re.fullmatch(r"[\w.-]+(:\d+)?", host))
         response.headers.setdefault("Cache-Control", "no-cache" if request.path.startswith("/static/") else "no-store")
 
     async def icon(request: web.Request) -> web.StreamResponse:
@@ -143,15 +149,18 @@ def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
     return app
 
 
+def serving(name: str) -> Handler:
+    """The type is stated, since Windows may have been told that a script is plain text."""
+
+    async def handler(request: web.Request) -> web.StreamResponse:
+        kind = {".js": "javascript", ".css": "css", ".html": "html"}[Path(name).suffix]
+        return web.FileResponse(STATIC / name, headers={"Content-Type": f"text/{kind}; charset=utf-8"})
+
+    return handler
+
+
 def add_files(app: web.Application, page: str, *files: str) -> None:
     """By name, so that a real table never serves any part of the virtual one."""
-
-    def serving(name: str) -> Handler:
-        async def handler(request: web.Request) -> web.StreamResponse:
-            return web.FileResponse(STATIC / name)
-
-        return handler
-
     app.router.add_get("/", serving(page))
     for name in files:
         app.router.add_get(f"/static/{name}", serving(name))
@@ -196,14 +205,23 @@ class _Counted(asyncio.Protocol):
             self._inner.connection_lost(error)
 
 
+def keep_open(request: web.Request) -> None:
+    """For a stream, whose listener rightly says nothing."""
+    if request.transport and isinstance(counted := request.transport.get_protocol(), _Counted):
+        counted.heard = time.monotonic()
+
+
 class Server:
     def __init__(self, app: web.Application, host: str, port: int) -> None:
         try:
             listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-        except OSError as error:
-            raise InputError(
-                f"Port {port} on {host} cannot be used: {(error.strerror or '').partition(' (')[0]}. Choose another."
-            ) from None
+        except (OSError, TypeError) as error:
+            if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+                raise InputError(
+                    f"{host} is not an address of this computer. 0.0.0.0 stands for all of them."
+                ) from None
+            cause = os.strerror(getattr(error, "errno", 0))
+            raise InputError(f"Port {port} on {host} cannot be used: {cause}. Choose another port.") from None
         self.port: int = listener.getsockname()[1]
         self._stop = threading.Event()
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(app, listener)), name="web", daemon=True)

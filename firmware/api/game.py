@@ -10,7 +10,7 @@ from msgspec import Struct
 from firmware.api.moves import Move, Refusal, check_move, mover
 from firmware.api.packs import Card, Pack
 from firmware.api.prompts import View
-from firmware.api.text import BLANK, Text, Verbatim, msg
+from firmware.api.text import BLANK, Quote, Text, Verbatim, msg
 
 UNTAGGED = "untagged"  # the option of a game that can be played without a reader
 
@@ -135,6 +135,13 @@ class CardKit:
     token_kinds: tuple[str, ...] = ()  # cards that are printed as tokens too
     track: tuple[Text, range] | None = None  # a numbered board to print
     prints_symbols: bool = False
+    any_kind: bool = False  # the owner may make kinds up, and all are tagged
+
+    def is_tagged(self, card: Card) -> bool:
+        return self.any_kind or card.kind in self.tagged_kinds
+
+    def kind_of(self, card: Card) -> Text:
+        return self.kinds.get(card.kind) or Quote(card.kind)
 
 
 class Chair(Struct, frozen=True):
@@ -153,12 +160,18 @@ class DemoPlayer(Generic[State]):
 
 
 @dataclass(frozen=True)
-class Game(Generic[State]):
+class WithCards:
+    """Whatever can have packs."""
+
     name: str
     entry: MenuEntry
+    cards: CardKit = field(default_factory=CardKit, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Game(WithCards, Generic[State]):
     rules: Rules[State]
     demo: DemoPlayer[State]
-    cards: CardKit = field(default_factory=CardKit)
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.entry.settled(players, options), pack)

@@ -14,6 +14,7 @@ from firmware.api.text import Quote, Text, Verbatim, msg
 
 PACK_VERSION = 2
 CLUE = "clue"  # the kind of a card that states none, and of one that is learnt at its first tap
+MAILBOX = "mailbox"  # in place of a game, for a pack that has none
 COIN = "coin"  # in a file, it may be listed among the symbols
 MOST_CARDS = 10_000
 LONGEST_NAME = 40
@@ -168,7 +169,7 @@ def parse_pack(text: str) -> Pack:
         version = table.get("version")
         if isinstance(version, int) and version > PACK_VERSION:
             raise PackError(f"it has version {version}, and this Letterbox reads up to {PACK_VERSION}")
-        pack = msgspec.convert(table, Pack)
+        pack = msgspec.convert({"game": MAILBOX} | table, Pack)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise PackError(str(error)) from None
     if len(pack.cards) > MOST_CARDS:

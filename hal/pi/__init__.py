@@ -8,8 +8,9 @@ from hal.pi.buttons import BoxButtons
 from hal.pi.panels import PanelBus
 from hal.pi.rc522 import Rc522
 from hal.pi.reader import Reader
-from hal.pi.runner import Runner
 from hal.ports import Event, Light, Speaker
+from hal.readers import OpenReader
+from hal.runner import Runner
 from hal.wiring import Wiring
 
 
@@ -23,14 +24,20 @@ class Board(Protocol):
     def open_pins(self) -> Any: ...
 
 
+def rc522_on(board: Board, wiring: Wiring) -> OpenReader:
+    return lambda lane: Reader(Rc522(*board.open_reader(), wiring.reader.gain, lane), lane)
+
+
 class PiHardware:
-    def __init__(self, wiring: Wiring, board: Board, runner: Runner, speaker: Speaker) -> None:
+    def __init__(
+        self, wiring: Wiring, board: Board, runner: Runner, speaker: Speaker, reader: OpenReader | None = None
+    ) -> None:
         self.speaker = speaker
         self._pins, self._smbus = board.open_pins(), board.open_smbus()
         self._runner = runner
         i2c, spi, pins = runner.lane("i2c"), runner.lane("spi"), runner.lane("pins")
         self._panels = PanelBus(wiring.panels, self._smbus, self._pins, i2c)
-        self._reader = Reader(Rc522(*board.open_reader(), wiring.reader.gain, spi), spi)
+        self._reader = (reader or rc522_on(board, wiring))(spi)
         self._buttons = BoxButtons(wiring.buttons, self._pins, pins)
         i2c.start(self._panels.step)
         spi.start(self._reader.step)

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from hal.pi import PiHardware
-from hal.pi.runner import Threads
 from hal.pi.speaker import AlsaSpeaker
 from hal.ports import HardwareError
+from hal.readers import OpenReader
+from hal.runner import Threads
 from hal.wiring import Reader, Wiring
 
 _HEADER_CHIPS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
@@ -77,6 +78,6 @@ class PiBoard:
             return connect_reader(self._wiring.reader, mfrc522.MFRC522, GPIO)
 
 
-def open_pi(wiring: Wiring, sound_device: str) -> PiHardware:
+def open_pi(wiring: Wiring, sound_device: str, reader: OpenReader | None) -> PiHardware:
     runner = Threads()
-    return PiHardware(wiring, PiBoard(wiring), runner, AlsaSpeaker(sound_device, runner.events.put))
+    return PiHardware(wiring, PiBoard(wiring), runner, AlsaSpeaker(sound_device, runner.events.put), reader)

@@ -6,8 +6,8 @@ from typing import Any
 
 from gpiozero import DigitalInputDevice
 
-from hal.pi.runner import Lane
 from hal.ports import BOX, BUTTONS, ButtonMoved
+from hal.runner import Lane
 from hal.wiring import Buttons
 
 BOUNCE = 0.02

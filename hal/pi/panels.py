@@ -10,8 +10,8 @@ from hal.frames import BLANK, PAGES
 from hal.pi.expander import Expander
 from hal.pi.multiplexers import Multiplexers
 from hal.pi.oled import Oled
-from hal.pi.runner import Lane
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged
+from hal.runner import Lane
 from hal.wiring import CHANNELS, Panels
 
 _EAGER, _LAZY = 0.012, 0.1  # from the end of one sweep of the buttons to the next

@@ -2,8 +2,8 @@
 
 from hal.pi.iso14443 import is_present, read_one
 from hal.pi.rc522 import ChipFault, Garbled, Rc522
-from hal.pi.runner import Lane
 from hal.ports import SAME_TAP, PartChanged, TagSeen
+from hal.runner import Lane
 
 _EAGER, _LAZY = 0.008, 0.1
 _TAG_WAKES = 0.005

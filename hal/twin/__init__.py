@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from hal.mock import MockSpeaker
 from hal.pi import Board, PiHardware
-from hal.pi.runner import RealClock, Runner, Threads
+from hal.readers import OpenReader
+from hal.runner import RealClock, Runner, Threads
 from hal.twin.rig import Rig
 from hal.twin.scheduler import Scheduler
 from hal.wiring import Wiring
@@ -13,11 +14,11 @@ from hal.wiring import Wiring
 class _OnRig(PiHardware):
     """The speaker is the mock's: I2S is not modelled."""
 
-    def __init__(self, rig: Rig, runner: Runner, board: Board | None = None) -> None:
+    def __init__(self, rig: Rig, runner: Runner, board: Board | None = None, reader: OpenReader | None = None) -> None:
         self.rig = rig
         speaker = MockSpeaker()
         self.heard = speaker.heard
-        super().__init__(rig.wiring, board or rig, runner, speaker)
+        super().__init__(rig.wiring, board or rig, runner, speaker, reader)
 
     def set_button(self, panel: int, button: str, down: bool) -> None:
         self.rig.set_button(panel, button, down, self.now())
@@ -65,5 +66,5 @@ def live_rig(pods: Iterable[int], wiring: Wiring | None = None) -> Rig:
 class LiveTwin(_OnRig):
     """On real threads and the real clock, as on a Pi."""
 
-    def __init__(self, rig: Rig, board: Board | None = None) -> None:
-        super().__init__(rig, Threads(), board)
+    def __init__(self, rig: Rig, board: Board | None = None, reader: OpenReader | None = None) -> None:
+        super().__init__(rig, Threads(), board, reader)

@@ -4,8 +4,8 @@ import heapq
 from itertools import count
 from queue import SimpleQueue
 
-from hal.pi.runner import Step
 from hal.ports import Event
+from hal.runner import Step
 
 
 class VirtualLane:

@@ -81,7 +81,7 @@ def test_every_command_that_has_a_store_is_tried(good, tmp_path):
     groups = (commands, commands.get_command(None, "cards"))
     every = [group.get_command(None, name) for group in groups for name in group.list_commands(None)]
     with_a_store = {command.name for command in every if any(option.name == "data" for option in command.params)}
-    assert with_a_store - tried == {"run", "sim"}  # which are tables, as Venue is
+    assert with_a_store - tried == {"run", "sim", "serve", "scan"}  # tables are tried as Venue, and scan below
 
 
 def history(data):

@@ -17,7 +17,7 @@ from device.panels.offer import Offer
 from device.panels.screens import Listing
 from device.tools.gallery import Gallery
 from device.web.phone.phones import Line, Phones, token_digest
-from device.web.phone.present import PHRASES
+from device.web.present import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
 from firmware.kit.rehearsal import Rehearsal

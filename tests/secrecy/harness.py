@@ -18,7 +18,8 @@ from device.catalogue import installed_games
 from device.demo.players import WIDEST_NAMES
 from device.storage.journal import Entry, Opening
 from device.web.metrics import Snapshot
-from device.web.phone.phones import Line, Phones, token_digest
+from device.web.phone.door import token_digest
+from device.web.phone.phones import Line, Phones
 from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
 from tests.sitting import Sitting
@@ -90,7 +91,7 @@ class Witness(logging.Handler):
         self.phones = Phones(self.front, lambda: "http://box")
         self.phones.attach()
         if self.viewer in sitting.panels and self.viewer != ONLOOKER:
-            self.phones.seats[self.viewer] = token_digest("token")
+            self.phones.door.seats[self.viewer] = token_digest("token")
             self.phones.open(Line(self.messages.append, "phone"), "token")
         entry = Entry(
             Opening(setup.game, setup.players, setup.options, "house", deal, steps=disguise.game.rules.version),

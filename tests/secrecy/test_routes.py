@@ -16,6 +16,7 @@ from device.storage import backup
 from device.storage.journal import Entry, Opening
 from device.storage.library import pretend_uid
 from device.web import server
+from device.web.cafe import PHONE_FILES
 from firmware.api.moves import Tap
 from firmware.api.packs import CLUE
 from tests.rules import GAMES
@@ -24,7 +25,7 @@ from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Venue
 
 DECK = f"{LETTERS}/own"
-FILES = ("base.css", "dom.js", "phone.css", "phone.js", "phone-prompt.js", "host.css", "host.js")
+FILES = (*PHONE_FILES, "host.css", "host.js")
 # What is asked of each route. A form is one that leaves the game as it is.
 FETCHES = {
     ("GET", "/metrics"): "",
@@ -48,7 +49,7 @@ FETCHES = {
 FIXED = {
     ("GET", "/"): "",
     ("GET", "/icon/{name}.svg"): "",
-    ("GET", "/static/phone-words.js"): "",
+    ("GET", "/static/words.js"): "",
     **{("GET", f"/static/{name}"): "" for name in FILES},
     ("POST", "/host/sign-out"): {},
     ("POST", "/host/sign-in"): {},

@@ -60,5 +60,5 @@ GAME = Game(
         steps={"prize": msg("prize"), "suspects": msg("suspects")},
     ),
     DemoPlayer(decide, lambda crew, seat, seed: crew.setup.pack.cards),
-    CardKit(kinds={"gem": msg("gem")}, tagged_kinds=("gem",)),
+    cards=CardKit(kinds={"gem": msg("gem")}, tagged_kinds=("gem",)),
 )

@@ -16,7 +16,8 @@ from device.storage.schema import connect
 from device.system.config import Config, Network
 from device.tools.bench.phones import page_bytes
 from device.web import server
-from device.web.phone.phones import GRACE, CallHost, FreeSeats, LeaveSeat
+from device.web.phone.phones import CallHost, FreeSeats, LeaveSeat
+from device.web.phone.presence import GRACE
 from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds
@@ -64,13 +65,13 @@ def test_the_box_shows_its_address_as_a_code_in_the_menu_when_idle_and_at_a_new_
 def test_no_seat_is_given_without_a_yes_on_the_box(venue):
     play_until(venue, "Letters")
     phone = venue.phone()
-    phone.send(type="join", seat=1, name="Ada")
-    assert "view" not in phone.hear(lambda message: message["knocking"])
+    phone.ask(1, "Ada")
+    assert "knocking" in phone.last and "view" not in phone.last
     with venue.table() as table:
         assert "Seat 1 to Ada? No" in table.text()
         table.press(BOX, "ok")  # meant for the game
-    assert phone.hear(lambda message: message["note"][1] == "The table said no.")["seat"] == 0
-    assert "Wait a little" in phone.note_after(type="join", seat=1, name="Ada")
+    assert phone.hear(lambda message: message.get("why") == "The table said no.")["seat"] == 0
+    assert "Wait a little" in phone.ask(1, "Ada")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_no_seat_is_given_without_a_yes_on_the_box(venue):
     [(0, "A", "cannot be taken"), (13, "A", "cannot be taken"), (1, " ", "Give a name"), (1, "x" * 17, "Give a name")],
 )
 def test_a_bad_request_for_a_seat_gets_a_note(venue, seat, name, note):
-    assert note in venue.phone().note_after(type="join", seat=seat, name=name)
+    assert note in venue.phone().ask(seat, name)
 
 
 def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
@@ -87,16 +88,15 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
     old_token = old.last["token"]
     third, fourth = venue.seated(3), venue.seated(4)
     assert len(old_token) >= 43 and "view" not in old.hear(lambda message: message["seat"] == 0)
-    turn = third.hear(lambda message: len(message["names"]) == 2)["turn"]
+    turn = third.turn("game/pick")
     for phone in (old, *(venue.phone(token) for token in ("", "guess", old_token))):
-        assert set(phone.last).isdisjoint({"view", "offers", "token"})
-        assert (
-            phone.note_after(type="answer", turn=turn, ask="game/pick", values=["1", "1", "1"]) == "Take a seat first."
-        )
-    assert "cannot be taken" in fourth.note_after(type="join", seat=3, name="Eve")
-    fourth.send(type="answer", turn=fourth.last["turn"], ask="game/pick", values=["1", "1", "1"])
+        assert set(phone.last).isdisjoint({"view", "offers"}) and phone.last["token"] == ""
+        assert phone.answer(turn, "1", "1", "1") == "Take a seat first."
+    fourth.ask(3, "Eve")
+    assert fourth.last["seat"] == 4 and not venue.cafe.phones.interruption()
+    fourth.answer(fourth.turn("game/pick"), "1", "1", "1")
     assert fourth.hear(lambda message: not message["asked"])["view"]["waiting"] == [1, 2, 3]
-    fourth.send(type="answer", seat=3, turn=turn, ask="game/pick", values=["1", "1", "1"])
+    fourth.send(type="answer", id="x", seat=3, turn=turn, values=["1", "1", "1"])
     with pytest.raises(ConnectionClosed):
         fourth.hear(lambda message: False)
     with venue.table() as table:
@@ -107,16 +107,10 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(venue):
 def test_a_wrong_late_or_doubled_answer_changes_nothing(venue):
     play_until(venue, "Night")
     phone = venue.seated(3)
-    for ask, values, note in (
-        ("game/pick", ["9", "1", "1"], "not one of the choices"),
-        ("game/pick", [], "does not fit"),
-        ("game/vote", [], "moved on"),
-        ("", [], "moved on"),
-    ):
-        assert note in phone.note_after(type="answer", turn=phone.last["turn"], ask=ask, values=values)
-    answer = {"type": "answer", "turn": phone.last["turn"], "ask": "game/pick", "values": ["1", "1", "1"]}
-    phone.send(**answer)
-    assert "moved on" in phone.note_after(**answer)
+    turn = phone.turn("game/pick")
+    assert "not one of the choices" in phone.answer(turn, "9", "1", "1") and "does not fit" in phone.answer(turn)
+    assert "moved on" in phone.answer(0) and "moved on" in phone.answer(phone.turn("box/Help"))
+    assert "is in" in phone.answer(turn, "1", "1", "1") and "moved on" in phone.answer(turn, "1", "1", "1")
 
 
 def test_another_seats_move_does_not_spoil_an_answer_on_its_way(venue):
@@ -124,17 +118,17 @@ def test_another_seats_move_does_not_spoil_an_answer_on_its_way(venue):
     phone = venue.seated(3)
     with venue.table() as table:
         table.answer(1, "pick", 1, 1, 1)
-    phone.send(type="answer", turn=phone.last["turn"], ask="game/pick", values=["1", "1", "1"])
+    assert phone.answer(phone.turn("game/pick"), "1", "1", "1") == "Your answer is in."
     assert phone.hear(lambda message: not message["asked"])["view"]["waiting"] == [2, 4]
 
 
-def test_walking_away_from_a_request_cannot_be_used_to_pester_the_box(venue):
+def test_withdrawing_a_request_cannot_be_used_to_pester_the_box(venue):
     phone = venue.phone()
-    phone.send(type="join", seat=3, name="Eve")
-    until(venue.cafe.phones.interruption)
-    phone.socket.close()
-    until(lambda: not venue.cafe.phones.interruption())
-    assert "Wait a little" in venue.phone().note_after(type="join", seat=3, name="Eve")
+    for _ in range(3):
+        assert phone.ask(3, "Eve") == "" and venue.cafe.phones.interruption()
+        phone.settled(type="withdraw")
+        assert not venue.cafe.phones.interruption()
+    assert "Wait a little" in venue.phone().ask(3, "Eve")
 
 
 def test_a_phone_gets_its_seat_back_after_a_restart_and_a_dead_ones_moves_to_the_box(venue, tmp_path):
@@ -146,7 +140,7 @@ def test_a_phone_gets_its_seat_back_after_a_restart_and_a_dead_ones_moves_to_the
         with again.table() as table:
             table.do(CarryOn())
             assert table.table.offers.passed == [4]
-            table.wait(GRACE)
+            table.wait(GRACE + 1)
             assert table.table.offers.passed == [3, 4]
         phone = again.phone(token)
         assert phone.hear(lambda message: message.get("asked"))["names"] == {"3": "Ada"}
@@ -228,7 +222,7 @@ def test_a_new_pin_is_shown_after_the_old_one_is_forgotten(venue, tmp_path):
         ["not json"],
         ['{"type": "hello"}'],
         [b"bytes"],
-        ['{"type": "answer", "turn": 0, "ask": "game/pick"}'] * 200,
+        ['{"type": "answer", "turn": 0, "id": "1"}'] * 200,
     ],
     ids=range(5),
 )
@@ -370,12 +364,11 @@ def test_the_phones_page_is_small():
 def test_a_name_that_is_taken_is_asked_for_again_also_when_two_ask_at_once(venue):
     first, second = venue.phone(), venue.phone()
     for seat, phone in ((3, first), (4, second)):
-        phone.send(type="join", seat=seat, name="Ada")
-        phone.hear(lambda message: message["knocking"])
+        phone.ask(seat, "Ada")
     venue.confirm(), venue.confirm()
     assert first.hear(lambda message: message["seat"])["who"] == "Seat 3: Ada"
-    assert not second.hear(lambda message: "Ada is taken" in message["note"][1])["seat"]
-    assert "ADA is taken" in second.note_after(type="join", seat=4, name="ADA")
+    assert not second.hear(lambda message: "Ada is taken" in message.get("why", ""))["seat"]
+    assert "ADA is taken" in second.ask(4, "ADA")
     assert venue.seated(3, "Ada").last["who"] == "Seat 3: Ada"  # her other phone
 
 

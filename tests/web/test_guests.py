@@ -14,7 +14,7 @@ from device.web import server
 from device.web.host import pin
 from hal.ports import BOX
 from tests.sitting import LETTERS
-from tests.web.venue import Venue, until
+from tests.web.venue import Venue
 
 PRANKSTER = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
 
@@ -27,8 +27,7 @@ def venue(tmp_path):
 
 def knocking(venue, seat, name, address="127.0.0.1"):
     phone = venue.phone(address=address)
-    phone.send(type="join", seat=seat, name=name)
-    phone.hear(lambda message: message["knocking"] or message["note"][1])
+    phone.ask(seat, name)
     return phone
 
 
@@ -36,9 +35,8 @@ def knocking(venue, seat, name, address="127.0.0.1"):
 def test_two_tabs_ask_for_one_seat_under_one_name_and_the_first_closes(venue, answer):
     first, second = knocking(venue, 3, "Ada"), knocking(venue, 3, "Ada")
     first.socket.close()
-    until(lambda: len(venue.cafe.phones._knocks) == 1)
     venue.confirm(answer)
-    assert second.hear(lambda message: not message["knocking"])["seat"] == (3 if answer == "yes" else 0)
+    assert second.hear(lambda message: "knocking" not in message)["seat"] == (3 if answer == "yes" else 0)
     assert "Ada?" not in venue.sitting.text()
 
 
@@ -69,13 +67,13 @@ def test_one_no_answers_all_that_one_address_asks_and_the_wait_grows(venue, in_p
     with venue.table() as table:
         in_play and table.start(LETTERS, 4).until("Letters")
     phones = [knocking(venue, seat, f"Eve {seat}", PRANKSTER) for seat in range(1, 13)]
-    assert sum(phone.last["knocking"] for phone in phones) == (1 if in_play else 12)
+    assert sum("knocking" in phone.last for phone in phones) == (1 if in_play else 12)
     for wait in (20, 40):
         venue.confirm("no")
         with venue.table() as table:
             assert "to Eve" not in table.text()
             table.wait(wait - 3)
-        assert "Wait a little" in knocking(venue, 1, "Eve", PRANKSTER).last["note"][1]
+        assert "Wait a little" in knocking(venue, 1, "Eve", PRANKSTER).last["receipt"]["text"]
         with venue.table() as table:
             table.wait(3)
         assert knocking(venue, 1, "Eve", PRANKSTER).last["knocking"]

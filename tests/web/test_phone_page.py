@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from device.activities.play import start_game
 from device.locale.words import Surface, Words
 from device.web.phone.phones import CallHost
-from device.web.phone.present import page_data
+from device.web.present import page_data
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
@@ -20,6 +20,9 @@ from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Venue, until
 
 WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
+# These tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
+NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
+    .observe(document, {childList: true, subtree: true})"""
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
@@ -37,7 +40,12 @@ def serious_findings(page):
 def join(venue, new_page, seat, name):
     page = new_page(**PHONE)
     page.received = []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: page.received.append(json.loads(text))))
+
+    def note(text):
+        page.received += [json.loads(text)] * (text != "{}")
+
+    page.on("websocket", lambda socket: socket.on("framereceived", note))
+    page.add_init_script(NO_SHIELDS)
     page.goto(venue.url)
     page.get_by_label("Your name").fill(name)
     assert serious_findings(page) == []
@@ -99,8 +107,9 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                     table.players.perform(table.players.motions(move))
             if by_phone:
                 page, view = pages[move.seat], views[move.seat]
-                latest = next(line.turn for line in venue.cafe.phones._lines if line.seat == move.seat)
-                while page.received[-1]["turn"] != latest:
+                phones = venue.cafe.phones
+                latest = list(phones._turns[phones.door.seats[move.seat]].offers)
+                while [offer["turn"] for offer in page.received[-1]["offers"]] != latest:
                     page.wait_for_timeout(5)
                 if move.ask not in audited:
                     audited.add(move.ask)

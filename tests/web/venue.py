@@ -5,14 +5,17 @@ import json
 import threading
 import time
 from contextlib import contextmanager
+from itertools import count
 from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
 from device.system.config import Network
-from device.web.phone.phones import Admit
+from device.web.phone.door import Admit
 from hal.ports import BOX
 from tests.sitting import Sitting
+
+IDS = count()
 
 
 def until(condition):
@@ -100,7 +103,7 @@ class Venue:
 
     def seated(self, seat, name=""):
         phone = self.phone()
-        phone.send(type="join", seat=seat, name=name or f"Guest {seat}")
+        assert phone.ask(seat, name or f"Guest {seat}") == ""
         self.confirm()
         phone.hear(lambda message: message["seat"] == seat)
         return phone
@@ -121,10 +124,21 @@ class Phone:
             self.last = json.loads(self.socket.recv(30))
         return self.last
 
-    def note_after(self, **message):
-        notes = self.last["note"][0]
+    def settled(self, **message):
+        """The receipt."""
+        message = {"id": str(next(IDS))} | message
         self.send(**message)
-        return self.hear(lambda heard: heard["note"][0] > notes)["note"][1]
+        return self.hear(lambda heard: (heard["receipt"] or {}).get("id") == message["id"])["receipt"]
+
+    def ask(self, seat, name):
+        """The refusal, if any."""
+        return self.settled(type="join", seat=seat, name=name)["text"]
+
+    def turn(self, key):
+        return next(offer["turn"] for offer in self.last["offers"] if offer["key"] == key)
+
+    def answer(self, turn, *values):
+        return self.settled(type="answer", turn=turn, values=values)["text"]
 
     def choose(self, action):
-        self.send(type="answer", turn=self.last["turn"], ask=f"box/{action.__name__}")
+        return self.answer(self.turn(f"box/{action.__name__}"))

@@ -1,104 +1,170 @@
-"""Twelve phones against the real service, from another process, over loopback."""
+"""Phones against the real `letterbox serve` and `letterbox run`, from another process, over loopback."""
 
 import asyncio
 import json
 import socket
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing
+from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import aiohttp
 
 from device.catalogue import HOUSE, installed_games
-from device.demo.run import demo_table
 from device.locale.words import typed
 from device.panels.icons import svg_path
 from device.storage.store import Store
 from device.tools.bench import percentile_99
-from device.tools.bench.process import resident_megabytes, service, started
+from device.tools.bench.pages import Data, Page, first_answer, serving
+from device.tools.bench.process import Row, resident_megabytes, service, started
+from device.tools.bench.relay import Relay
 from device.web.cafe import PHONE_FILES
-from device.web.phone.phones import token_digest
-from device.web.phone.present import PHRASES
-from device.web.phone.sockets import MESSAGES_A_SECOND
+from device.web.messages import MESSAGES_A_SECOND
+from device.web.present import PHRASES
 from device.web.server import STATIC
+from firmware.api.moves import Answer
 
-_SEATS = range(1, 13)
+_GAME = "ghost-letters"
 _ICONS_ON_A_PAGE = 45  # a full grid, every hint, and the buttons
+_LOST_PACKETS = 0.1
 
 
 def page_bytes() -> int:
     """The page with its scripts and styles, and the largest icons that one game could show."""
-    paths = {svg_path(card.icon) for card in installed_games().packs("ghost-letters")[HOUSE].cards}
+    paths = {svg_path(card.icon) for card in installed_games().packs(_GAME)[HOUSE].cards}
     icons = sorted(path.stat().st_size for path in paths if path)[-_ICONS_ON_A_PAGE:]
     words = len(json.dumps({name: typed(text) for name, text in PHRASES.items()}))
     return sum((STATIC / name).stat().st_size for name in ("phone.html", *PHONE_FILES)) + words + sum(icons)
 
 
-def _seat_phones(data: Path) -> int:
-    with Store(data, installed_games(), owner=True, pretend=True) as store:
-        players = demo_table(store, "mock", 12, Random(0))
-        players.start("ghost-letters", 12, ())
-        for talking in (True, False, True):  # to the second round's talk
-            players.play_on(until=lambda: players.table.offers.view(0).timed == talking)  # noqa: B023
-        store.settings.set("phones", {seat: token_digest(str(seat)) for seat in _SEATS})
-        store.settings.set("roster", {seat: f"Guest {seat}" for seat in _SEATS})
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port: int = probe.getsockname()[1]
-    (data / "config.toml").write_text(f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n')
-    return port
+@asynccontextmanager
+async def _pages(port: int, tokens: list[str]) -> AsyncIterator[list[Page]]:
+    async with aiohttp.ClientSession() as session:
+        pages = [Page(session, port, token, box=token == "box") for token in tokens]
+        try:
+            await asyncio.gather(*(page.hear() for page in pages))
+            yield pages
+        finally:
+            await asyncio.gather(*(page.close() for page in pages))
 
 
-async def _flood(session: aiohttp.ClientSession, url: str, requests: int) -> None:
-    for _ in range(requests):
-        async with session.get(f"{url}/metrics") as response:
+async def _seat(port: int, players: int) -> tuple[list[str], int]:
+    """Guests come one by one. Returns their tokens, and the actions that it took on the table's page."""
+    actions = 0
+    async with _pages(port, ["box", *[""] * players]) as (box, *phones):
+        for seat, phone in enumerate(phones, 1):
+            await phone.send(type="join", seat=seat, name=f"Guest {seat}")
+            if not phone.state["seat"]:
+                actions += await box.answer("box/OpenDoor")
+                await phone.until(lambda state: state["seat"])
+        await box.answer("box/ToMenu", f"game {_GAME}", str(players), f"untagged:{HOUSE}")
+        return [phone.token for phone in phones], actions
+
+
+async def _play_to(port: int, tokens: list[str], key: str) -> None:
+    while True:
+        async with _pages(port, [*tokens, "box"]) as pages:
+            if any(page.turn_of(key) for page in pages):
+                return
+            for page in pages:
+                asked = page.state["offers"][0]
+                if page.state.get("asked", asked.get("place") == "ask") and not asked.get("optional"):
+                    await page.send(type="answer", turn=asked["turn"], values=first_answer(asked))
+        await asyncio.sleep(len(tokens) / 30)  # within the limit on requests
+
+
+async def _flood(session: aiohttp.ClientSession, port: int) -> None:
+    while True:
+        async with session.get(f"http://127.0.0.1:{port}/metrics") as response:
             await response.read()
 
 
-async def _moves(port: int, moves: int, flooded: bool) -> list[float]:
-    """The speaker passes the radio on and takes that back, in turn. Each changes what every phone shows."""
-    url = f"http://127.0.0.1:{port}"
-    async with aiohttp.ClientSession(headers={"Origin": url}) as session:
-        phones = [await session.ws_connect(f"{url}/socket") for _ in _SEATS]
-        for seat, phone in zip(_SEATS, phones, strict=True):
-            await phone.send_json({"type": "hello", "token": str(seat)})
+def _has_moved_on(waiting: list[int], state: Data) -> bool:
+    return bool(state["view"]["waiting"] != waiting)
 
-        async def all_hear() -> list[Any]:
-            return [
-                json.loads(text) for text in await asyncio.gather(*(phone.receive_str(timeout=5) for phone in phones))
-            ]
 
-        states = await all_hear()
-
-        async def answer(at: int, ask: str, *values: str) -> float:
-            start = time.perf_counter()
-            await phones[at].send_json({"type": "answer", "turn": states[at]["turn"], "ask": ask, "values": values})
-            states[:] = await all_hear()
-            return time.perf_counter() - start
-
-        if not states[0]["view"]["waiting"]:
-            await answer(0, "box/CarryOn", "on")
-        floods = [asyncio.create_task(_flood(session, url, 40 * moves)) for _ in range(20 * flooded)]
-        latencies = []
-        for _ in range(moves // 2):
-            speaker = states[0]["view"]["waiting"][0] - 1
-            latencies += [await answer(speaker, "game/radio-pass"), await answer(speaker, "box/Undo")]
+async def _moves(port: int, tokens: list[str], moves: int, flooded: bool) -> list[float]:
+    """The speaker passes the radio on and takes that back, in turn. Each changes what every page shows."""
+    async with _pages(port, tokens) as pages, aiohttp.ClientSession() as session:
+        if pages[0].turn_of("box/CarryOn"):
+            await pages[0].answer("box/CarryOn", "on")
+        await asyncio.gather(*(page.until(lambda state: state["view"]["waiting"]) for page in pages))
+        speaker, latencies = pages[pages[0].state["view"]["waiting"][0] - 1], []
+        floods = [asyncio.create_task(_flood(session, port)) for _ in range(20 * flooded)]
+        for key in ("game/radio-pass", "box/Undo") * (moves // 2):
+            waiting, start = speaker.state["view"]["waiting"], time.perf_counter()
+            await speaker.post(type="answer", turn=speaker.turn_of(key))
+            await asyncio.gather(*(page.until(partial(_has_moved_on, waiting)) for page in pages))
+            latencies.append(time.perf_counter() - start)
             await asyncio.sleep(2 / MESSAGES_A_SECOND)
         for flood in floods:
             flood.cancel()
-        await asyncio.gather(*floods, *(phone.close() for phone in phones), return_exceptions=True)
+        await asyncio.gather(*floods, return_exceptions=True)
         return latencies
 
 
-def figures(scale: float) -> Iterator[tuple[object, ...]]:
+async def _change_votes(port: int, token: str, answers: int) -> tuple[list[str], int]:
+    """Returns the votes that were acknowledged, and the connections that it took."""
+    rng, acknowledged = Random(0), []
+    with closing(Relay(port)) as relay:
+        relay.breaks = lambda: rng.random() < _LOST_PACKETS
+        async with _pages(relay.port, [token]) as (phone,):
+            for number in range(answers):
+                if await phone.answer("game/vote", vote := str(number % 3 + 1)):
+                    acknowledged.append(vote)
+                await asyncio.sleep(0.5 / MESSAGES_A_SECOND)
+            return acknowledged, phone.connections
+
+
+def dropping_link(answers: int) -> tuple[int, int, int]:
+    """One seat changes its vote again and again. Returns how many answers were lost and doubled, and the drops."""
+    with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as (_, port):
+        tokens, _ = asyncio.run(_seat(port, 4))
+        asyncio.run(_play_to(port, tokens, "game/vote"))
+        acknowledged, connections = asyncio.run(_change_votes(port, asyncio.run(_a_voter(port, tokens)), answers))
+        with Store(Path(scratch), installed_games()) as store:
+            entry = store.journal.in_play()
+    assert entry is not None
+    stored = [move.values[0] for move in entry.moves if isinstance(move, Answer) and move.ask == "vote"]
+    kept = sum(block.size for block in SequenceMatcher(None, acknowledged, stored, False).get_matching_blocks())
+    return answers - kept, len(stored) - kept, connections - 1
+
+
+async def _a_voter(port: int, tokens: list[str]) -> str:
+    async with _pages(port, tokens) as phones:
+        return next(phone.token for phone in phones if phone.turn_of("game/vote"))
+
+
+def _latencies(command: str, port: int, tokens: list[str], moves: int) -> Iterator[Row]:
+    for flooded, label, reach in ((False, "", "50 ms"), (True, ", during a flood of requests", "100 ms")):
+        latency = percentile_99(asyncio.run(_moves(port, tokens, moves, flooded)))
+        yield f"`{command}`: a move reaches 12 phones{label}, 99th percentile", f"{latency * 1e3:.0f} ms", reach
+
+
+def figures(scale: float) -> Iterator[Row]:
+    moves, answers = max(20, int(300 * scale)), int(1000 * scale)
+    with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as (_, port):
+        yield "actions on `/box`, from `serve` to four seated phones", asyncio.run(_seat(port, 4))[1], 2
     with tempfile.TemporaryDirectory() as scratch:
-        port, moves = _seat_phones(Path(scratch)), max(20, int(300 * scale))
-        with started(*service(Path(scratch)), pods=0) as (pid, _):
+        with serving(data := Path(scratch)) as (_, port):
+            tokens, _ = asyncio.run(_seat(port, 12))
+            asyncio.run(_play_to(port, tokens, "game/radio-pass"))
+            yield from _latencies("serve", port, [*tokens, "box"], moves)
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        (data / "config.toml").write_text(f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n', "utf-8")
+        with started(*service(data), pods=0) as (pid, _):
             time.sleep(1.5)
-            for flooded, label in ((False, ""), (True, ", during a flood of requests")):
-                latency = percentile_99(asyncio.run(_moves(port, moves, flooded)))
-                yield f"a move reaches 12 phones{label}, 99th percentile", f"{latency * 1e3:.0f} ms", "100 ms"
-            yield "resident memory with 12 phones", f"{resident_megabytes(pid):.0f} MB", "90 MB"
+            yield from _latencies("run", port, tokens, moves)
+            yield "`run`: resident memory with 12 phones", f"{resident_megabytes(pid):.0f} MB", "90 MB"
+    lost, doubled, drops = dropping_link(answers)
+    yield (
+        f"{answers:,} answers over a link that keeps dropping",
+        f"{lost} lost, {doubled} doubled, in {drops} drops",
+        "none",
+    )
     yield "the phone's page, with a game's icons", f"{page_bytes() / 1e3:.0f} KB", "150 KB"

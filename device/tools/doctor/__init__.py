@@ -2,19 +2,24 @@
 
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from device.storage.database import lock_table
-from device.system import backends
+from device.system import backends, readers
 from device.system.config import Config
 from device.tools.doctor.finding import Finding, ill
+from device.tools.doctor.readers import check_other_reader
 from device.tools.doctor.system import System, check_disk, check_power, check_sound, check_system, model_system
 from hal.ports import Clock, HardwareError
 
 if TYPE_CHECKING:
     from hal.pi import Board
+
+
+def _has_other_reader(config: Config) -> bool:
+    return config.reader.kind not in ("", "rc522")
 
 
 def diagnose(
@@ -39,7 +44,9 @@ def diagnose(
 
     checks = {
         "system": check_system(system, config),
-        "reader": chips.check_reader(board, config, clock),
+        "reader": check_other_reader(config.reader.kind, system.root)
+        if _has_other_reader(config)
+        else chips.check_reader(board, config, clock),
         "screens": screens(),
         "buttons": buttons(),
         "sound": check_sound(system, config),
@@ -66,19 +73,34 @@ def examine(
     if hal == "twin":
         yield from _examine_twin(config, data, parts, pods, walking, tell)
         return
-    backends.need_pi("To see the checks on models of the chips, run: letterbox doctor --hal twin")
+    if _has_other_reader(config) and not (backends.pi_model() and set(parts) - {"reader", "disk"}):
+        yield from _examine_computer(config, data, parts)
+        return
+    backends.need_pi("To check a USB reader, give --reader. To see the checks on models of the chips, give --hal twin.")
     lock = lock_table(data)  # a running table owns the buses
     backends.need_libraries("pi")
     from device.tools.doctor.walk import walk
     from hal.pi.board import PiBoard
-    from hal.pi.runner import RealClock
+    from hal.runner import RealClock
 
     yield from diagnose(System(), PiBoard(config), RealClock(), config, data, parts, pods)
     if walking:
-        with closing(backends.open_real(config)) as hardware:
+        other = readers.opener(config.reader.kind, config, must_answer=False) if _has_other_reader(config) else None
+        with closing(backends.open_real(config, other)) as hardware:
             yield from walk(hardware, tell)
     if lock:
         lock.close()
+
+
+def _examine_computer(config: Config, data: Path, parts: Collection[str]) -> Iterator[Finding]:
+    """One with no box has only these two parts."""
+    if not {"reader", "disk"} & set(parts):
+        backends.need_pi("Only its reader and its disk can be checked.")
+    if "reader" in parts:
+        with closing(lock_table(data) or ExitStack()):  # a running table owns the reader
+            yield from check_other_reader(config.reader.kind, System().root)
+    if "disk" in parts:
+        yield from check_disk(System(), data)
 
 
 def _examine_twin(

@@ -7,7 +7,7 @@ from device.panels.screens import Frame, Sheet
 from device.sound import cues
 from device.tools.doctor.finding import Finding, ill, well
 from hal.frames import BLANK
-from hal.ports import BOX, BUTTONS, ButtonMoved, Event, Hardware, Light, PanelChanged, TagSeen
+from hal.ports import BOX, BUTTONS, ButtonMoved, Event, Hardware, Light, PanelChanged, TagSeen, TagTyped
 from hal.twin import TwinHardware
 
 PATIENCE = 15.0
@@ -47,7 +47,11 @@ def walk(
         until = hardware.now() + PATIENCE
         while hardware.now() < until:
             event = hardware.wait(0.2)
-            if isinstance(event, TagSeen) if wanted == "card" else isinstance(event, ButtonMoved) and event.down:
+            if (
+                isinstance(event, TagSeen | TagTyped)
+                if wanted == "card"
+                else isinstance(event, ButtonMoved) and event.down
+            ):
                 return event
         return None
 
@@ -78,8 +82,5 @@ def walk(
         hardware.show(panel, BLANK)
     tag = ask(BOX, "Drop a tagged card in the slot.", "card")
     fix = "Keep metal away from the antenna, move it closer to the chute, or raise reader.gain."
-    yield (
-        well("card", f"read {tag.uid.hex().upper()}.")
-        if isinstance(tag, TagSeen)
-        else ill("card", "none was read.", fix)
-    )
+    seen = tag.uid.hex().upper() if isinstance(tag, TagSeen) else tag.line if isinstance(tag, TagTyped) else ""
+    yield well("card", f"read {seen}.") if seen else ill("card", "none was read.", fix)

@@ -95,11 +95,15 @@ class HostPages:
 
         return polite
 
+    def is_signed_in(self, request: web.Request) -> bool:
+        return self._pin.is_signed_in(request.cookies.get(COOKIE, ""))
+
+    def sign_in_page(self, then: str = "/host", message: str = "", status: int = 401) -> web.Response:
+        return self._page("sign-in.html", status, then=then, message=message, locked=bool(self._pin.wait()))
+
     def _behind_pin(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            if not self._pin.is_signed_in(request.cookies.get(COOKIE, "")):
-                return self._page("sign-in.html", 401, locked=bool(self._pin.wait()))
-            return await handler(request)
+            return await handler(request) if self.is_signed_in(request) else self.sign_in_page()
 
         return self._politely(guarded)
 
@@ -119,23 +123,24 @@ class HostPages:
 
     async def _sign_in(self, request: web.Request) -> web.StreamResponse:
         form = await read_form(request, 1024)
+        then = "/box" if form.get("then") == "/box" else "/host"
         if token := self._pin.sign_in(str(form.get("pin", "")), str(form.get("code", ""))):
-            home = web.HTTPSeeOther("/host")
-            home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, path="/host", httponly=True, samesite="Strict")
+            home = web.HTTPSeeOther(then)
+            home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, httponly=True, samesite="Strict")
             raise home
         wait = self._pin.wait()
         message = f"Too many wrong tries. Wait {wait} seconds." if wait else "That is not the PIN."
-        return self._page("sign-in.html", 429 if wait else 401, message=message, locked=bool(wait))
+        return self.sign_in_page(then, message, 429 if wait else 401)
 
     async def _sign_out(self, request: web.Request) -> str:
         self._pin.sign_out(request.cookies[COOKIE])
         return ""
 
     def _now(self) -> dict[str, Any]:
-        front, status = self._front, self._front.status()
+        front, status, phones = self._front, self._front.status(), self._phones
         return {
             "now": status,
-            "phones": [(seat, who(seat), seat in status.phones) for seat in sorted(self._phones.seats)],
+            "phones": [(seat, who(seat), phones.presence.alive(seat)) for seat in sorted(phones.door.seats)],
             "calls": [(seat and who(seat), int((front.now() - at) // 60)) for seat, at in self._phones.calls.items()],
             "tapped": self._host.tapped(),
         }
@@ -178,7 +183,7 @@ class HostPages:
     def _command(self, form: Form) -> str:
         match form.get("do"):
             case "answered":
-                self._phones.calls.clear()
+                self._phones.answer_calls()
             case "pause" | "resume" as command:
                 self._host.pause(command == "pause")
             case "reset":

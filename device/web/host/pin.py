@@ -62,8 +62,14 @@ class Pin(Extra):
         return Offer(TABLE, see, self._seen)
 
     def _seen(self, intent: Intent) -> None:
-        self._unseen = ""
-        self._front.remember("pin", self._kept)
+        self.hand_over()
+
+    def hand_over(self) -> str:
+        """The PIN, if the owner has yet to see it."""
+        unseen, self._unseen = self._unseen, ""
+        if unseen:
+            self._front.remember("pin", self._kept)
+        return unseen
 
     def entries(self, viewer: int) -> Sequence[Entry]:
         """While wrong PINs keep the page locked, whoever stands at the box can still have a few tries."""

@@ -1,8 +1,7 @@
-"""Who holds which seat by phone, and what each phone is sent. Runs on the table's thread."""
+"""What each phone is sent, and what it may do. Runs on the table's thread."""
 
-import hashlib
 import secrets
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,24 +9,22 @@ from typing import Any
 import msgspec
 
 from device.core.activity import Extra
-from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
-from device.front.seats import MOVED_ON, Front, Status
+from device.core.roster import ALL_SEATS
+from device.front.seats import Front, Status
 from device.panels.menus import Entry
 from device.panels.offer import Intent, Offer
-from device.web.phone.present import prompt_data, view_data
+from device.web.messages import Receipt, Reply
+from device.web.phone.door import Door, token_digest
+from device.web.phone.presence import Presence
+from device.web.present import prompt_data, view_data
+from device.web.turns import Turns
 from firmware.api.moves import TABLE, Refusal
-from firmware.api.packs import tidy
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
 from firmware.api.text import BLANK, Numbered, Text, Verbatim, listed, msg, who
 
-GRACE = 45.0  # a silent phone keeps its seat's prompts this long; then they move to the box
-ASK_FOR = 60.0
-ASK_AGAIN_AFTER = 20.0  # after a no, or after walking away from a request
-LONGEST_PAUSE = 600.0
-
-
-class Admit(Action, frozen=True):
-    granted: bool = False
+ON_THE_WAY = 120.0  # how long a phone says so
+_CALLED, _COMING = msg("The host has been called."), msg("The host is on the way.")
+_MOST_UNTOLD = 64
 
 
 class SeeCode(Action, frozen=True):
@@ -46,185 +43,139 @@ class LeaveSeat(Action, frozen=True):
     seat: int
 
 
+class UseTheBox(Action, frozen=True):
+    seat: int = 0
+
+
 @dataclass(eq=False)
 class Line:
     """One open socket."""
 
     post: Callable[[str], None]
     address: str
-    seat: int = 0
-    token: str = ""  # newly granted; sent on this line alone
-    note: Text = BLANK
-    notes: int = 0
-    asked: Prompt | None = None
-    turn: int = 0  # counts the seat's questions and answers, so that a late or doubled answer lands on no new question
-
-
-@dataclass(frozen=True)
-class Knock:
-    line: Line
-    seat: int
-    name: str
-    until: float
-
-
-def token_digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+    key: str = ""
+    token: str = ""  # newly made; sent on this line alone
+    receipt: Receipt | None = None
 
 
 class Phones(Extra):
     def __init__(self, front: Front, address: Callable[[], str]) -> None:
+        self.door = Door(front, self._tell)
+        self.presence = Presence(front)
+        self.calls: dict[int, float] = {}  # who has called the host, and when
         self._front = front
         self._address = address
-        self.seats = front.recall("phones", dict[int, str], {})  # the digests of their tokens
-        self.calls: dict[int, float] = {}  # who has called the host, and when
         self._lines: list[Line] = []
-        self._knocks: list[Knock] = []
-        self._refused: dict[str, float] = {}
-        self._noes: Counter[str] = Counter()
-        self._heard = dict.fromkeys(self.seats, front.now())
+        self._turns: defaultdict[str, Turns] = defaultdict(lambda: Turns(front))
+        self._why: dict[str, Text] = {}  # by key, for a phone that may be asleep
+        self._answered: dict[int, float] = {}
 
     def attach(self) -> None:
         self._front.join(self, self._push)
         self._settle()
 
-    def open(self, line: Line, token: str) -> None:
-        self._lines.append(line)
-        line.seat = next((n for n, held in self.seats.items() if secrets.compare_digest(held, token_digest(token))), 0)
-        self._settle()
-        self._send(line, self._front.status())
+    def seat_of(self, line: Line) -> int:
+        return self.door.seat_of(line.key)
 
-    def is_knocking(self, line: Line) -> bool:
-        return any(knock.line is line for knock in self._knocks)
+    @property
+    def here(self) -> set[int]:
+        keys = {line.key for line in self._lines}
+        return {seat for seat, key in self.door.seats.items() if key in keys}
+
+    def open(self, line: Line, token: str) -> None:
+        line.key = token_digest(token)
+        self._lines.append(line)
+        if self.seat_of(line):
+            self._settle(changed=True)
+        else:
+            self._send(line, self._front.status())
 
     def close(self, line: Line) -> None:
         if line in self._lines:
             self._lines.remove(line)
-        if self.is_knocking(line):
-            self._knocks = [knock for knock in self._knocks if knock.line is not line]
-            self._refused[line.address] = self._front.now() + ASK_AGAIN_AFTER  # or it could pester the box
-            self._front.refresh()
+            self._settle(changed=bool(self.seat_of(line)))
 
-    def knock(self, line: Line, seat: int, name: str) -> None:
-        now, name = self._front.now(), tidy(name)
-        self._refused = {address: until for address, until in self._refused.items() if until > now}
-        if self.is_knocking(line):
-            return
-        try:
-            if line.seat or seat not in ALL_SEATS:
-                raise Refusal(msg("That seat cannot be taken."))
-            if not name:
-                raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
-            self._front.check_names({seat: name})
-            asking = sum(knock.line.address == line.address for knock in self._knocks)
-            if line.address in self._refused or asking >= (1 if self._front.status().in_play else len(ALL_SEATS)):
-                raise Refusal(msg("Wait a little before you ask again."))
-        except Refusal as refusal:
-            self._note(line, refusal.reason)
-            return
-        self._knocks.append(Knock(line, seat, name, now + ASK_FOR))
-        self._front.interrupt()
+    def knock(self, line: Line, id: str, seat: int, name: str) -> None:
+        """The token is given at once, so that a yes reaches a phone that has locked meanwhile."""
+        line.receipt = Receipt(id, True, BLANK)
+        if not (self.seat_of(line) or self.door.knock_of(line.key)):
+            token = secrets.token_urlsafe(32)
+            try:
+                self.door.knock(token_digest(token), line.address, seat, name)
+                line.key, line.token = token_digest(token), token
+            except Refusal as refusal:
+                line.receipt = Receipt(id, False, refusal.reason)
+        if line.receipt.taken and self.door.knock_of(line.key):
+            self._front.interrupt()
+        self._settle(changed=True)
 
-    def answer(self, line: Line, turn: int, key: str, values: tuple[str, ...]) -> None:
+    def withdraw(self, line: Line, id: str) -> None:
+        line.receipt = Receipt(id, True, BLANK)
+        self.door.withdraw(line.key)
+        self._front.refresh()
+
+    def answer(self, line: Line, reply: Reply) -> None:
         """The seat comes from the token, never from the message."""
-        if not line.seat or turn != line.turn:
-            self._note(line, MOVED_ON if line.seat else msg("Take a seat first."))
-            return
-        line.turn += 1  # before the phone hears of the move, and even if the same question comes again
-        if refusal := self._front.answer(line.seat, key, values):
-            line.turn = turn
-            self._note(line, refusal)
+        with self._front.at_once():
+            turns = self._turns[line.key] if self.seat_of(line) else None
+            line.receipt = turns.take(reply) if turns else Receipt(reply.id, False, msg("Take a seat first."))
+
+    def _tell(self, key: str, why: Text) -> None:
+        self._turns.pop(key, None)
+        self._why = dict([*self._why.items(), (key, why)][-_MOST_UNTOLD:])
 
     def part(self) -> None:
         """Every token dies."""
         self.calls.clear()
-        self._noes.clear()
-        if self.seats:
-            self.seats.clear()
-            self._save()
-
-    def _save(self) -> None:
-        self._front.remember("phones", dict(self.seats))
-        for line in self._lines:
-            if line.seat not in self.seats:
-                line.seat, line.token = 0, ""
+        self._answered.clear()
+        self.door.forgive()
+        self.door.free(list(self.door.seats), msg("The table has freed every seat."))
         self._settle()
 
-    def _settle(self) -> None:
-        now = self._front.now()
-        self._heard.update((line.seat, now) for line in self._lines)
-        self._front.set_phones({seat for seat in self.seats if now - self._heard[seat] < GRACE})
+    def answer_calls(self) -> None:
+        if TABLE in self.calls:
+            self._front.announce(msg("The host"), _COMING)
+        self._answered |= dict.fromkeys(self.calls, self._front.now() + ON_THE_WAY)
+        self.calls.clear()
+        self._front.refresh()
+
+    def _settle(self, *, changed: bool = False) -> None:
+        if self._front.set_phones(self.presence.keeping(self.door.seats, self.here)) or changed:
+            self._front.refresh()
 
     def tick(self, now: float) -> None:
-        self._settle()
-        for knock in [knock for knock in self._knocks if knock.until < now]:
-            self._refused[knock.line.address] = now + ASK_AGAIN_AFTER
-            self._turn_away(knock, msg("Nobody confirmed it on the box. Try again in a moment."))
-            self._front.refresh()
+        before, self._answered = self._answered, {seat: until for seat, until in self._answered.items() if until > now}
+        self._settle(changed=self.door.lapse(now) or before != self._answered)
 
     def greet(self) -> None:
         """Tell whose phones will get secrets, and invite those who have no screen."""
-        status = self._front.status()
-        if seated := [Numbered(seat, who(seat)) for seat in sorted(self.seats) if seat in status.seats]:
+        status, self.door.open_until = self._front.status(), 0
+        if seated := [Numbered(seat, who(seat)) for seat in sorted(self.door.seats) if seat in status.seats]:
             self._front.announce(msg("On phones"), msg("Seats with phones: {players}", players=listed(seated)))
-        if status.passed:
+        if status.passed and self._front.kit.screen:
             self._front.post(self.poster())
 
     def interruption(self) -> Offer | None:
-        """The cursor starts on no, so that a press meant for the game gives no seat away."""
-        if not self._knocks:
-            return None
-        knock, status = self._knocks[0], self._front.status()
-        in_use = knock.seat in self.seats or (status.in_play and knock.seat in status.seats)
-        yes = msg("Yes, with its secrets") if in_use else msg("Yes")
-        choices = (Choice("no", msg("No"), "xmark"), Choice("yes", yes, "mobile-screen", action=Admit(True)))
-        text = msg("Seat {number} to {name}?", number=knock.seat, name=Verbatim(knock.name))
-        return Offer(TABLE, ChooseOne(Admit(), text, choices=choices), self._decide)
-
-    def _turn_away(self, knock: Knock, why: Text) -> None:
-        self._knocks.remove(knock)
-        self._note(knock.line, why)
-
-    def _say_no(self, address: str, why: Text) -> None:
-        """One no answers all that an address has asked, and each makes it wait longer."""
-        self._refused[address] = self._front.now() + min(LONGEST_PAUSE, ASK_AGAIN_AFTER * 2 ** self._noes[address])
-        self._noes[address] = min(10, self._noes[address] + 1)
-        for knock in [knock for knock in self._knocks if knock.line.address == address]:
-            self._turn_away(knock, why)
-
-    def _decide(self, intent: Intent) -> None:
-        """About whoever is first now. A request that went away may have left its twin's question on the screen."""
-        if not self._knocks:
-            return
-        knock = self._knocks[0]
-        if intent != Admit(True):
-            self._say_no(knock.line.address, msg("The table said no."))
-            return
-        try:
-            self._front.rename({knock.seat: knock.name})
-        except Refusal as refusal:  # someone has taken the name meanwhile
-            self._turn_away(knock, refusal.reason)
-            return
-        self._knocks.remove(knock)
-        self._noes.pop(knock.line.address, None)
-        for rival in [other for other in self._knocks if other.seat == knock.seat]:  # so a yes is never taken twice
-            self._turn_away(rival, msg("Someone else got that seat."))
-        for line in self._lines:
-            if line.seat == knock.seat:
-                line.seat, line.token = 0, ""
-                self._note(line, msg("The table gave your seat to another phone."))
-        knock.line.seat, knock.line.token = knock.seat, secrets.token_urlsafe(32)
-        self.seats[knock.seat] = token_digest(knock.line.token)
-        self._save()
+        return self.door.question(self.door.knocks[0]) if self.door.knocks else None
 
     def entries(self, viewer: int) -> Sequence[Entry]:
-        prompts = [Read(CallHost(viewer), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES)]
-        if viewer == TABLE:
+        prompts: list[Prompt] = [
+            Read(CallHost(viewer), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES)
+        ]
+        if viewer != TABLE:
+            leave = Read(LeaveSeat(viewer), msg("Give up this phone's seat?"), msg("Leave the seat"), ok=YES)
+            prompts += [leave] * (viewer in self.door.seats)
+            return [Offer(viewer, prompt, self._take) for prompt in prompts]
+        if self._front.kit.screen:
             prompts.insert(0, Read(SeeCode(), label=msg("Join by phone"), aside=True, pages=(self.poster(),)))
-            if self.seats:
-                prompts.append(Read(FreeSeats(), msg("Send every phone away?"), msg("Free the seats"), ok=YES))
-        elif viewer in self.seats:
-            prompts.append(Read(LeaveSeat(viewer), msg("Give up this phone's seat?"), msg("Leave the seat"), ok=YES))
+        status = self._front.status()
+        if away := sorted(status.phones.intersection(status.seats) - self.here - set(status.pods)):
+            choices = tuple(Choice(str(seat), who(seat), "user", action=UseTheBox(seat)) for seat in away)
+            prompts.append(
+                ChooseOne(UseTheBox(), msg("Who uses the box instead?"), msg("A phone is dead"), choices=choices)
+            )
+        if self.door.seats:
+            prompts.append(Read(FreeSeats(), msg("Send every phone away?"), msg("Free the seats"), ok=YES))
         return [Offer(viewer, prompt, self._take) for prompt in prompts]
 
     def poster(self) -> Page:
@@ -238,50 +189,58 @@ class Phones(Extra):
         match intent:
             case CallHost(seat):
                 self.calls.setdefault(seat, self._front.now())
-                self._front.announce(msg("The host"), msg("The host has been called."))
+                self._front.announce(msg("The host"), _CALLED)
             case FreeSeats():
                 self.part() if in_play else self._front.free_the_seats()
-            case LeaveSeat(seat) if self.seats.pop(seat, None):
+            case LeaveSeat(seat):
                 self._front.rename({} if in_play else {seat: ""})
-                self._save()
-
-    def _note(self, line: Line, note: Text) -> None:
-        line.note, line.notes = note, line.notes + 1
-        self._send(line, self._front.status())
+                self.door.free([seat], msg("You have left your seat."))
+            case UseTheBox(seat):
+                self.presence.on_the_box.add(seat)
+                self._front.announce(msg("Players"), msg("{seat} now uses the box.", seat=who(seat)))
+        self._settle()
 
     def _push(self) -> None:
-        if self._lines:
-            status = self._front.status()
-            for line in self._lines:
-                self._send(line, status)
+        """A phone that is away has its offers renewed too, so that its late answer fits no later question."""
+        for seat, key in self.door.seats.items():
+            self._turns[key].renew((offer, self._front.face(offer)) for offer in self._front.offers(seat))
+        status = self._front.status()
+        for line in self._lines:
+            self._send(line, status)
 
     def _send(self, line: Line, status: Status) -> None:
-        front, words = self._front, self._front.words()
+        words, seat, knock = self._front.words(), self.seat_of(line), self.door.knock_of(line.key)
         message: dict[str, Any] = {
             "box": status.box,
             "game": words(status.title),
             "names": dict(status.names),
-            "knocking": self.is_knocking(line),
-            "seat": line.seat,
-            "note": (line.notes, words(line.note)),
+            "seat": seat,
+            "token": line.token if seat or knock else "",
+            "receipt": line.receipt and line.receipt.data(words),
         }
-        if line.seat:
-            view, name = front.view(line.seat), dict(status.names).get(line.seat)
-            line.turn += view.ask != line.asked
-            line.asked = view.ask
-            named = msg("Seat {number}: {name}", number=line.seat, name=who(line.seat))
-            message |= {
-                "who": words(named if name else who(line.seat)),
-                "token": line.token,
-                "turn": line.turn,
-                "sitting": status.sitting,
-                "view": view_data(view, line.seat, words),
-                "asked": view.ask is not None,
-                "offers": [prompt_data(prompt, words) for prompt in front.prompts(line.seat)],
-                "teach": status.teach,
-                "dark": status.dark,
-            }
+        if seat:
+            message |= self._at_the_table(line, seat, status)
+        elif knock:
+            held = msg("Seat {number} is taken. The table can still give it to you.", number=knock.seat)
+            asked = msg("Now say yes on the box, to confirm that seat {number} is yours.", number=knock.seat)
+            message["knocking"] = words(held if knock.seat in self.door.seats else asked)
         else:
             seats = status.seats if status.in_play else ALL_SEATS
             message["seats"] = [words(msg("Seat {number}", number=seat)) for seat in seats]
+            message["why"] = words(self._why.get(line.key, BLANK))
         line.post(msgspec.json.encode(message).decode())
+
+    def _at_the_table(self, line: Line, seat: int, status: Status) -> dict[str, Any]:
+        view, words = self._front.view(seat), self._front.words()
+        named = msg("Seat {number}: {name}", number=seat, name=who(seat))
+        offers = self._turns[line.key].offers
+        return {
+            "who": words(named if seat in dict(status.names) else who(seat)),
+            "host": words(_CALLED if seat in self.calls else _COMING if seat in self._answered else BLANK),
+            "sitting": status.sitting,
+            "view": view_data(view, seat, words),
+            "asked": view.ask is not None,
+            "offers": [prompt_data(offer.prompt, words) | {"turn": turn} for turn, offer in offers.items()],
+            "teach": status.teach,
+            "dark": status.dark,
+        }

@@ -1,5 +1,8 @@
 // Building pages from data. Text only ever becomes text nodes, never markup.
 
+export const $ = (id) => document.getElementById(id);
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 export function el(tag, props = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const node = document.createElement(name);
@@ -21,7 +24,7 @@ export function icon(name) {
 // Rebuilds a node only when its data has changed, so that focus and clicks survive.
 export function fill(node, data, build) {
   const key = JSON.stringify(data);
-  if (node.filledWith === key) return false;
+  if ("filledWith" in node && node.filledWith === key) return false;
   node.filledWith = key;
   node.replaceChildren(...[build()].flat(Infinity).filter(Boolean));
   return true;
@@ -36,22 +39,4 @@ export function board(rows) {
   const piece = ({ label, icon: picture, marks, said, style = "card" }) =>
     el(`li.piece.${style}`, {}, style === "back" ? el("span.unseen", {}, label) : face(label, picture, marks, said));
   return rows.map((row) => [el("h3", {}, row.title), el("ul.pieces", {}, row.pieces.map(piece))]);
-}
-
-// A socket that comes back by itself, at once when the page wakes.
-export function connect({ opened, received, lost }) {
-  let socket;
-  const open = () => {
-    if (socket && socket.readyState <= WebSocket.OPEN) return;
-    socket = new WebSocket(`ws://${location.host}/socket`);
-    socket.onopen = opened;
-    socket.onmessage = (event) => received(JSON.parse(event.data));
-    socket.onclose = () => {
-      lost();
-      setTimeout(open, 1000);
-    };
-  };
-  document.addEventListener("visibilitychange", open);
-  open();
-  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 }

@@ -1,12 +1,11 @@
 // The virtual table: seats round the box, and the cards in people's hands.
-import { board, connect, el, face, fill } from "./dom.js";
+import { $, board, el, face, fill } from "./dom.js";
 import { Panel } from "./sim-panel.js";
 import { refuse, setUp } from "./sim-setup.js";
-import { Speaker } from "./sim-sound.js";
+import { Speaker } from "./speaker.js";
 
-const $ = (id) => document.getElementById(id);
 const KEYS = { ArrowLeft: "prev", ArrowUp: "prev", ArrowRight: "next", ArrowDown: "next", Enter: "ok", Escape: "back", Backspace: "back", Shift: "peek" };
-const speaker = new Speaker($("caption"), () => $("sound").checked);
+const speaker = new Speaker("/sound", $("caption"), () => $("sound").checked);
 const seats = new Map();
 let keyed, wanted, greeted;
 
@@ -141,4 +140,22 @@ function show(table) {
   const advice = coach(table);
   if ($("coach").textContent !== advice) $("coach").textContent = advice;
   speaker.hear(table.sounds);
+}
+
+// A socket that comes back by itself, at once when the page wakes.
+function connect({ opened, received, lost }) {
+  let socket;
+  const open = () => {
+    if (socket && socket.readyState <= WebSocket.OPEN) return;
+    socket = new WebSocket(`ws://${location.host}/socket`);
+    socket.onopen = opened;
+    socket.onmessage = (event) => received(JSON.parse(event.data));
+    socket.onclose = () => {
+      lost();
+      setTimeout(open, 1000);
+    };
+  };
+  document.addEventListener("visibilitychange", open);
+  open();
+  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 }

@@ -28,5 +28,5 @@ GAME = Game(
         story=epilogue.story,
     ),
     DemoPlayer(demo.decide, demo.hand),
-    cards.KIT,
+    cards=cards.KIT,
 )

@@ -26,5 +26,5 @@ GAME = Game(
         story=closing.story,
     ),
     DemoPlayer(demo.decide, demo.hand),
-    cards.KIT,
+    cards=cards.KIT,
 )

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from device.locale.words import Words
-from device.panels.offer import key_of, label_of
+from device.panels.offer import Offer, key_of, label_of
 from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, Row, View, offered
 from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who
 
@@ -15,13 +15,15 @@ PHRASES: dict[str, Text] = {  # the page's own words
     "your-name": msg("Your name"),
     "which-seat": msg("Seats count clockwise round the table. Which is yours?"),
     "nearly": msg("Nearly there"),
-    "confirm": msg("Now say yes on the box, to confirm that this seat is yours."),
+    "another-seat": msg("Choose another seat"),
+    "freed": msg("The table has freed every seat."),
     "your-move": msg("Your move"),
     "your-secrets": msg("Your secrets"),
     "my-secrets": msg("My secrets"),
     "menu": msg("More"),
-    "lost": msg("Looking for the box…"),
-    "timer": msg("Timer"),
+    "lost": msg("Looking for the box… This screen may be out of date."),
+    "sending": msg("Sending…"),
+    "unsent": msg("Not sent yet. It will go as soon as the box is back."),
     "back": msg("Back"),
     "cancel": msg("Cancel"),
     "less": msg("Less"),
@@ -30,6 +32,23 @@ PHRASES: dict[str, Text] = {  # the page's own words
     "covered": msg("Hold peek, below, while you answer."),
     "peek": msg("Hold to peek, or tap"),
     "hide": msg("Hide"),
+    "join": msg("Join by phone"),
+    "scan": msg("On the same Wi-Fi, scan this or open"),
+    "door-open": msg("Until a game starts, a phone gets any free seat that it asks for."),
+    "players": msg("Players"),
+    "nobody": msg("Nobody yet. Those with no phone share this screen."),
+    "name-a-seat": msg("Name a seat"),
+    "seat": msg("Seat"),
+    "name": msg("Name"),
+    "save": msg("Save"),
+    "peek-at": msg("Peek"),
+    "look-away": msg("Everyone else: look away. Hold peek, below, or the space bar."),
+    "sound": msg("Sound"),
+    "mute": msg("Click anywhere, so that the browser lets the table speak."),
+    "unfocused": msg("Click here, so that the reader types into this window."),
+    "elsewhere": msg("The table's panel is open in another window."),
+    "take-over": msg("Use it here"),
+    "host-page": msg("Host page"),
 }
 
 
@@ -86,6 +105,13 @@ def _step_data(prompt: Prompt, words: Words) -> Data:
 def prompt_data(prompt: Prompt, words: Words) -> Data:
     manner = _given(secret=prompt.secret, optional=prompt.optional, aside=prompt.aside)
     return {"key": key_of(prompt), "label": words(label_of(prompt))} | manner | _step_data(prompt, words)
+
+
+def covered_data(offer: Offer, words: Words) -> Data:
+    """All that the table's page is told of a secret offer until someone peeks: no more than the box's screen shows."""
+    call = msg("{seat}: take the box.", seat=who(offer.seat)) if offer.seat else offer.prompt.text
+    named = {"key": key_of(offer.prompt), "label": words(Capital(offer.prompt.label)), "text": words(call)}
+    return named | _given(secret=True, aside=offer.prompt.aside)
 
 
 def _waiting(view: View, seat: int) -> Text:

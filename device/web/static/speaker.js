@@ -1,9 +1,8 @@
 // Plays what the box's speaker plays, one after another, and captions it.
 
 export class Speaker {
-  constructor(caption, enabled) {
-    this.caption = caption;
-    this.enabled = enabled;
+  constructor(folder, caption, enabled, blocked = () => {}) {
+    Object.assign(this, { folder, caption, enabled, blocked });
     this.last = null;
     this.queue = [];
     this.stop = null;
@@ -27,12 +26,13 @@ export class Speaker {
     const { number, text, speech } = this.queue.shift();
     if (speech) this.caption.textContent = `“${text}”`;
     const audio = new Audio();
-    let timer;
+    let timer, utterance;
     const done = () => {
       if (this.stop !== done) return;
       this.stop = null;
       clearTimeout(timer);
       audio.pause();
+      if (utterance) speechSynthesis.cancel();
       queueMicrotask(() => this.next());
     };
     const silently = () => {
@@ -40,8 +40,22 @@ export class Speaker {
     };
     this.stop = done;
     if (!this.enabled()) return silently();
-    audio.src = `/sound/${number}.wav`;
+    audio.src = `${this.folder}/${number}.wav`;
     audio.onended = done;
-    audio.play().catch(silently); // no synthesiser, or the browser wants a click first
+    audio.play().catch((error) => {
+      if (this.stop !== done) return;
+      if (error.name === "NotAllowedError") this.blocked(speech); // the browser wants a click first
+      const voice = speech && error.name === "NotSupportedError" && ownVoice();
+      if (!voice) return silently();
+      utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, onend: done, onerror: done });
+      speechSynthesis.speak(utterance);
+    });
   }
 }
+
+// For a computer without espeak-ng. Only a voice on the computer itself: the others send the words away.
+function ownVoice() {
+  const voices = (globalThis.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService && voice.lang.startsWith(document.documentElement.lang));
+  return voices.find((voice) => voice.default) ?? voices[0];
+}
+ownVoice(); // browsers list their voices only some time after they are first asked

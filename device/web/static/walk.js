@@ -1,6 +1,6 @@
 // One prompt and its follow-ups, as large buttons. It serves every game.
 import { el, icon } from "./dom.js";
-import WORDS from "./phone-words.js";
+import WORDS from "./words.js";
 
 export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), ` ${page.title}`), (page.lines ?? []).map((line) => el("p", {}, line))];
 

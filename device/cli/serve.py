@@ -1,0 +1,88 @@
+"""A table on any computer, and the reader by itself."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from device.cli.shared import config_option, data_option, open_browser, reader_option, uid_format_option
+from device.system import backends, readers, service
+from device.system.config import load_config
+
+
+@click.command()
+@click.option("--listen", metavar="ADDRESS", help="[default: network.listen, which is every address]")
+@click.option("--port", type=click.IntRange(0, 65535), help="0 picks a free one.  [default: network.port, 8080]")
+@reader_option("none")
+@uid_format_option
+@click.option("--browser/--no-browser", default=True, help="Open the table's panel in a browser.")
+@data_option
+@config_option
+def serve(
+    listen: str | None,
+    port: int | None,
+    reader: str,
+    uid_format: str,
+    browser: bool,
+    data: Path,
+    config_file: Path | None,
+) -> None:
+    """Run a real table on this computer, for phones on its network."""
+    import segno
+    from msgspec.structs import replace
+
+    from device.app import App
+    from device.catalogue import installed_games
+    from device.core.kit import Kit
+    from device.sound.voice import Voice
+    from device.storage.store import Store
+    from hal.computer import Computer
+
+    config = load_config(config_file, data)
+    network = config.network
+    network = replace(network, listen=listen or network.listen, port=network.port if port is None else port)
+    kit = Kit(False, reader or config.reader.kind or ("keyboard" if uid_format else "none"), uid_format)
+    with ExitStack() as stack:
+        store = stack.enter_context(Store(data, installed_games(), config.table, owner=True))
+        computer = stack.enter_context(closing(Computer(readers.opener(kit.reader, config, must_answer=bool(reader)))))
+        app = App(computer, store, kit=kit, voice=Voice(config.sound, data), power_off=service.power_off_request())
+        cafe = stack.enter_context(closing(app.cafe(network)))
+        (address, *others), panel = cafe.addresses(), f"{cafe.own_address()}/box"
+        click.echo(f"Phones on this network join at {address}/")
+        segno.make_qr(address).terminal(compact=True, border=2)
+        if others:
+            click.echo(f"If they cannot reach it, try: {' '.join(others)}")
+        click.echo(f"The table's panel is at {panel} (Ctrl-C stops the table).")
+        if pin := cafe.pin.hand_over():
+            click.echo(f"The PIN for /host, and for /box from elsewhere, is {pin}. It is shown only now.")
+        app.table.refresh()
+        if browser:
+            open_browser(panel)
+        service.serve(computer, lambda: app.run_for(0.2))
+
+
+@click.command()
+@reader_option("rc522 on a Pi, and else keyboard")
+@uid_format_option
+@data_option
+@config_option
+def scan(reader: str, uid_format: str, data: Path, config_file: Path | None) -> int:
+    """Print each card as a line of JSON, as it is read. Ends with its input, or at Ctrl-C."""
+    from device.catalogue import installed_games
+    from device.system.errors import InputError
+    from device.tools.scan import scan_cards
+
+    config = load_config(config_file, data)
+    reader = reader or config.reader.kind or ("rc522" if backends.pi_model() and not uid_format else "keyboard")
+    if reader == "none":
+        raise InputError("There is nothing to scan with. Give --reader pcsc, pn532:PORT, rc522 or keyboard.")
+    unread = scan_cards(
+        config,
+        data,
+        installed_games(),
+        reader,
+        uid_format,
+        click.echo,
+        lambda line: click.echo(f"letterbox: {line}", err=True),
+    )
+    return 2 if unread else 0

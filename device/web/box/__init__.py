@@ -1,0 +1,1 @@
+"""The table's panel as a page."""
