@@ -1,12 +1,28 @@
 """The `letterbox` command, run in this process as a shell would run it."""
 
 import io
+import os
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+import tempfile
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import SimpleNamespace
 from unittest.mock import patch
 
 from device.cli import main
+
+
+@contextmanager
+def _given(text):
+    before = os.dup(0)
+    with tempfile.TemporaryFile() as file, patch.object(sys, "stdin", io.StringIO(text)):
+        file.write(text.encode())
+        file.seek(0)
+        os.dup2(file.fileno(), 0)
+        try:
+            yield
+        finally:
+            os.dup2(before, 0)
+            os.close(before)
 
 
 def letterbox(*arguments, stdin=""):
@@ -14,7 +30,7 @@ def letterbox(*arguments, stdin=""):
     argv = ["letterbox", *map(str, arguments)]
     with (
         patch.object(sys, "argv", argv),
-        patch.object(sys, "stdin", io.StringIO(stdin)),
+        _given(stdin),
         redirect_stdout(out),
         redirect_stderr(err),
     ):

@@ -21,3 +21,8 @@ PSEUDO = Pseudo()
 
 def english_in(texts):
     return sorted({text for text in texts if re.search("[A-Za-z]", text)})
+
+
+BUTTONS = re.compile(
+    r"\b(press|prev|back opens|hold back|(with|tap) (next|ok|peek)|next tells|pod)\b|\bok:", re.IGNORECASE
+)

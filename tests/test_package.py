@@ -4,9 +4,17 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from device.storage.library import pretend_uid
+from tests.hal.stands import PcscStand
+from tests.rules import GAMES
+from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.web.evening import Evening, Fingers, serving
+from tests.web.venue import PHONE
 
 PROJECT = Path(__file__).parents[1]
 
@@ -15,27 +23,77 @@ def run(*command, cwd):
     return subprocess.check_output(command, cwd=cwd, text=True)
 
 
-@pytest.mark.needs("git")
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_it_plays_from_a_built_wheel_and_from_a_git_url(tmp_path, way):
-    source = tmp_path / "source"
+def install(folder, way, extras=""):
+    source = folder / "source"
     shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "tests"))
     if way == "wheel":
-        run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path, cwd=source)
-        (what,) = tmp_path.glob("*.whl")
+        run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder, cwd=source)
+        (what,) = folder.glob("*.whl")
     else:
         for command in ("init -q", "add .", "-c user.name=Test -c user.email=test@example.invalid commit -qm Test"):
             run("git", *command.split(), cwd=source)
         what = f"letterbox @ git+{source.as_uri()}"
     uv = (sys.executable, "-m", "uv", "--no-config", "--quiet")
-    run(*uv, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
-    run(*uv, "pip", "install", "--python", "venv", "-c", PROJECT / "constraints.txt", what, cwd=tmp_path)
-    letterbox = tmp_path / "venv/bin/letterbox"
+    run(*uv, "venv", "--python", sys.executable, "venv", cwd=folder)
+    run(*uv, "pip", "install", "--python", "venv", "-c", PROJECT / "constraints.txt", f"{what}{extras}", cwd=folder)
+    shutil.rmtree(source)
+    return folder / "venv/bin/letterbox"
+
+
+@pytest.mark.needs("git")
+def test_it_plays_from_a_git_url(tmp_path):
+    letterbox = install(tmp_path, "git")
     assert "True means" in run(letterbox, "demo", "ghost-letters", cwd=tmp_path)
-    twin = subprocess.run([letterbox, "demo", "ghosts", "--hal", "twin"], capture_output=True, text=True, cwd=tmp_path)
-    assert twin.returncode == 2 and "pip install '.[twin]'" in twin.stderr
+    for extra, command in {"twin": ("demo", "ghosts", "--hal=twin"), "pcsc": ("serve", "--reader=pcsc")}.items():
+        lacking = subprocess.run([letterbox, *command], capture_output=True, text=True, cwd=tmp_path)
+        assert lacking.returncode == 2 and f"pip install '.[{extra}]'" in lacking.stderr
     (web,) = tmp_path.glob("venv/lib/*/site-packages/device/web")
     assert (web / "static/sim.html").exists() and (web / "templates/host.html").exists()
+
+
+def evening_at(url, data, new_page, tap=None):
+    def window(address, **options):
+        (page := new_page(**options)).goto(address)
+        return Fingers(page.evaluate)
+
+    phones = {seat: window(url, **PHONE) for seat in range(1, 7)}
+    (evening := Evening(data, window(f"{url}/box"), phones, tap)).seat_everyone()
+    return evening
+
+
+def test_from_a_wheel_six_browsers_play_every_game_with_no_reader(tmp_path, new_page):
+    with serving([install(tmp_path, "wheel")], data := tmp_path / "data") as url:
+        evening = evening_at(url, data, new_page)
+        assert evening.play(LETTERS, 6, "untagged:house")["ending"]
+        evening.leave()
+        assert len(evening.play(GHOSTS, 6, "no-touch")["scenes"]) > 1
+        evening.leave()
+        assert evening.play(NOISES, 4, "untagged:house")["winners"]
+
+
+def test_from_a_wheel_six_browsers_play_ghost_letters_with_cards_read_through_pcscd(tmp_path, new_page):
+    def tap(card):
+        return reader.lay(uids[card.id]).wait(30)
+
+    with closing(PcscStand(tmp_path)) as reader:
+        letterbox, data = install(tmp_path, "wheel", "[pcsc]"), tmp_path / "data"
+        uids = {card.id: pretend_uid("", "", card.id) for card in GAMES.packs(LETTERS)["house"].cards}
+        enrol = [letterbox, "cards", "enrol", "--game", LETTERS, "--reader", "keyboard", "--data", data]
+        subprocess.run(
+            enrol, input="\n".join(map(bytes.hex, uids.values())), text=True, check=True, capture_output=True
+        )
+        with serving([letterbox], data, "--reader=pcsc") as url:
+            record = evening_at(url, data, new_page, tap).play(LETTERS, 6, "tagged:house", "short")
+    letters = [letter for round in record["rounds"] for letter in round["letters"]]
+    assert len(letters) == 6 * len(record["rounds"]) > 0 and all(letter["card"] for letter in letters)
+
+
+def test_serve_needs_no_module_that_windows_lacks():
+    """Those that a reader or the Pi loads only where it has them are imported inside a function."""
+    unix = r"(?m)^(?:import|from) (fcntl|termios|tty|pty|pwd|grp|resource|syslog)\b"
+    calls = r"\b(?:os\.(?:fork|getuid|geteuid|statvfs|O_DIRECTORY|fchmod|killpg)|signal\.SIG(?:HUP|KILL|USR.|ALRM))\b"
+    sources = [path for package in ("device", "firmware", "hal") for path in (PROJECT / package).rglob("*.py")]
+    assert len(sources) > 100 and [path for path in sources if re.search(f"{unix}|{calls}", path.read_text())] == []
 
 
 def test_every_link_in_the_docs_leads_somewhere():

@@ -93,8 +93,6 @@ def check(game: str, pack: str, data: Path, copy: int, **desk: Any) -> int:
     findings = work_at_desk(
         data, installed_games(), lambda context: Check(context, game, pack, copy), click.echo, **desk
     )
-    for page in findings:
-        click.echo("\n  ".join(typed.all((page.title, *page.lines))))
     if not findings:
         click.echo("Every card is there.")
     return int(bool(findings))

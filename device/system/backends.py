@@ -32,7 +32,7 @@ def open_bench(name: str, pods: Iterable[int], config: Config | None = None) -> 
     return TwinHardware(pods, config)
 
 
-def need_pi(instead: str = "To play with phones, run: letterbox serve. For the virtual table: letterbox sim") -> None:
+def need_pi(instead: str = "For the virtual table, run: letterbox sim. For phones, run: letterbox serve") -> None:
     if not pi_model():
         raise InputError(f"This is not a Raspberry Pi. {instead}")
 

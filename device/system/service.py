@@ -1,5 +1,6 @@
 """Running a table until it is told to stop, as systemd expects of a service."""
 
+import gc
 import os
 import signal
 import socket
@@ -32,6 +33,7 @@ def serve(hardware: Hardware, turn: Callable[[], None]) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: stop.append(number))
     sys.setswitchinterval(0.001)  # so that a busy web thread cannot keep the buses waiting
+    gc.freeze()  # or each full collection walks all that was imported, and a move waits for it
     every = int(os.environ.get("WATCHDOG_USEC", "0")) / 4e6
     fed = float("-inf")
     notify("READY=1")

@@ -81,9 +81,11 @@ def work_at_desk(
             store.catch_up()
             if not store.saving:
                 raise InputError(f"Not all of that is saved: {FULL}.")
+            for page in (findings := work.findings()):
+                write("\n  ".join(typed.all((page.title, *page.lines))))
             if unread:
                 raise InputError(f"{unread} of the lines could not be taken for a card. The rest were.")
-            return work.findings()
+            return findings
 
 
 def _from_input(app: App, bench: Bench, write: Callable[[str], None]) -> int:

@@ -235,8 +235,10 @@ def test_check_lists_what_is_missing_doubled_or_from_another_box(cards):
     cards.load("name,kind\nOwl,clue\nFox,clue\nBat,clue\n")
     uids = [sticker(number).hex() for number in range(7)]
     for copy, lines in ((1, uids[:3]), (2, [uids[3], "skip", "undo", uids[4], "rubbish"])):
-        output = succeeds("cards", "enrol", *cards.where(), "--copy", copy, "--hal", "twin", stdin="\n".join(lines))
-    assert "Not taken: the UID 'rubbish' is not hexadecimal" in output
+        result = letterbox("cards", "enrol", *cards.where(), "--copy", copy, "--hal", "twin", stdin="\n".join(lines))
+        assert result.status == (2 if "rubbish" in lines else 0)
+    assert "Not taken: 'rubbish'. What was typed is not a card's ID" in result.out
+    assert "Missing: 3" in letterbox("cards", "check", *cards.where(), "--hal", "mock", stdin="rubbish").out
     assert "Every card is there" in succeeds(
         "cards", "check", *cards.where(), "--hal", "mock", stdin="\n".join(uids[:3])
     )

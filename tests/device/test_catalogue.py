@@ -97,7 +97,7 @@ def test_a_box_with_no_game_at_all_still_starts(folders):
     table = Sitting()
     table.wait(70)
     table.clear()
-    assert "Cards and tags" in table.text() and not Catalogue(())
+    assert "Mailbox" in table.text() and not Catalogue(())
 
 
 def test_nothing_outside_a_games_folder_names_it_but_the_benchmarks():

@@ -27,6 +27,7 @@ from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 from tests.web.venue import Venue, until
 
 PAGE, PAGES, TAGS = 4096, 36, 300
+TAPPED = f"04{7:012X}\n"
 DECK = ("--game", LETTERS, "--pack", "mine")
 LIST = "name,kind,uid\n" + "".join(f"Clue {n},clue,04{n:012X}\n" for n in range(TAGS))
 OTHER_LIST = "name,kind,uid\nOwl,clue,DEADBEEF\n"
@@ -66,6 +67,7 @@ def command_lines(good, data):
         ("demo", GHOSTS, "--seed", 1),
         ("doctor", "--hal", "twin", "--only", "disk"),
         ("voice", "--forget"),
+        ("scan",),
         ("cards", "export", *DECK),
         ("cards", "export", *DECK, "--output", data / "new.xlsx"),
         ("cards", "import", good.home / "other.csv", *DECK),
@@ -81,7 +83,7 @@ def test_every_command_that_has_a_store_is_tried(good, tmp_path):
     groups = (commands, commands.get_command(None, "cards"))
     every = [group.get_command(None, name) for group in groups for name in group.list_commands(None)]
     with_a_store = {command.name for command in every if any(option.name == "data" for option in command.params)}
-    assert with_a_store - tried == {"run", "sim", "serve", "scan"}  # tables are tried as Venue, and scan below
+    assert with_a_store - tried == {"run", "sim", "serve"}  # tables are tried as Venue
 
 
 def history(data):
@@ -101,6 +103,8 @@ def check_outcome(good, data, line, result):
     elif line[0] == "new-pin":
         with open_store(data) as store:
             assert store.settings.get("pin", dict, None) is None
+    elif line[0] == "scan":
+        assert json.loads(result.out)["name"] == "Clue 7"
     elif line[0] == "demo":
         assert history(data)[-1]["game"] == GHOSTS
     elif line[:2] in (("cards", "import"), ("cards", "rename")):
@@ -152,7 +156,7 @@ def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
         if line[1:2] != ("print",) or page < 3:
             shutil.rmtree(data)
             damaged(shutil.copytree(good.home / "data", data), page)
-            result = letterbox(*line, "--data", data)
+            result = letterbox(*line, "--data", data, stdin=TAPPED * (line == ("scan",)))
             check_outcome(good, data, line, result)
             assert result.status == 0 or line[0] not in ("restore", "backup")
     with closing(Venue(data := damaged(fresh(), page), pods=4)) as venue:
@@ -225,7 +229,7 @@ def test_with_the_disk_full_at_any_step_of_any_command(good, fresh, room):
     for number in range(len(command_lines(good, good.home))):
         line = command_lines(good, data := fresh())[number]
         with room_for(room):
-            result = letterbox(*line, "--data", data)
+            result = letterbox(*line, "--data", data, stdin=TAPPED * (line == ("scan",)))
         check_outcome(good, data, line, result)
         assert history(data)[:3] == good.records and not list(data.rglob("*.new")) + list(data.glob("*.damaged-*"))
 

@@ -21,7 +21,7 @@ from device.web.present import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
 from firmware.kit.rehearsal import Rehearsal
-from tests.pseudo import PSEUDO, english_in
+from tests.pseudo import BUTTONS, PSEUDO, english_in
 from tests.rules import GAMES, house_pack
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
@@ -51,7 +51,7 @@ def on_a_phone(table, seats):
     phones, sent = Phones(table.app.front(), lambda: "http://10.0.0.2"), set()
     phones.attach()
     for seat in seats:
-        phones.seats[seat] = token_digest(str(seat))
+        phones.door.seats[seat] = token_digest(str(seat))
         phones.open(Line(lambda message: sent.update(words_in(json.loads(message))), ""), str(seat))
     return sent
 
@@ -86,9 +86,6 @@ def test_in_a_pseudo_language_no_screen_shows_english():
     assert len(shown) > 500 and [text for text in english_in(shown) if not re.fullmatch(verbatim, text)] == []
 
 
-BUTTONS = re.compile(r"\b(press|prev|back opens|hold back|(with|tap) (next|ok|peek)|next tells|pod)\b", re.IGNORECASE)
-
-
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_a_phone_is_never_told_of_the_five_buttons(game, players, options):
     table = Sitting(players + 1)
@@ -120,7 +117,7 @@ def test_every_message_is_a_literal_that_a_translator_can_be_given_and_has_its_a
 
 def test_each_surface_takes_its_own_form():
     text = Varied(msg("short"), msg("whole"), spoken=msg("spoken"))
-    assert [Words(surface)(text) for surface in Surface] == ["short", "whole", "spoken", "whole"]
+    assert [Words(surface)(text) for surface in Surface] == ["short", "whole", "spoken", "spoken", "whole"]
     assert Words(Surface.SPOKEN)(who(1, 2, 3, 7)) == "Seats 1 to 3, 7"
     assert Words(Surface.SHORT)(msg("Then {seats}.", seats=who(1, 2, 3, 7))) == "Then seats 1-3, 7."
     assert [Words(Surface.WHOLE)(plural("{n} hint", "{n} hints", n)) for n in (0, 1)] == ["0 hints", "1 hint"]

@@ -1,3 +1,4 @@
+import gc
 import re
 import shutil
 import signal
@@ -56,6 +57,7 @@ def test_the_watchdog_starves_while_a_bus_worker_hangs(manager, monkeypatch):
     table, handlers = Sitting(), {}
     monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     monkeypatch.setattr(sys, "setswitchinterval", lambda seconds: None)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
     health = [True, False, False, False]
 
     def turn():

@@ -17,13 +17,12 @@ from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
 from tests.pseudo import PSEUDO, english_in
 from tests.rules import read
 from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import Venue, until
+from tests.web.venue import PHONE, Venue, until
 
 WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
 # These tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
 NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
     .observe(document, {childList: true, subtree: true})"""
-PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 def serious_findings(page):

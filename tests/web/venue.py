@@ -10,12 +10,18 @@ from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
+from device.core.kit import Kit
 from device.system.config import Network
+from device.web.box.panel import BoxPanel
+from device.web.events import TOKEN_FILE
 from device.web.phone.door import Admit
+from hal.computer import Playlist
+from hal.mock import MockHardware
 from hal.ports import BOX
 from tests.sitting import Sitting
 
 IDS = count()
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 def until(condition):
@@ -33,7 +39,10 @@ class Venue:
         self.url = self.cafe.address()
         self.host = self.url.removeprefix("http://")
         self.cookie = self.pin = ""
-        if self.sitting.panels[BOX].counting:
+        if not self.sitting.app.context.kit.screen:
+            self.pin = self.cafe.pin.hand_over()
+            self.sitting.table.refresh()
+        elif self.sitting.panels[BOX].counting:
             self.sitting.clear()
             self.sitting.hold(BOX, "peek")
             self.pin = "".join(filter(str.isdigit, self.sitting.text()))
@@ -68,11 +77,11 @@ class Venue:
         with self.table() as table:
             table.do(Admit(answer == "yes"))
 
-    def request(self, method, path, body=None, **headers):
+    def request(self, method, path, body=None, address="127.0.0.1", **headers):
         if isinstance(body, dict):
             body, headers["Content-Type"] = urlencode(body), "application/x-www-form-urlencoded"
         headers = {"Origin": self.url, "Cookie": self.cookie} | headers
-        connection = http.client.HTTPConnection(self.host, timeout=60)
+        connection = http.client.HTTPConnection(self.host, timeout=60, source_address=(address, 0))
         try:
             connection.request(method, path, body, {name: value for name, value in headers.items() if value})
             response = connection.getresponse()
@@ -98,8 +107,19 @@ class Venue:
         self.cookie = self.request("POST", "/host/sign-in", {"pin": self.pin}).headers["Set-Cookie"].split(";")[0]
         return self
 
+    @property
+    def events_token(self):
+        return (self.sitting.store.database.folder / TOKEN_FILE).read_text().strip()
+
+    def events(self):
+        connection = http.client.HTTPConnection(self.host, timeout=60)
+        connection.request(
+            "GET", "/events", headers={"Authorization": f"Bearer {self.events_token}", "Connection": "close"}
+        )
+        return connection.getresponse()
+
     def phone(self, token="", address="127.0.0.1"):
-        return Phone(self, token, address)
+        return Client(self, "/socket", {"token": token}, address)
 
     def seated(self, seat, name=""):
         phone = self.phone()
@@ -109,11 +129,31 @@ class Venue:
         return phone
 
 
-class Phone:
-    def __init__(self, venue, token, address):
-        source = {"source_address": (address, 0)}
-        self.socket = connect(f"ws://{venue.host}/socket", origin=venue.url, proxy=None, **source).__enter__()
-        self.send(type="hello", token=token)
+class Laptop(Venue):
+    """As `serve` puts it together. The mock's buttons are left on, as a quick way through a game."""
+
+    def __init__(self, data, reader="keyboard", uid_format="", **more):
+        bench = MockHardware(())
+        bench.speaker = Playlist()
+        super().__init__(data, bench=bench, kit=Kit(False, reader, uid_format), **more)
+        self.panel = next(extra for extra in self.sitting.table.extras if isinstance(extra, BoxPanel))
+
+    def confirm(self, answer="yes"):
+        request = until(self.cafe.phones.interruption)
+        with self.table() as table:
+            assert not table.table.submit(request, (answer,), None)
+
+    def window(self, page="first", take=True, **options):
+        return Client(self, "/box/socket", {"page": page, "take": take}, **options)
+
+
+class Client:
+    """A phone or the table's page, as its socket."""
+
+    def __init__(self, venue, path, hello, address="127.0.0.1", **headers):
+        options = {"source_address": (address, 0), "additional_headers": headers}
+        self.socket = connect(f"ws://{venue.host}{path}", origin=venue.url, proxy=None, **options).__enter__()
+        self.send(type="hello", **hello)
         self.last = json.loads(self.socket.recv(30))
 
     def send(self, **message):
@@ -140,5 +180,10 @@ class Phone:
     def answer(self, turn, *values):
         return self.settled(type="answer", turn=turn, values=values)["text"]
 
-    def choose(self, action):
-        return self.answer(self.turn(f"box/{action.__name__}"))
+    def choose(self, action, *values):
+        return self.answer(self.turn(f"box/{action.__name__}"), *values)
+
+    def caught_up(self):
+        """Its state, once all that it has sent is dealt with."""
+        self.answer(0)
+        return self.last

@@ -85,7 +85,7 @@ export class Asker {
         this.action && el("button", { "data-do": "cancel", onclick: () => this.close() }, icon("xmark"), WORDS.cancel),
       ];
     });
-    $("ask").dataset.turn = (!waiting && offer?.turn) || "";
+    Object.assign($("ask").dataset, offer && !waiting ? { turn: offer.turn, ask: offer.key } : { turn: "", ask: "" });
     if (changed && this.moveFocus) ($("ask").querySelector("h2[tabindex]") ?? $("ask")).focus({ preventScroll: true });
     else if (changed && focused) [...$("ask").querySelectorAll("button")].find((button) => same({ ...button.dataset }, { ...focused }))?.focus();
     if (!waiting && (this.arriving || (changed && this.moveFocus && offer))) this.bringUp();

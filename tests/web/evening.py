@@ -1,0 +1,123 @@
+"""Whole games through real browsers, at a table that runs as a process of its own."""
+
+import json
+import re
+import subprocess
+from contextlib import contextmanager
+from random import Random
+
+from device.core.session import Replay
+from firmware.api.game import Chair
+from firmware.api.moves import TABLE, Tap
+from tests.sitting import open_store
+from tests.web.venue import until
+
+# Works a page by its buttons alone. Each function gives whether it could.
+FINGERS = """(() => {
+  const $ = (selector) => document.querySelector(selector);
+  const usable = (selector) => $(selector)?.disabled ? null : $(selector);
+  const soon = async (find, ms = 20000) => {
+    for (const end = Date.now() + ms; !find() && Date.now() < end; ) await new Promise((done) => setTimeout(done, 5));
+    return find();
+  };
+  const click = async (selector) => (await soon(() => usable(selector))).click();
+  return {
+    shows: async (selector, text) => Boolean(await soon(() => $(selector)?.textContent.includes(text))),
+    text: () => document.body.innerText,
+    click: async (selector) => (await click(selector), true),
+    async join(seat, name) {
+      await soon(() => $("#seats button"));
+      $("#name").value = name;
+      await click(`#seats button[value="${seat}"]`);
+      return Boolean(await soon(() => !$("#knocking").hidden || !$("#play").hidden));
+    },
+    async answer(key, seat, values, patience) {
+      const asked = () => $("#ask").dataset.ask === key && (!seat || $("#ask").textContent.includes(seat));
+      const listed = () => [...document.querySelectorAll(`[data-offer="${key}"]`)]
+        .find((button) => !seat || button.closest("li")?.textContent.includes(seat));
+      if (!(await soon(() => asked() || listed(), patience))) return false;
+      if (!asked()) listed().click();
+      if (asked() && !$("#ask button:not([data-do=cancel])")) await click("#peek");
+      while (asked() && (await soon(() => !asked() || $("#ask button:not([data-do=cancel])"))) && asked()) {
+        if ($("#ask .stepper")) {
+          for (const goal = Number(values.shift()); Number($("#ask output").value) !== goal; )
+            $(`#ask [data-do=${Number($("#ask output").value) < goal ? "more" : "less"}]`).click();
+        } else if ($("#ask [data-do=ok]") && $("#ask [data-key]")) {
+          const ticked = values.splice(0), wrong = (on) => [...document.querySelectorAll(`#ask [aria-pressed=${on}]`)]
+            .find((button) => ticked.includes(button.dataset.key) !== on);
+          while (wrong(true) ?? wrong(false)) (wrong(true) ?? wrong(false)).click();
+        }
+        ($("#ask [data-do=ok]") ?? $(`#ask [data-key="${values.shift()}"]`)).click();
+      }
+      return Boolean(await soon(() => !$("#ask [role=status]")));
+    },
+  };
+})()"""
+
+
+class Fingers:
+    """`run` gives the value of a script, once its promise is kept."""
+
+    def __init__(self, run):
+        self._run = run
+
+    def __getattr__(self, name):
+        return lambda *arguments: self._run(f"{FINGERS}.{name}(...{json.dumps(arguments)})")
+
+
+@contextmanager
+def serving(letterbox, data, *flags):
+    """Gives its address. It must stop cleanly, having complained of nothing."""
+    command = [*letterbox, "serve", "--listen=127.0.0.1", "--port=0", "--no-browser", f"--data={data}", *flags]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, cwd=data.parent, encoding="utf-8", **pipes) as table:
+        try:
+            yield re.search(r"http://[\d.:]+", table.stdout.readline() or table.stderr.read())[0]
+        finally:
+            table.terminate()
+            out, err = table.communicate()
+    assert (table.returncode, err) == (0, "") and "█" in out and "/box" in out
+
+
+class Evening:
+    """The demo players choose the moves, from the journal. The pages and the reader make them."""
+
+    def __init__(self, data, box, phones, tap=None):
+        self._data, self._box, self._phones, self._tap = data, box, phones, tap
+        self._rng = Random(0)
+
+    def seat_everyone(self):
+        for seat, phone in self._phones.items():
+            assert phone.join(seat, f"Guest {seat}")
+        self._box.click('[data-offer="box/OpenDoor"]')
+        for seat, phone in self._phones.items():
+            assert phone.shows("#who", f"Guest {seat}")
+
+    def play(self, game, players, *choices):
+        """Returns the record."""
+        assert self._box.answer("box/ToMenu", "", [f"game {game}", str(players), *choices], 20_000)
+        with open_store(self._data) as store:
+            ((row,),) = store.database.rows("SELECT max(id) FROM games")
+            for _ in range(1000):
+                replay = Replay(store.journal.entry(row), store.catalogue)
+                if record := replay.record_of(replay.state):
+                    return record
+                assert any(self._move(replay, patience) for patience in (0, 20, 100, 500, 5000)), self._box.text()
+                until(lambda made=replay.entry.moves: store.journal.entry(row).moves != made)
+        raise AssertionError("the game does not end")
+
+    def _move(self, replay, patience):
+        game, state = replay.game, replay.state
+        for seat in (*replay.setup.seats, TABLE):
+            hand = game.demo.hand(state, seat, replay.entry.opening.cardboard) if seat else ()
+            move = game.demo.decide(Chair(seat, game.rules.view(state, seat), hand, seat in self._phones), self._rng)
+            if isinstance(move, Tap):
+                return self._tap(move.card)
+            if move:
+                name = f"Seat {move.seat}" if move.seat and move.seat not in self._phones else ""
+                if self._phones.get(move.seat, self._box).answer(f"game/{move.ask}", name, move.values, patience):
+                    return True
+        return False
+
+    def leave(self):
+        assert self._box.answer("box/ToMenu", "", [], 20_000)

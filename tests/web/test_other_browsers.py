@@ -1,0 +1,110 @@
+"""A whole game in WebKit and in Firefox: two phones, and two seats that peek at the table's page."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+
+import pytest
+from websockets.sync.client import connect
+
+from device.tools.bench.relay import Relay
+from tests.sitting import LETTERS
+from tests.web.evening import Evening, Fingers, serving
+from tests.web.venue import until
+
+
+@contextmanager
+def running(*command, home, **options):
+    environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+    with subprocess.Popen(command, env=environment | {"HOME": str(home)}, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def webkit(home):
+    """By WebDriver. Gives a function that opens a window."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def ask(path, **body):
+        with direct.open(f"http://127.0.0.1:{port}/session{path}", json.dumps(body).encode(), 120) as reply:
+            return json.load(reply)["value"]
+
+    def start():
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+            return ask("", capabilities={})["sessionId"]
+
+    def window(url):
+        handle = ask(f"/{session}/window/new", type="window")["handle"]
+
+        def run(script):
+            ask(f"/{session}/window", handle=handle)
+            return ask(f"/{session}/execute/sync", script=f"return {script}", args=[])
+
+        ask(f"/{session}/window", handle=handle)
+        ask(f"/{session}/url", url=url)
+        return Fingers(run)
+
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with running("xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}", home=home, **quiet):
+        session = until(start)
+        yield window
+
+
+@contextmanager
+def firefox(home):
+    """By WebDriver BiDi, which it speaks itself."""
+    ids = count()
+
+    def ask(method, **params):
+        line.send(json.dumps({"id": (id := next(ids)), "method": method, "params": params}))
+        return next(reply for reply in map(json.loads, line) if reply.get("id") == id)["result"]
+
+    def window(url):
+        context = ask("browsingContext.create", type="window")["context"]
+
+        def run(script):
+            result = ask("script.evaluate", expression=script, target={"context": context}, awaitPromise=True)
+            assert result["type"] == "success", result
+            return result["result"]["value"]
+
+        ask("browsingContext.navigate", context=context, url=url, wait="complete")
+        return Fingers(run)
+
+    (home / "user.js").write_text('user_pref("network.dns.disabled", true);\n')  # or it calls its makers
+    command = ("firefox-esr", "--headless", "--profile", home, "--remote-debugging-port=0")
+    with ExitStack() as stack:
+        process = stack.enter_context(running(*command, home=home, stderr=subprocess.PIPE, text=True))
+        address = next(found[0] for said in process.stderr if (found := re.search(r"ws://\S+", said)))
+        line = stack.enter_context(connect(f"{address}/session", proxy=None))
+        ask("session.new", capabilities={})
+        yield window
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        pytest.param(webkit, marks=pytest.mark.needs("WebKitWebDriver", "xvfb-run")),
+        pytest.param(firefox, marks=pytest.mark.needs("firefox-esr")),
+    ],
+)
+def test_a_whole_game(tmp_path, request, other):
+    with serving([sys.executable, "-m", "device"], data := tmp_path / "data") as url, other(tmp_path) as window:
+        relay = Relay(int(url.rpartition(":")[2]))
+        request.addfinalizer(relay.close)
+        phones = {1: window(url), 3: window(f"http://127.0.0.1:{relay.port}")}  # each has its own storage
+        evening = Evening(data, box := window(f"{url}/box"), phones)
+        evening.seat_everyone()
+        record = evening.play(LETTERS, 4, "untagged:house", "short")
+        assert record["ballots"] and all(page.shows("#pages", "True means") for page in (box, *phones.values()))
