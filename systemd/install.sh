@@ -3,9 +3,9 @@
 set -euo pipefail
 umask 022
 
-usage="Usage: sudo systemd/install.sh [--dry-run] [--uninstall] [--root DIR]"
+usage="Usage: sudo systemd/install.sh [--serve | --box] [--usb-reader] [--dry-run] [--uninstall] [--root DIR]"
 source_dir=$(cd "$(dirname "$0")/.." && pwd)
-root="" dry_run="" action=install changed="" reboot=""
+root="" dry_run="" action=install changed="" reboot="" table="" usb="" extras=pi
 # lgpio has no wheel for Python 3.13 and spidev has none at all, so both may have to be compiled.
 packages=(python3-venv python3-dev gcc swig liblgpio-dev espeak-ng alsa-utils)
 units=(letterbox.service letterbox-poweroff.path letterbox-poweroff.service)
@@ -19,6 +19,9 @@ fail() {
 while (($#)); do
     case $1 in
         --dry-run) dry_run=yes ;;
+        --serve) table=serve ;;
+        --box) table=box ;;
+        --usb-reader) usb=yes ;;
         --uninstall) action=uninstall ;;
         --root) root=${2:?--root needs a folder} && shift ;; # for tests: files go under it, commands are not redirected
         -h | --help) echo "$usage" && exit ;;
@@ -32,6 +35,22 @@ data=$root/var/lib/letterbox
 boot=$root/boot/firmware/config.txt
 modules=$root/etc/modules-load.d/letterbox.conf
 command=$root/usr/local/bin/letterbox
+drop_ins=$root/etc/systemd/system/letterbox.service.d
+blacklist=$root/etc/modprobe.d/letterbox.conf
+rule=$root/etc/polkit-1/rules.d/50-letterbox.rules
+
+# Without a flag, the Pi stays what it was installed as.
+old_kit=()
+for part in serve usb-reader; do [[ ! -f $drop_ins/$part.conf ]] || old_kit+=("$part"); done
+[[ $table || ! -f $drop_ins/serve.conf ]] || table=serve
+[[ $table != serve && ! -f $drop_ins/usb-reader.conf ]] || usb=yes
+kit=()
+[[ $table != serve ]] || kit+=(serve)
+if [[ $usb ]]; then
+    kit+=(usb-reader)
+    packages+=(pcscd libpcsclite-dev)
+    extras+=,pcsc,pn532,evdev
+fi
 
 # Every change goes through here: it is told, and then made unless this is a dry run.
 change() {
@@ -55,7 +74,7 @@ ensure_file() {
 
 check_machine() {
     grep -qs "^Raspberry Pi" "$root/proc/device-tree/model" ||
-        fail "this is not a Raspberry Pi, so nothing was changed. For the virtual table, see the README."
+        fail "this is not a Raspberry Pi, so nothing was changed. For a table on this computer, see the README."
     [[ $dry_run || $(id -u) == 0 ]] || fail "it needs root, so nothing was changed. Run it with sudo."
     [[ $action == uninstall ]] && return
     grep -qsE '^VERSION_CODENAME="?(bookworm|trixie)' "$root/etc/os-release" ||
@@ -100,17 +119,27 @@ set_up_user() {
     [[ -d $data ]] || change "make the data folder, with a first config.toml" make_data_folder
 }
 
+set_up_usb_readers() {
+    [[ -f $rule ]] || change "let the user letterbox open serial ports and keyboards" usermod --append --groups dialout,input letterbox
+    ensure_file "$rule" 644 "$(<"$source_dir/systemd/pcscd.rules")"
+    [[ -f $blacklist ]] || reboot=yes
+    ensure_file "$blacklist" 644 "blacklist pn533_usb" # or the kernel takes an ACR122U before pcscd can
+}
+
 make_data_folder() {
-    replace_file "$data/config.toml" 600 $'version = 1\n\n[sound]\ndevice = "plughw:CARD=MAX98357A"'
+    local text=$'version = 1\n\n[sound]\ndevice = "plughw:CARD=MAX98357A"'
+    [[ ! $usb ]] || text+=$'\n\n[reader]\nkind = "pcsc"'
+    replace_file "$data/config.toml" 600 "$text"
     chmod 700 "$data"
     chown -R letterbox: "$data"
 }
 
-# The same source on the same Python is the same release.
+# The same source on the same Python, with the same extras, is the same release.
 release_name() {
     (
         cd "$source_dir"
         python3 --version
+        echo "$extras"
         find firmware hal device systemd pyproject.toml constraints.txt -type f ! -name '*.pyc' -print0 | sort -z | xargs -0 sha256sum
     ) | sha256sum | cut -c1-12
 }
@@ -119,7 +148,7 @@ release_name() {
 build_release() {
     local pip=("$1/bin/python" -m pip install --quiet --no-cache-dir --constraint "$source_dir/constraints.txt")
     rm -rf "$1"
-    if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[pi]" && "${pip[@]}" --no-deps mfrc522 &&
+    if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[$extras]" && "${pip[@]}" --no-deps mfrc522 &&
         "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null; then
         cp -r "$source_dir/systemd" "$1/systemd"
         touch "$1/complete"
@@ -129,12 +158,16 @@ build_release() {
     fi
 }
 
-switch_to() {
-    local unit
+switch_to() { # release, drop-ins
+    local unit part
     ln -sfn "releases/$1" "$home/current.new"
     mv -T "$home/current.new" "$home/current"
     for unit in "${units[@]}"; do
         replace_file "$root/etc/systemd/system/$unit" 644 "$(<"$home/current/systemd/$unit")"
+    done
+    rm -f "$drop_ins"/{serve,usb-reader}.conf
+    for part in "${@:2}"; do
+        replace_file "$drop_ins/$part.conf" 644 "$(<"$home/current/systemd/$part.conf")"
     done
     replace_file "$command" 755 "$(<"$home/current/systemd/letterbox")"
     systemctl daemon-reload
@@ -143,9 +176,10 @@ switch_to() {
 put_in_service() {
     local was_running="" old=$2
     ! systemctl is-active --quiet letterbox.service || was_running=yes
-    switch_to "$1"
-    if [[ $was_running ]] && ! systemctl restart letterbox.service; then
-        switch_to "$old"
+    switch_to "$1" "${kit[@]}"
+    # A Pi that is becoming a box has no buses until it reboots, so it goes on as it is until then.
+    if [[ $was_running && ! ($reboot && ${old_kit[0]:-} == serve) ]] && ! systemctl restart letterbox.service; then
+        switch_to "$old" "${old_kit[@]}"
         systemctl restart letterbox.service
         fail "the new version did not start, so the old one is running again. See: journalctl -u letterbox"
     fi
@@ -160,12 +194,19 @@ install() {
     old=$(basename "$(readlink "$home/current" || true)")
     [[ -e $home/releases/$new/complete ]] || change "build release $new in /opt/letterbox" build_release "$home/releases/$new"
     set_up_user
-    set_up_buses
-    if [[ $new != "$old" || ! -f $command || ! -f $root/etc/systemd/system/letterbox.service ]]; then
+    [[ $table == serve ]] || set_up_buses
+    [[ ! $usb ]] || set_up_usb_readers
+    if [[ $new != "$old" || ${kit[*]} != "${old_kit[*]}" || ! -f $command || ! -f $root/etc/systemd/system/letterbox.service ]]; then
         change "switch to release $new" put_in_service "$new" "$old"
     fi
     systemctl is-enabled --quiet letterbox.service 2>/dev/null || change "start it at boot" systemctl enable letterbox.service
-    [[ ! $reboot || $dry_run ]] || echo "Reboot, to turn on SPI, I2C and sound. Then run: sudo letterbox doctor"
+    [[ $reboot && ! $dry_run ]] || return 0
+    [[ ! $usb ]] || echo "Check that reader.kind in /var/lib/letterbox/config.toml names your reader: see docs/readers.md."
+    if [[ $table == serve ]]; then
+        echo "Reboot. Then open http://$HOSTNAME.local:8080/box, with the PIN from: sudo cat /run/letterbox/pin"
+    else
+        echo "Reboot, to turn on SPI, I2C and sound. Then run: sudo letterbox doctor"
+    fi
 }
 
 uninstall() {
@@ -173,7 +214,8 @@ uninstall() {
     if [[ -f $root/etc/systemd/system/letterbox.service ]]; then
         change "stop the service" systemctl disable --now letterbox.service letterbox-poweroff.path
     fi
-    for path in "${units[@]/#/$root/etc/systemd/system/}" "$command" "$modules" "$home"; do
+    for path in "${units[@]/#/$root/etc/systemd/system/}" "$drop_ins"/{serve,usb-reader}.conf \
+        "$command" "$modules" "$blacklist" "$rule" "$home"; do
         [[ ! -e $path ]] || change "remove ${path#"$root"}" rm -rf "$path"
     done
     ! grep -qs "^$begin" "$boot" || ensure_file "$boot" 755 "$(boot_without_ours)"

@@ -53,7 +53,11 @@ def serve(
         if others:
             click.echo(f"If they cannot reach it, try: {' '.join(others)}")
         click.echo(f"The table's panel is at {panel} (Ctrl-C stops the table).")
-        if pin := cafe.pin.hand_over():
+        pin = cafe.pin.hand_over()
+        if pin and (file := service.runtime_file("pin")):  # a service's output is a log, which people pass around
+            file.write_text(f"{pin}\n", encoding="ascii")
+            click.echo(f"The PIN for /box and /host is in {file} until the table stops.")
+        elif pin:
             click.echo(f"The PIN for /host, and for /box from elsewhere, is {pin}. It is shown only now.")
         app.table.refresh()
         if browser:

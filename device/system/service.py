@@ -21,10 +21,16 @@ def notify(message: str) -> None:
             manager.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
 
 
+def runtime_file(name: str) -> Path | None:
+    """In the service's private folder, which is in memory and lasts until it stops. None if this is no service."""
+    folder = os.environ.get("RUNTIME_DIRECTORY")
+    return Path(folder) / name if folder else None
+
+
 def power_off_request() -> Callable[[], None] | None:
     """The service has no right to shut down. It leaves a file, which letterbox-poweroff.path is watching."""
-    folder = os.environ.get("RUNTIME_DIRECTORY")
-    return (Path(folder) / POWER_OFF_REQUEST).touch if folder else None
+    request = runtime_file(POWER_OFF_REQUEST)
+    return request.touch if request else None
 
 
 def serve(hardware: Hardware, turn: Callable[[], None]) -> None:

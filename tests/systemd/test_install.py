@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from device.system.config import load_config
+
 PROJECT = Path(__file__).parents[2]
 BOOT = "dtparam=audio=on\n[pi5]\ndtoverlay=mine\n"
 STAND_INS = {
@@ -18,6 +20,7 @@ STAND_INS = {
     "getent": 'grep -qsw "$2" "$STATE/$1"',
     "groupadd": 'echo "$2" >> "$STATE/group"',
     "useradd": 'echo "$@" >> "$STATE/passwd"',
+    "usermod": 'echo "$@" >> "$STATE/passwd"',
     "chown": ":",
     "systemctl": """case $1 in
         is-active) test -e "$STATE/running" ;;
@@ -68,8 +71,8 @@ class Pi:
             for path in (self.root / under).rglob("*")
         }
 
-    def booted(self):
-        self.install()
+    def booted(self, *flags):
+        self.install(*flags)
         self.write("state/running", f"{self.release}\n")
         self.write("var/lib/letterbox/letterbox.db", "our games")
         return self
@@ -77,6 +80,10 @@ class Pi:
     @property
     def release(self):
         return str((self.root / "opt/letterbox/current").readlink())
+
+    @property
+    def drop_ins(self):
+        return {path.stem for path in self.root.glob("etc/systemd/system/letterbox.service.d/*")}
 
     @property
     def running(self):
@@ -147,11 +154,35 @@ def test_a_failed_upgrade_leaves_the_old_version_running(pi, fault, cause):
     assert pi.running == pi.release == old and (pi.root / "etc/systemd/system/letterbox.service").read_text() == unit
 
 
-def test_uninstalling_takes_everything_but_the_data(pi):
-    data = pi.booted().snapshot("var")
+def test_a_bare_pi_serves_stays_so_through_upgrades_and_can_become_a_box(pi):
+    assert "/box" in pi.install("--serve") and pi.drop_ins == {"serve", "usb-reader"}
+    assert (pi.root / "boot/firmware/config.txt").read_text() == BOOT
+    assert load_config(None, pi.root / "var/lib/letterbox").reader.kind == "pcsc"
+    assert "pcscd" in (pi.state / "packages").read_text() and "dialout,input" in (pi.state / "passwd").read_text()
+    assert (pi.root / "etc/modprobe.d/letterbox.conf").read_text() == "blacklist pn533_usb\n"
+    assert pi.install() == "Nothing to change.\n"
+    pi.booted()
+    (pi.source / "device/new.py").touch()
+    pi.install()
+    assert pi.running == pi.release and pi.drop_ins == {"serve", "usb-reader"}
+    data = pi.snapshot("var")
+    assert "SPI" in pi.install("--box") and pi.drop_ins == {"usb-reader"} and pi.snapshot("var") == data
+
+
+def test_a_box_that_fails_to_start_with_a_usb_reader_goes_back_to_what_it_was(pi):
+    old = pi.booted().release
+    (pi.source / "systemd/will-not-start").touch()
+    assert "did not start" in pi.install("--usb-reader", status=2)
+    assert pi.running == old and pi.drop_ins == set()
+
+
+@pytest.mark.parametrize("flags", [(), ("--usb-reader",), ("--serve",)])
+def test_uninstalling_takes_everything_but_the_data(pi, flags):
+    data = pi.booted(*flags).snapshot("var")
     pi.install("--uninstall")
     assert (pi.root / "boot/firmware/config.txt").read_text() == BOOT and pi.snapshot("var") == data
-    assert not any(path.is_file() for folder in ("opt", "usr", "etc/systemd") for path in (pi.root / folder).rglob("*"))
+    left = [path.name for folder in ("opt", "usr", "etc") for path in (pi.root / folder).rglob("*") if path.is_file()]
+    assert left == ["os-release"]
     assert "Nothing to change" in pi.install("--uninstall")
 
 
@@ -178,7 +209,7 @@ def test_the_real_environment_has_rpi_lgpio_and_mfrc522_but_not_rpi_gpio(pi):
 
 @pytest.mark.parametrize(("python", "compiled"), [("3.11", ["spidev"]), ("3.13", ["spidev", "lgpio"])])
 def test_the_dependencies_resolve_for_aarch64(python, compiled):
-    """All have wheels, but for those that the installer is ready to compile, and font-roboto, which is only data."""
+    """All have wheels, but for those that the installer is ready to compile, and two with nothing to compile."""
     command = [
         sys.executable,
         "-m",
@@ -187,12 +218,12 @@ def test_the_dependencies_resolve_for_aarch64(python, compiled):
         "compile",
         "pyproject.toml",
         "--no-config",
-        "--extra",
-        "pi",
+        "--no-python-downloads",
+        *(f"--extra={name}" for name in ("pi", "pcsc", "pn532", "evdev")),
         "-c",
         "constraints.txt",
     ]
     command += ["--python-version", python, "--python-platform", "aarch64-manylinux_2_36", "--only-binary", ":all:"]
-    command += [flag for name in (*compiled, "font-roboto") for flag in ("--no-binary", name)]
+    command += [flag for name in (*compiled, "pyscard", "evdev", "font-roboto", "pydes") for flag in ("--no-binary", name)]
     resolved = subprocess.check_output(command, cwd=PROJECT, text=True).lower()
     assert "\nrpi-lgpio==" in resolved and "\nrpi-gpio" not in resolved

@@ -17,15 +17,16 @@ UNITS = Path(__file__).parents[2] / "systemd"
 
 
 @pytest.mark.needs("systemd-analyze")
-def test_systemd_accepts_the_units_and_finds_the_service_hardened(tmp_path):
-    units = []
-    for unit in (*UNITS.glob("*.service"), *UNITS.glob("*.path")):
-        units.append(tmp_path / unit.name)
-        units[-1].write_text(unit.read_text().replace("/opt/letterbox/current/bin/letterbox", shutil.which("true")))
+@pytest.mark.parametrize("drop_ins", [(), ("serve.conf", "usb-reader.conf")])
+def test_systemd_accepts_the_units_and_finds_the_service_hardened(tmp_path, drop_ins):
+    units = {tmp_path / unit.name: unit.read_text() for unit in (*UNITS.glob("*.service"), *UNITS.glob("*.path"))}
+    units[tmp_path / "letterbox.service"] += "".join((UNITS / name).read_text() for name in drop_ins)
+    for unit, text in units.items():
+        unit.write_text(text.replace("/opt/letterbox/current/bin/letterbox", shutil.which("true")))
     verify = subprocess.run(["systemd-analyze", "verify", "--man=no", *units], capture_output=True, text=True)
     assert verify.returncode == 0 and "letterbox" not in verify.stderr
     report = subprocess.check_output(
-        ["systemd-analyze", "security", "--offline=true", UNITS / "letterbox.service"], text=True
+        ["systemd-analyze", "security", "--offline=true", tmp_path / "letterbox.service"], text=True
     )
     assert float(re.search(r"exposure level for letterbox.service: ([\d.]+)", report)[1]) <= 3.5
 
@@ -51,6 +52,22 @@ def test_the_real_loop_tells_ready_feeds_the_watchdog_and_stops_dark(manager, tm
         out, err = box.communicate()
     assert "lit\n" in out and out.endswith("stopped with 0 lit and 0 motors\n") and (box.returncode, err) == (0, "")
     assert b"STOPPING=1" in iter(lambda: manager.recv(99), None)
+
+
+def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of_the_log(manager, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    (config := tmp_path / "config.toml").write_text(f'[reader]\nkind = "pn532:{tmp_path / "tty"}"\n')
+    arguments = (UNITS / "serve.conf").read_text().split("bin/letterbox")[1].split()
+    command = [sys.executable, "-m", "device", *arguments, "--listen=127.0.0.1", "--port=0", f"--config={config}"]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as table:
+        try:
+            assert [manager.recv(99) for _ in range(3)] == [b"READY=1", *[b"WATCHDOG=1"] * 2]
+        finally:
+            table.terminate()
+        log = table.stdout.read()
+    pin = (tmp_path / "pin").read_text().strip()
+    assert table.returncode == 0 and pin.isdigit() and pin not in log and str(tmp_path / "pin") in log
 
 
 def test_the_watchdog_starves_while_a_bus_worker_hangs(manager, monkeypatch):
