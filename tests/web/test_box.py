@@ -62,7 +62,7 @@ def test_the_door_shuts_by_itself(laptop, then):
     with laptop.table() as table:
         then(table)
     phone = laptop.phone()
-    assert phone.ask(1, "Ada") == "" and phone.last["knocking"]
+    assert phone.ask(1, "Ada") == "" and phone.last["knocking"] and not laptop.window().last["open"]
 
 
 def test_a_secret_is_sent_only_during_a_peek_and_only_for_a_seat_with_no_phone(laptop):

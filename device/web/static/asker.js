@@ -73,7 +73,7 @@ export class Asker {
 
   // `prompt` is the current offer in full, or nothing while it must stay covered.
   show(prompt, secrets, covered) {
-    const offer = this.current, walk = prompt && this.walkOf(prompt), step = walk?.steps.at(-1);
+    const offer = this.current, walk = prompt ? this.walkOf(prompt) : null, step = walk?.steps.at(-1);
     const waiting = this.sending && (this.link.live ? WORDS.sending : WORDS.unsent);
     const state = waiting || [offer, walk && [walk.serial, walk.steps.length, step.before, step.number, [...step.ticked]]];
     const focused = document.activeElement?.closest("#ask button")?.dataset;
