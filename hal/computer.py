@@ -22,7 +22,9 @@ class Playlist:
         self.sounds.pop(number - _KEPT, None)
 
     def hush(self) -> None:
-        self.play(None)
+        """Once is enough, and a page is not told how often it was asked."""
+        if next(reversed(self.sounds.values()), None):
+            self.play(None)
 
     def close(self) -> None:
         self.hush()

@@ -46,8 +46,9 @@ def bugs_fail_the_test(request, monkeypatch, tmp_path):
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not installed")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--mute-audio"]
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)

@@ -23,7 +23,7 @@ from device.web.metrics import metrics_route
 from device.web.phone.phones import Phones
 from device.web.phone.sockets import Sockets
 from device.web.present import PHRASES
-from device.web.server import Server, add_files, new_app
+from device.web.server import Server, add_files, closing_after, new_app
 
 PHONE_FILES = ("base.css", "panel.css", "dom.js", "link.js", "walk.js", "asker.js", "peek.js", "view.js", "phone.js")
 EVERYWHERE = ("0.0.0.0", "::")
@@ -68,10 +68,10 @@ class Cafe:
         self.phones.attach()
         front.join(self.pin)
 
-    async def _words(self, request: web.Request) -> web.Response:
+    async def _words(self, request: web.Request) -> web.StreamResponse:
         words = self._front.words()
         phrases = json.dumps({name: words(text) for name, text in PHRASES.items()})
-        return web.Response(text=f"export default {phrases};\n", content_type="text/javascript")
+        return closing_after(web.Response(text=f"export default {phrases};\n", content_type="text/javascript"))
 
     def addresses(self) -> list[str]:
         """At which phones may find it, the likeliest first."""

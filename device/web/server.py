@@ -97,6 +97,12 @@ class Outbox:
                 await to.send_str(self.latest)
 
 
+def closing_after(response: web.StreamResponse) -> web.StreamResponse:
+    """For a page's files. A phone that is back on the Wi-Fi would try each idle connection, dead as it is, first."""
+    response.force_close()
+    return response
+
+
 def _is_address(host: str) -> bool:
     try:
         ipaddress.ip_address(host)
@@ -139,9 +145,8 @@ def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
     async def icon(request: web.Request) -> web.StreamResponse:
         path = svg_path(request.match_info["name"]) or svg_path(FALLBACK)
         assert path is not None
-        return web.Response(
-            body=path.read_bytes(), content_type="image/svg+xml", headers={"Cache-Control": "max-age=86400"}
-        )
+        headers = {"Content-Type": "image/svg+xml", "Cache-Control": "max-age=86400"}
+        return closing_after(web.Response(body=path.read_bytes(), headers=headers))
 
     app = web.Application(middlewares=[guard], client_max_size=most_bytes)
     app.on_response_prepare.append(add_headers)
@@ -154,7 +159,7 @@ def serving(name: str) -> Handler:
 
     async def handler(request: web.Request) -> web.StreamResponse:
         kind = {".js": "javascript", ".css": "css", ".html": "html"}[Path(name).suffix]
-        return web.FileResponse(STATIC / name, headers={"Content-Type": f"text/{kind}; charset=utf-8"})
+        return closing_after(web.FileResponse(STATIC / name, headers={"Content-Type": f"text/{kind}; charset=utf-8"}))
 
     return handler
 

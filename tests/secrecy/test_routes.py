@@ -16,20 +16,26 @@ from device.storage import backup
 from device.storage.journal import Entry, Opening
 from device.storage.library import pretend_uid
 from device.web import server
+from device.web.box.panel import BoxPanel
+from device.web.box.routes import BOX_FILES
 from device.web.cafe import PHONE_FILES
+from device.web.present import prompt_data
 from firmware.api.moves import Tap
 from firmware.api.packs import CLUE
 from tests.rules import GAMES
 from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
 from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import Venue
+from tests.web.venue import Laptop, Venue
 
 DECK = f"{LETTERS}/own"
-FILES = (*PHONE_FILES, "host.css", "host.js")
+FILES = (*PHONE_FILES, *BOX_FILES, "host.css", "host.js")
 # What is asked of each route. A form is one that leaves the game as it is.
 FETCHES = {
     ("GET", "/metrics"): "",
     ("GET", "/socket"): "",
+    ("GET", "/events"): "",
+    ("GET", "/box/socket"): "",
+    ("GET", "/box/sound/{number}.wav"): "",
     ("GET", "/host"): "",
     ("GET", "/host/status"): "",
     ("GET", "/host/history.csv"): "",
@@ -48,6 +54,8 @@ FETCHES = {
 # These can depend on no game, so they are fetched once a move.
 FIXED = {
     ("GET", "/"): "",
+    ("GET", "/box"): "",
+    ("GET", "/box/code.svg"): "",
     ("GET", "/icon/{name}.svg"): "",
     ("GET", "/static/words.js"): "",
     **{("GET", f"/static/{name}"): "" for name in FILES},
@@ -62,16 +70,17 @@ def no_rate_limit(monkeypatch):
 
 
 def test_every_route_is_covered(tmp_path):
-    with closing(Venue(tmp_path)) as venue:
-        assert set(venue.routes()) == FETCHES.keys() | FIXED.keys()
+    with closing(Venue(tmp_path / "box")) as box, closing(Laptop(tmp_path)) as laptop:
+        assert set(box.routes()) < set(laptop.routes()) == FETCHES.keys() | FIXED.keys()
 
 
 class Watcher:
-    """Plays one game of a pair on the passed box, and fetches everything whenever a button moves."""
+    """Plays one game of a pair with no seat on a phone, and fetches everything whenever a button moves."""
 
     def __init__(self, data, disguise, deal, learns):
-        self.venue, self._learns = Venue(data).sign_in(), learns
-        self._moments = {}
+        self.venue, self._learns = Laptop(data).sign_in(), learns
+        self._moments, self._stream = {}, self.venue.events()
+        self._code = self.venue.request("GET", "/box/code.svg").body
         setup, table = disguise.setup, self.venue.sitting
         pack = GAMES.packs(setup.game)["own"] if learns else setup.pack
         opening = Opening(setup.game, setup.players, setup.options, "own" if learns else "house", deal)
@@ -89,11 +98,27 @@ class Watcher:
         since = round(self.venue.sitting.bench.now() - float(match[2]), 3)
         return f"{match[1]} since moment {self._moments.setdefault((match[1], since), len(self._moments))}"
 
+    def _streamed(self):
+        """All that has come since this was last asked, up to a mark that is sent after it."""
+        (route,) = (route for route in self.venue.cafe.app.router.routes() if route.resource.canonical == "/events")
+        route.handler.__self__._tell(lambda: "mark")
+        lines = iter(self._stream.readline, b"data: mark\n")
+        return [line for line in lines if line.startswith(b"data")]
+
     def _fetch(self, method, path, what):
         venue = self.venue
         if path == "/socket":
             with closing((phone := venue.phone()).socket):
                 return phone.last
+        if path == "/box/socket":
+            with closing((window := venue.window()).socket):
+                return window.last | {"address": window.last["address"] == venue.url}
+        if path == "/box/code.svg":
+            return venue.request(method, path).body == self._code
+        if path == "/events":
+            return self._streamed()
+        if path == "/box/sound/{number}.wav":
+            path = path.format(number=max(venue.sitting.bench.speaker.sounds, default=0))
         if path == "/host/sign-in":
             return venue.request(method, path, {"pin": venue.pin}).status
         cookie = {"Cookie": ""} if path == "/host/sign-out" else {}
@@ -185,3 +210,21 @@ def test_a_backup_with_the_tags_that_a_game_has_learnt_is_caught(tmp_path, monke
     )
     with pytest.raises(Leak, match=r"GET /host/backup\.zip differ"):
         check_routes(tmp_path, letters_learning_tags(), 1, learns=True, last="Letters")
+
+
+def test_a_stream_that_tells_of_cards_during_a_game_is_caught(tmp_path, monkeypatch):
+    def watch_cards(front, tell):
+        front._table.watchers.append(lambda: tell(lambda: str(front._table.session.entry.moves[-1:])))
+
+    monkeypatch.setattr(Front, "watch_cards", watch_cards)
+    with pytest.raises(Leak, match="GET /events differ"):
+        check_routes(tmp_path, noises_entering_identities(), 1)
+
+
+def test_a_question_that_is_sent_to_the_tables_page_uncovered_is_caught(tmp_path, monkeypatch):
+    def uncovered(panel, offer):
+        return prompt_data(offer.prompt, panel._front.words())
+
+    monkeypatch.setattr(BoxPanel, "_offer_data", uncovered)
+    with pytest.raises(Leak, match="GET /box/socket differ"):
+        check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER), 1)

@@ -224,6 +224,6 @@ def test_the_dependencies_resolve_for_aarch64(python, compiled):
         "constraints.txt",
     ]
     command += ["--python-version", python, "--python-platform", "aarch64-manylinux_2_36", "--only-binary", ":all:"]
-    command += [flag for name in (*compiled, "pyscard", "evdev", "font-roboto", "pydes") for flag in ("--no-binary", name)]
+    command += [f"--no-binary={name}" for name in (*compiled, "pyscard", "evdev", "font-roboto", "pydes")]
     resolved = subprocess.check_output(command, cwd=PROJECT, text=True).lower()
     assert "\nrpi-lgpio==" in resolved and "\nrpi-gpio" not in resolved

@@ -54,7 +54,9 @@ def test_the_real_loop_tells_ready_feeds_the_watchdog_and_stops_dark(manager, tm
     assert b"STOPPING=1" in iter(lambda: manager.recv(99), None)
 
 
-def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of_the_log(manager, tmp_path, monkeypatch):
+def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of_the_log(
+    manager, tmp_path, monkeypatch
+):
     monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
     (config := tmp_path / "config.toml").write_text(f'[reader]\nkind = "pn532:{tmp_path / "tty"}"\n')
     arguments = (UNITS / "serve.conf").read_text().split("bin/letterbox")[1].split()

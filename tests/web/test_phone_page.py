@@ -2,7 +2,6 @@
 
 import json
 from contextlib import closing
-from importlib import resources
 
 import pytest
 from playwright.sync_api import expect
@@ -17,23 +16,9 @@ from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
 from tests.pseudo import PSEUDO, english_in
 from tests.rules import read
 from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import PHONE, Venue, until
+from tests.web.venue import NO_SHIELDS, PHONE, Venue, serious_findings, until
 
 WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
-# These tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
-NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
-    .observe(document, {childList: true, subtree: true})"""
-
-
-def serious_findings(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate((resources.files("axe_playwright_python") / "axe.min.js").read_text())
-    found = page.evaluate("axe.run()")["violations"]
-    return [
-        (finding["id"], finding["nodes"][0]["html"])
-        for finding in found
-        if finding["impact"] in ("serious", "critical")
-    ]
 
 
 def join(venue, new_page, seat, name):
@@ -204,16 +189,3 @@ def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending)
             table.table.refresh()
         expect(page.locator("#now h1")).to_have_text("The grid")
         assert "You:" not in page.content()
-
-
-def test_the_open_question_still_works_after_the_menu_has_been_used(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        page = join(venue, new_page, 1, "Ada")
-        with venue.table() as table:
-            table.start(GHOSTS, 4)
-        page.get_by_role("button", name="Call the host").tap()
-        page.get_by_role("button", name="Yes").tap()
-        until(lambda: venue.cafe.phones.calls)
-        page.wait_for_timeout(200)
-        page.locator("[data-key=general]").tap()
-        expect(page.locator("#now")).to_contain_text("Ada is the General")

@@ -5,6 +5,7 @@ import json
 import threading
 import time
 from contextlib import contextmanager
+from importlib import resources
 from itertools import count
 from urllib.parse import urlencode
 
@@ -22,6 +23,20 @@ from tests.sitting import Sitting
 
 IDS = count()
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+# Tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
+NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
+    .observe(document, {childList: true, subtree: true})"""
+
+
+def serious_findings(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((resources.files("axe_playwright_python") / "axe.min.js").read_text())
+    found = page.evaluate("axe.run()")["violations"]
+    return [
+        (finding["id"], finding["nodes"][0]["html"])
+        for finding in found
+        if finding["impact"] in ("serious", "critical")
+    ]
 
 
 def until(condition):
