@@ -3,8 +3,8 @@
 import io
 import os
 import sys
-import tempfile
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+import threading
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -13,16 +13,20 @@ from device.cli import main
 
 @contextmanager
 def _given(text):
-    before = os.dup(0)
-    with tempfile.TemporaryFile() as file, patch.object(sys, "stdin", io.StringIO(text)):
-        file.write(text.encode())
-        file.seek(0)
-        os.dup2(file.fileno(), 0)
-        try:
+    def feed():
+        with suppress(BrokenPipeError), open(into, "wb") as pipe:
+            pipe.write(text.encode())
+
+    before, (out_of, into) = os.dup(0), os.pipe()
+    os.dup2(out_of, 0)
+    os.close(out_of)
+    threading.Thread(target=feed, daemon=True).start()
+    try:
+        with patch.object(sys, "stdin", io.StringIO(text)):
             yield
-        finally:
-            os.dup2(before, 0)
-            os.close(before)
+    finally:
+        os.dup2(before, 0)
+        os.close(before)
 
 
 def letterbox(*arguments, stdin=""):

@@ -6,7 +6,7 @@ from firmware.api.text import BLANK, msg
 
 ANY_GAME = WithCards(
     MAILBOX,
-    MenuEntry(msg("Mailbox"), "envelope", msg("Counts the letters of any game."), BLANK, range(0), 0),
+    MenuEntry(msg("Mailbox"), "inbox", msg("Counts the letters of any game."), BLANK, range(0), 0),
     cards=CardKit({CLUE: msg("card")}, any_kind=True),
 )
 PACKS = {"own": Pack(PACK_VERSION, MAILBOX, "My cards", learns=True)}

@@ -30,7 +30,7 @@ def stand(request, tmp_path, monkeypatch):
 
 def test_a_box_with_another_reader_loses_it_in_mid_game_and_plays_on_when_it_is_back(stand, tmp_path):
     with closing(Sitting(4, data=tmp_path)) as before:
-        first, second, *_ = before.start(LETTERS, 4).until("Grid 1").session.setup.pack.of_kind("clue")
+        first, second, *_ = before.start(LETTERS, 4).until("Letters").session.hand(1)
         uids = [before.store.library.pretend_tag(LETTERS, "house", card.id) for card in (first, second)]
     opener = readers.opener(stand.name, Config(), must_answer=True)
     with (
@@ -40,7 +40,7 @@ def test_a_box_with_another_reader_loses_it_in_mid_game_and_plays_on_when_it_is_
         app = App(box, store, kit=Kit(reader=stand.name))
         moves = app.table.session.entry.moves
         made = len(moves)
-        app.table.submit(app.presenter.box.main.offer, (), 0)  # carry on
+        app.table.submit(app.presenter.box.main.offer, ("on",), 0)
         stand.lay(uids[0])
         until(lambda: app.run_for(0.05) or len(moves) == made + 1)
         stand.lift()

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from contextlib import contextmanager
+from itertools import takewhile
 from random import Random
 
 from device.core.session import Replay
@@ -72,11 +73,13 @@ def serving(letterbox, data, *flags):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=data.parent, encoding="utf-8", **pipes) as table:
         try:
-            yield re.search(r"http://[\d.:]+", table.stdout.readline() or table.stderr.read())[0]
+            told = "".join(takewhile(lambda line: "/box" not in line, table.stdout))
+            assert "█" in told, table.stderr.read()
+            yield re.search(r"http://[\d.:]+", told)[0]
         finally:
             table.terminate()
-            out, err = table.communicate()
-    assert (table.returncode, err) == (0, "") and "█" in out and "/box" in out
+            _, err = table.communicate()
+    assert (table.returncode, err) == (0, "")
 
 
 class Evening:

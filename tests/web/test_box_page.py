@@ -98,3 +98,16 @@ def test_in_a_pseudo_language_it_shows_no_english(tmp_path, new_page):
         expect(page.locator("[data-do=ok]")).to_be_visible()
         words = page.locator("body").text_content().replace("Letterbox", "").replace(laptop.url, "").split()
         assert len(words) > 60 and english_in(words) == []
+
+
+def test_twelve_requests_leave_the_code_clear_and_the_open_door_is_told_only_until_a_game_starts(laptop, page):
+    for seat in range(1, 13):
+        laptop.phone().ask(seat, f"Guest {seat}")
+    expect(page.locator("#requests div")).to_have_count(12)
+    requests, code = (page.locator(id).bounding_box() for id in ("#requests", "#code"))
+    assert requests["x"] + requests["width"] < code["x"]
+    page.get_by_role("button", name="Let everyone in").click()
+    expect(page.locator("#door")).to_contain_text("any free seat")
+    with laptop.table() as table:
+        table.start(LETTERS, 12)
+    expect(page.locator("#door")).to_be_empty()

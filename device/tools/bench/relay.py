@@ -34,7 +34,7 @@ class Relay:
         self.up = self.down = True
 
     async def _connected(self, from_page: asyncio.StreamReader, to_page: asyncio.StreamWriter) -> None:
-        era, writers = self._era, [to_page]
+        writers = [to_page]
 
         async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, way: str) -> None:
             whole = True
@@ -50,7 +50,12 @@ class Relay:
 
         try:
             with suppress(OSError, asyncio.CancelledError):
+                first, era = await from_page.read(1), self._era  # a connection begins with its first byte
+                if not (first and self.up):
+                    await from_page.read()
+                    return
                 from_table, to_table = await asyncio.open_connection("127.0.0.1", self._port)
+                to_table.write(first)
                 writers.append(to_table)
                 await asyncio.gather(carry(from_page, to_table, "up"), carry(from_table, to_page, "down"))
         finally:

@@ -101,7 +101,7 @@ class Door:
         for knock in late:
             self._refused[knock.address] = now + ASK_AGAIN_AFTER
             self._turn_away(knock, msg("Nobody confirmed it on the box. Try again in a moment."))
-        shut = self.open_until > 0 and (self.open_until < now or self._front.status().in_play)
+        shut = 0 < self.open_until < now
         self.open_until *= not shut
         return shut or bool(late)
 

@@ -151,7 +151,7 @@ class Phones(Extra):
         """Tell whose phones will get secrets, and invite those who have no screen."""
         status, self.door.open_until = self._front.status(), 0
         if seated := [Numbered(seat, who(seat)) for seat in sorted(self.door.seats) if seat in status.seats]:
-            self._front.announce(msg("On phones"), msg("Seats with phones: {players}", players=listed(seated)))
+            self._front.announce(msg("Players"), msg("Seats with phones: {players}", players=listed(seated)))
         if status.passed and self._front.kit.screen:
             self._front.post(self.poster())
 

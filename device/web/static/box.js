@@ -82,7 +82,7 @@ function showDoor() {
   $("address").textContent = table.address;
   const doors = at("door"), requests = at("request");
   const everyone = !table.open && doors.length > 0 && requests.length > 0;
-  fill($("door"), [looks(doors), everyone], () => [
+  fill($("door"), [looks(doors), everyone, table.open], () => [
     table.open && el("p.news", {}, WORDS["door-open"]),
     !everyone && doors.map((offer) => opener(offer, table.open ? "button" : "button.primary")),
   ]);
