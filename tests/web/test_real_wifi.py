@@ -140,6 +140,22 @@ def test_a_silent_drop_is_told_within_5_s_and_made_good_within_2(laptop, new_gue
     expect(guest.page.locator("#now")).to_contain_text("Ada is the General")
 
 
+def test_a_drop_while_a_grid_of_icons_is_on_its_way_delays_nothing_and_loses_none(laptop, new_guest):
+    with laptop.table() as table:
+        table.start(LETTERS, 4).until("Night")
+    (guest := new_guest().stop_the_clock()).knock(1)
+    guest.page.route("**/icon/*", lambda route: (guest.relay.cut(), route.continue_()))
+    laptop.confirm()
+    expect(guest.page.locator("#board .icon")).to_have_count(13)
+    until(lambda: guest.page.wait_for_timeout(5) or not guest.relay.up)
+    guest.live_through(5)
+    guest.page.unroute("**/icon/*")
+    guest.relay.mend()
+    guest.live_through(2)
+    expect(guest.lost).to_be_hidden()
+    until(lambda: guest.live_through(1) or guest.page.locator("#board .icon[style]").count() == 13)
+
+
 def test_a_phone_locked_through_a_long_talk_keeps_its_seat_and_its_question(laptop, new_guest):
     guest = new_guest().stop_the_clock().sit(1)
     guest.page.evaluate(LOCK, True)

@@ -15,9 +15,21 @@ export function el(tag, props = {}, ...children) {
   return node;
 }
 
+// Icons are fetched into the browser's cache one at a time. Left to the browser, those that are under way when the
+// Wi-Fi drops would hang, and take up every connection that the page has for finding the box again.
+const cached = new Map();
+let queue = Promise.resolve();
+
+async function cache(url) {
+  const stop = new AbortController(), late = new Promise((done) => setTimeout(done, 2000)).then(() => stop.abort());
+  const whole = await fetch(url, { signal: stop.signal }).then((reply) => reply.ok && reply.blob()).catch(() => null);
+  return whole ? true : late.then(() => cache(url));
+}
+
 export function icon(name) {
-  const node = el("span.icon", { "aria-hidden": "true" });
-  node.style.setProperty("--icon", `url("/icon/${encodeURIComponent(name || "clone")}.svg")`);
+  const node = el("span.icon", { "aria-hidden": "true" }), url = `/icon/${encodeURIComponent(name || "clone")}.svg`;
+  if (!cached.has(url)) cached.set(url, (queue = queue.then(() => cache(url))));
+  cached.get(url).then(() => node.style.setProperty("--icon", `url("${url}")`));
   return node;
 }
 
