@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -15,6 +16,16 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): skip where a system program is missing")
     config.addinivalue_line("markers", "survives_bugs: let the table catch exceptions, as it does in use")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a browser, a daemon or the disk."""
+    return min(8, (os.cpu_count() or 1) + 1)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_runtest_setup(item):

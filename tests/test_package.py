@@ -33,7 +33,7 @@ def install(folder, way, extras=""):
         for command in ("init -q", "add .", "-c user.name=Test -c user.email=test@example.invalid commit -qm Test"):
             run("git", *command.split(), cwd=source)
         what = f"letterbox @ git+{source.as_uri()}"
-    uv = (sys.executable, "-m", "uv", "--no-config", "--quiet")
+    uv = (sys.executable, "-m", "uv", "--no-config", "--quiet", "--no-python-downloads")
     run(*uv, "venv", "--python", sys.executable, "venv", cwd=folder)
     run(*uv, "pip", "install", "--python", "venv", "-c", PROJECT / "constraints.txt", f"{what}{extras}", cwd=folder)
     shutil.rmtree(source)

@@ -8,6 +8,7 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from itertools import count
 from random import Random
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from types import SimpleNamespace
 import pytest
 
 from device.activities.play import CarryOn
+from device.catalogue import packfile
 from device.cli import letterbox as commands
 from device.core.controls import SetVolume
 from device.storage import database
@@ -50,7 +52,8 @@ def good(tmp_path_factory):
 
 
 @pytest.fixture
-def fresh(good, tmp_path):
+def fresh(good, tmp_path, monkeypatch):
+    monkeypatch.setattr(packfile, "parse_pack", lru_cache(packfile.parse_pack))  # each command would read it anew
     numbers = count()
     return lambda: shutil.copytree(good.home / "data", tmp_path / f"data-{next(numbers)}")
 

@@ -59,9 +59,31 @@ def check_knowledge(view, knew, cards):
         assert leaves(known[name]) == leaves(knew[name]), name
 
 
+def remembering(function):
+    """Rules are pure, so what one resumption has worked out will do for the next."""
+    results = {}
+
+    def recall(state, argument):
+        if (key := (id(state), argument)) not in results:
+            results[key] = state, function(state, argument)
+        return results[key][1]
+
+    return recall
+
+
 @pytest.mark.parametrize("number", range(66))
-def test_each_journal_resumes_at_every_move_with_what_each_seat_knew_and_ends_in_its_record(release, number):
+def test_each_journal_resumes_at_every_move_with_what_each_seat_knew_and_ends_in_its_record(
+    release, monkeypatch, number
+):
     frozen = facts("games")[number]
+    rules, starts = GAMES[game := frozen["record"]["game"]].rules, {}
+    plant(
+        monkeypatch,
+        game,
+        start=lambda setup, deal: starts.setdefault((setup, *deal.items()), rules.start(setup, deal)),
+        apply=remembering(rules.apply),
+        view=remembering(rules.view),
+    )
     table = Sitting(data=release / "games", pretend=False)
     whole = table.store.journal.entry(frozen["id"])
     assert whole.opening.steps == 1 and len(whole.moves) == len(frozen["knew"])
