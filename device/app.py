@@ -29,7 +29,7 @@ from device.system.errors import InputError
 from device.system.faults import Faults
 from firmware.api.moves import Refusal
 from firmware.api.text import Quote, msg
-from hal.ports import Hardware
+from hal.ports import BOX, Hardware
 
 if TYPE_CHECKING:
     from device.front.seats import Front
@@ -70,9 +70,11 @@ class App:
             hardware.now,
             menu=lambda: Lobby(self.context),
             posters=lambda: [page for extra in table.extras if kit.screen and (page := extra.poster())],
+            screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
         )
         buttons = Buttons(table, presenter, settings, idle)
-        loop = Loop(hardware, table, buttons, presenter, health, faults, Clockwork(table, store, idle), self.read_line)
+        clockwork = Clockwork(table, store, idle, narrator.time_to_say)
+        loop = Loop(hardware, table, buttons, presenter, health, faults, clockwork, self.read_line)
         self.run_for = loop.run_for
         table.go(resume(self.context, health, faults))
         loop.take_stock()

@@ -14,7 +14,7 @@ from device.cli import main
 @contextmanager
 def _given(text):
     def feed():
-        with suppress(BrokenPipeError), open(into, "wb") as pipe:
+        with suppress(BrokenPipeError), os.fdopen(into, "wb") as pipe:
             pipe.write(text.encode())
 
     before, (out_of, into) = os.dup(0), os.pipe()

@@ -43,7 +43,7 @@ def install(folder, way, extras=""):
 @pytest.mark.needs("git")
 def test_it_plays_from_a_git_url(tmp_path):
     letterbox = install(tmp_path, "git")
-    assert "True means" in run(letterbox, "demo", "ghost-letters", cwd=tmp_path)
+    assert "The truth" in run(letterbox, "demo", "ghost-letters", cwd=tmp_path)
     for extra, command in {"twin": ("demo", "ghosts", "--hal=twin"), "pcsc": ("serve", "--reader=pcsc")}.items():
         lacking = subprocess.run([letterbox, *command], capture_output=True, text=True, cwd=tmp_path)
         assert lacking.returncode == 2 and f"pip install '.[{extra}]'" in lacking.stderr

@@ -21,6 +21,14 @@ class ToMenu(Action, frozen=True):
     pass
 
 
+class StartGame(Action, frozen=True):
+    game: str
+    players: int
+    pack: str = ""
+    tags: bool = True
+    ticked: tuple[str, ...] = ()  # options
+
+
 @dataclass(frozen=True)
 class Context:
     store: Store
@@ -30,6 +38,7 @@ class Context:
     now: Callable[[], float]
     menu: Callable[[], Activity]
     posters: Callable[[], list[Page]]
+    screens: Callable[[], set[int]]  # the seats that have a pod or a phone
 
 
 def bystander(viewer: int, line: Text) -> View:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from device.activities import Context, ToMenu, bystander
+from device.activities import Context, StartGame, ToMenu, bystander
 from device.activities import cards as card_work
 from device.activities.decks import Identify
 from device.activities.mailbox import Mailbox, OpenMailbox
@@ -23,14 +23,6 @@ _HELP = Varied(
     msg("Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."),
     msg("Pick a game on the box."),
 )
-
-
-class StartGame(Action, frozen=True):
-    game: str
-    players: int
-    pack: str = ""
-    tags: bool = True
-    ticked: tuple[str, ...] = ()  # options
 
 
 class StartGuide(Action, frozen=True):
@@ -56,7 +48,7 @@ class Lobby(Activity):
         self._games = context.store.catalogue
         self._settings = context.store.settings
         self._guide = self._guide_players() if guide else None
-        self._menu = self._main_menu()
+        self._screens, self._menu = context.screens(), self._main_menu()
 
     def _last(self, game: Game[Any]) -> Remembered:
         return self._settings.get(f"menu {game.name}", Remembered, Remembered(game.entry.usual))
@@ -115,24 +107,29 @@ class Lobby(Activity):
             pretends = bool(pack.of_kind(CLUE)) or not pack.learns
             if needs_tags or (pretends if library.pretend else library.tags(game.name, name)):
                 first[name, True] = title
-            elif pack.learns and not library.pretend:
+            elif pack.learns:
                 rest[name, True] = msg("{pack}, learn tags", pack=title)
         kits = first | rest
         return kits if self._context.kit.reads or needs_tags else {kit: kits[kit] for kit in kits if not kit[1]}
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
-        allowed = game.entry.allowed_options(players)
+        allowed, last = game.entry.allowed_options(players), self._last(game)
+        few = 2 * sum(seat <= players for seat in self._context.screens()) < players
+        first = game.entry.screenless if few else ""
+        allowed.sort(key=lambda option: option != first)
         choices = tuple(Choice(option, game.entry.options[option]) for option in allowed)
-        ticked = tuple(option for option in allowed if option in self._last(game).options)
-        return (
-            ChooseSeveral(ToMenu(), msg("Options"), choices=choices, ticked=ticked, done=msg("Start"))
-            if allowed
-            else None
+        ticked = tuple(option for option in allowed if option in last.options)
+        start = "" if first in ticked else first
+        options = ChooseSeveral(
+            ToMenu(), msg("Options"), choices=choices, ticked=ticked, done=msg("Start"), start=start
         )
+        return options if allowed else None
 
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
             return bystander(viewer, msg("Pick a game on the box."))
+        if (screens := self._context.screens()) != self._screens:
+            self._screens, self._menu = screens, self._main_menu()
         actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
         return View(
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions

@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from device.activities import Context, ToMenu
+from device.activities.afterwards import Rematch, rematch, what_next
 from device.core.activity import Activity, Halt
 from device.core.health import Health
 from device.core.session import Session
 from device.panels.offer import Intent
 from device.storage.journal import Entry, Opening
 from device.storage.library import is_changing
+from device.system.errors import InputError
 from device.system.faults import Faults
 from firmware.api.moves import TABLE, Answer, Refusal, Tap
 from firmware.api.packs import CLUE, Card
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Prompt, Read, View
-from firmware.api.text import Text, msg
+from firmware.api.text import Quote, Text, msg
+from firmware.kit.leaving import LEAVING
 
 
 class Undo(Action, frozen=True):
@@ -75,8 +78,11 @@ class Play(Activity):
         if self._news is not None:
             view = replace(view, news=self._news, felt=())
         if self.session.over:
-            return replace(view, ask=Read(ToMenu(), ok=msg("menu"), optional=True) if viewer == TABLE else None)
-        return replace(view, actions=(*view.actions, self._undo(viewer), _PAUSE, _ABANDON))
+            return replace(view, ask=what_next(self.session, self._context) if viewer == TABLE else None)
+        usual, rare = (
+            [action for action in view.actions if (action.id == LEAVING) == is_rare] for is_rare in (False, True)
+        )
+        return replace(view, actions=(*usual, self._undo(viewer), _PAUSE, *rare, _ABANDON))
 
     def _undo(self, viewer: int) -> Prompt:
         try:
@@ -89,7 +95,9 @@ class Play(Activity):
         match intent:
             case Answer():
                 self.session.play(intent)
-                news = None
+                news = self._keep_what_was_learnt()
+            case Rematch():
+                return rematch(self.session, self._context, intent)
             case Abandon() | ToMenu():
                 if not self.session.over:
                     self.session.abandon()
@@ -104,6 +112,15 @@ class Play(Activity):
                 news = (msg("Undone: {move}.", move=self.session.undo(seat)),)
         self._news = news
         return self
+
+    def _keep_what_was_learnt(self) -> tuple[Text, ...] | None:
+        """Returns what to tell, if it cannot be kept."""
+        opening = self.session.entry.opening
+        try:
+            self._context.store.library.describe(opening.game, opening.pack_name, self.session.view(TABLE).learnt)
+        except InputError as error:
+            return (msg("The new cards are not saved. {reason}", reason=Quote(str(error))),)
+        return None
 
     def halt(self, why: Halt, ago: float = 0) -> "Play":
         self.paused = why

@@ -41,10 +41,12 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
 @click.option("--players", type=int, help="[default: the game's usual number]")
 @click.option("--names", default="", metavar="A,B,...", help="The players' names, from seat 1 on.")
 @click.option("--option", "options", multiple=True, metavar="NAME", help="One of the game's options; repeat for more.")
+@click.option("--pack", default="", metavar="NAME", help="`own` is a shop-bought copy.  [default: house]")
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="[default: one per player]")
 @click.option("--seed", type=int, help="The same seed plays the same games.")
 @click.option("--games", type=click.IntRange(min=1), default=1, show_default=True)
 @bench_option
+@click.option("--effort", is_flag=True, help="Count the presses, hand-overs and touches of each game.")
 @click.option("--json", "as_json", is_flag=True, help="Print one record per line.")
 @click.option("--data", type=PATH, metavar="DIR", help="Store the games in this data folder.")
 def demo(
@@ -52,14 +54,18 @@ def demo(
     players: int | None,
     names: str,
     options: tuple[str, ...],
+    pack: str,
     pods: int | None,
     seed: int | None,
     games: int,
     hal: str,
+    effort: bool,
     as_json: bool,
     data: Path | None,
 ) -> None:
     """Let demo players play whole games, only by taps and presses. GAME is a name from the manual."""
+    from msgspec.structs import asdict
+
     from device.demo.run import Commentary, demo_table
     from device.storage.database import FULL
     from device.storage.store import Store
@@ -71,15 +77,21 @@ def demo(
         raise InputError(f"--names has {len(named)} names, for {players} players. Give --players {len(named)}.")
     config = load_config(None, data)
     with Store(data, installed_games(), config.table, owner=True, pretend=True) as store:
-        seated = demo_table(store, hal, players if pods is None else pods, Random(seed), named)
+        if pack and not installed_games()[game].cards.kinds:
+            raise InputError(f"{game} has no cards, and so no packs. Leave --pack out.")
+        if pack:
+            store.library.pack(game, pack)
+        seated = demo_table(store, hal, players if pods is None else pods, Random(seed), named, patient=effort)
         if (left := seated.table.session) and not left.entry.opening.pretend:
             raise InputError(f"A real game is in play in {data}, and a demo would end it. Give another --data.")
         if not as_json:
             seated.table.watchers.append(Commentary(seated.app, click.echo))
         for _ in range(games):
-            record = seated.play(game, players, options)
+            record, cost = seated.count(game, players, options, pack)
             if as_json:
-                click.echo(json.dumps(record, ensure_ascii=False))
+                click.echo(json.dumps(record | ({"effort": asdict(cost)} if effort else {}), ensure_ascii=False))
+            elif effort:
+                click.echo("\n".join(cost.lines()))
         store.catch_up()
         if not store.saving:
             raise InputError(f"The games are not saved in {data}: {FULL}.")

@@ -6,7 +6,7 @@ from device.core.activity import Activity, Extra
 from device.panels.menus import SECRETS, Entry, Group
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE
-from firmware.api.prompts import Action, Page, Read, View
+from firmware.api.prompts import Action, Page, Read, View, watching
 from firmware.api.text import Varied, msg, who
 
 _HELP = msg("Help")
@@ -36,12 +36,13 @@ class Offers:
         self._extras = extras
         self._views: dict[int, View] = {}
         self.seats = activity.seats
-        self.passed = [seat for seat in activity.seats if seat not in with_panels]
+        gone = activity.session.view(TABLE).gone if activity.session else ()
+        self.passed = [seat for seat in activity.seats if seat not in with_panels and seat not in gone]
 
     def view(self, viewer: int) -> View:
         if viewer not in self._views:
             out = self.seats and viewer > self.seats[-1]
-            self._views[viewer] = View(who(viewer), (msg("Not in this game."),)) if out else self._activity.view(viewer)
+            self._views[viewer] = watching(self.view(TABLE)) if out else self._activity.view(viewer)
         return self._views[viewer]
 
     def own(self, viewer: int) -> Offer | None:
@@ -54,9 +55,9 @@ class Offers:
             if offer := extra.interruption():
                 return offer
         for seat in sorted(self.passed, key=lambda seat: holder is None or seat != holder.seat):
-            offer = self.own(seat)
-            if offer and not offer.prompt.optional:
-                return offer
+            prompt = self.view(seat).instead or self.view(seat).ask
+            if prompt and not prompt.optional:
+                return Offer(seat, prompt, self._take)
         return self.own(TABLE)
 
     def actions(self, viewer: int) -> list[Offer]:
@@ -83,7 +84,7 @@ class Offers:
                 see = Read(SeeSecrets(), msg("Secrets."), who(seat), secret=True, aside=True, pages=pages)
                 secrets.append(Offer(seat, see))
             ask = self.own(seat)
-            offers = ([ask] if ask and ask.prompt.optional else []) + self.actions(seat)
+            offers = ([ask] if ask and (ask.prompt.optional or self.view(seat).instead) else []) + self.actions(seat)
             if own := tuple(offer for offer in offers if not isinstance(offer.prompt.id, Action)):
                 seats.append(Group(seat, who(seat), own))
         groups = (

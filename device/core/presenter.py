@@ -154,7 +154,7 @@ class Presenter:
             self.displays.draw(panel)
         self.light()
         views = {seat: offers.view(seat) for seat in offers.seats}
-        self.herald.tell(view, views, self.panels, fresh=fresh, spoken=self.spoken)
+        self.herald.tell(view, views, self.panels, fresh=fresh, spoken=self.spoken or bool(view.script))
 
     def light(self) -> None:
         self.displays.light(self.panels, Light.OFF if self.dark else self._idle.light(self._settings.preferences))

@@ -1,7 +1,7 @@
 """Who sits where. An unnamed seat goes by its number."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from gettext import NullTranslations
 
 from device.locale.words import ENGLISH, Names, Surface, Words, words_for
@@ -20,12 +20,18 @@ def _alike(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def with_a_spare(seats: range, names: Names) -> range:
+    """A game's seats, those who are watching, and one more for whoever comes next."""
+    return ALL_SEATS[: max([*seats, *dict(names)]) + 1]
+
+
 class Roster:
     """With no settings to keep them in, its names last only as long as it does."""
 
     def __init__(self, settings: Settings | None, language: NullTranslations = ENGLISH) -> None:
         self.language = language
         self.names: Names = ()
+        self.on_move: list[Callable[[Mapping[int, int]], None]] = []
         self._settings = settings
         self.reload()
 
@@ -67,6 +73,12 @@ class Roster:
             recent.setdefault(_alike(name), name)
         self.names, self.recent = names, tuple(recent.values())[:MOST_RECENT]
         self._save()
+
+    def move(self, seats: Mapping[int, int]) -> None:
+        """From each old seat to its new one. Whoever is not listed has gone."""
+        self.rename(dict.fromkeys(ALL_SEATS, "") | {seats[seat]: name for seat, name in self.names if seat in seats})
+        for tell in self.on_move:
+            tell(seats)
 
     def clear(self) -> None:
         self.rename(dict.fromkeys(dict(self.names), ""))

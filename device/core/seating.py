@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from device.core.activity import Extra
 from device.core.presenter import Presenter
-from device.core.roster import ALL_SEATS, Roster
+from device.core.roster import ALL_SEATS, Roster, with_a_spare
 from device.core.table import Table
 from device.locale.words import Names
 from device.panels.menus import Entry
@@ -50,7 +50,7 @@ class Seating(Extra):
         roster = self._roster
         if viewer != TABLE or not (roster.recent or roster.names):
             return ()
-        seats = self._table.activity.seats if self._table.in_play else ALL_SEATS
+        seats = with_a_spare(self._table.activity.seats, roster.names) if self._table.in_play else ALL_SEATS
         return (Offer(TABLE, _prompt(seats, roster.names, roster.recent), self._take),)
 
     def _take(self, intent: Intent) -> None:

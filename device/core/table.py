@@ -10,7 +10,8 @@ from device.core.presenter import Presenter
 from device.core.session import Session
 from device.panels.offer import Intent, Offer
 from device.system.errors import InputError
-from firmware.api.moves import Refusal, check_values
+from firmware.api.moves import TABLE, Answer, Refusal, check_values
+from firmware.api.prompts import Script
 from firmware.api.text import BLANK, Quote, Text
 from hal.ports import BOX
 
@@ -64,6 +65,11 @@ class Table:
                 self._presenter.panels[panel].answered(self._idle.now())
 
         return self._attempt(panel, take)
+
+    def read_on(self, script: Script) -> None:
+        """Without a sound, and without waking the screens."""
+        self._take(Answer(TABLE, script.id))
+        self.refresh(fresh=True)
 
     def _take(self, intent: Intent) -> None:
         self.go(self.activity.take(intent))

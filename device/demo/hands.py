@@ -9,7 +9,7 @@ from device.panels.offer import Intent, Offer
 from device.panels.panel import HAND_OVER, Panel
 from device.panels.walk import Values
 from device.system.errors import InputError
-from firmware.api.moves import Answer
+from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import Action, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, offered
 from hal.ports import BOX, SAME_TAP, Bench
 
@@ -85,8 +85,12 @@ class Hands:
     def panel_of(self, seat: int) -> Panel:
         return self._presenter.panels.get(seat) or self._presenter.box
 
+    def _is_read_out(self, wanted: Intent) -> bool:
+        script = self._table.offers.view(TABLE).script
+        return script is not None and wanted == Answer(TABLE, script.id)
+
     def can_reach(self, answer: Answer) -> bool:
-        return self._way(answer.seat, answer) is not None
+        return self._is_read_out(answer) or self._way(answer.seat, answer) is not None
 
     def _way(self, seat: int, wanted: Intent) -> tuple[tuple[Entry, ...], Values] | None:
         """The entries of the menu to open, if the panel does not ask it outright, and the answer to give."""
@@ -97,6 +101,11 @@ class Hands:
         return (way, _values_for(way[-1], seat, wanted) or ()) if way and isinstance(way[-1], Offer) else None
 
     def do(self, seat: int, wanted: Intent) -> Motions:
+        if self._is_read_out(wanted):
+            line = self._table.offers.view(TABLE).lines
+            while self._table.offers.view(TABLE).lines == line:
+                yield 0.5
+            return
         panel, found = self.panel_of(seat), self._way(seat, wanted)
         if found is None:
             raise Stuck(f"seat {seat} is not offered {wanted!r}")

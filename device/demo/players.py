@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from device.activities import ToMenu
-from device.activities.lobby import StartGame
+from device.activities import StartGame, ToMenu
 from device.activities.play import Abandon
 from device.app import App
 from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
@@ -51,10 +50,16 @@ class DemoPlayers:
         for seconds in motions:
             self.app.run_for(seconds)
 
-    def start(self, game: str, players: int, options: Sequence[str], pack: str = "") -> None:
-        """From wherever the box is, by way of its menu."""
+    def make(self, move: Move) -> None:
+        self.perform(self.motions(move))
+
+    def to_the_menu(self) -> None:
         if session := self.table.session:
             self.perform(self.hands.do(TABLE, ToMenu() if session.over else Abandon()))
+
+    def start(self, game: str, players: int, options: Sequence[str], pack: str = "") -> None:
+        """From wherever the box is, by way of its menu."""
+        self.to_the_menu()
         catalogue = self.app.store.catalogue
         implied = catalogue[game].entry.settled(players, ())
         ticked = tuple(option for option in dict.fromkeys(options) if option not in (UNTAGGED, *implied))
@@ -72,11 +77,11 @@ class DemoPlayers:
             move = self.next_move(session.setup.seats, work_the_box=True)
             if move is None:
                 raise Stuck(f"nobody can move at {typed(session.view(TABLE).title)!r}")
-            self.perform(self.motions(move))
+            self.make(move)
         raise Stuck(f"the game does not get past {typed(session.view(TABLE).title)!r}")
 
-    def play(self, game: str, players: int, options: Sequence[str] = ()) -> Record:
-        self.start(game, players, options)
+    def play(self, game: str, players: int, options: Sequence[str] = (), pack: str = "") -> Record:
+        self.start(game, players, options, pack)
         self.play_on()
         assert self.table.session is not None and self.table.session.entry.record is not None
         return self.table.session.entry.record

@@ -6,7 +6,7 @@ from random import Random
 from device.app import App
 from device.core.roster import Roster
 from device.core.session import Session
-from device.demo.players import DemoPlayers
+from device.demo.effort import CountingPlayers
 from device.locale.words import Surface
 from device.storage.store import Store
 from device.system.backends import open_bench
@@ -15,13 +15,15 @@ from firmware.api.prompts import Page
 from firmware.api.text import BLANK, Quote, Text, Varied, listed, plural, run_on
 
 
-def demo_table(store: Store, hal: str, pods: int, rng: Random, names: Sequence[str] = ()) -> DemoPlayers:
+def demo_table(
+    store: Store, hal: str, pods: int, rng: Random, names: Sequence[str] = (), *, patient: bool = False
+) -> CountingPlayers:
     """It has a roster of its own, so the store's is neither used nor changed."""
     roster = Roster(None)
     roster.rename(dict(enumerate(names, 1)))
     bench = open_bench(hal, range(1, pods + 1))
     app = App(bench, store, rng=Random(rng.getrandbits(64)), roster=roster)
-    players = DemoPlayers(app, bench, Random(rng.getrandbits(64)))
+    players = CountingPlayers(app, bench, Random(rng.getrandbits(64)), patient=patient)
     app.table.watchers.append(bench.heard.clear)  # nobody is listening, and it would pile up
     app.run_for(1)
     return players

@@ -102,6 +102,23 @@ class HostFront:
             for name, pack in self._store.library.shelf.packs(game.name).items()
         ]
 
+    def casts(self) -> list[tuple[str, Text, list[Card]]]:
+        """For each shop-bought copy, the cards that come with only a number and have no tag to name them by."""
+        library = self._store.library
+        return [
+            (f"{game}/{name}", title, cards)
+            for game, name, title in self.decks()
+            if (kinds := self._store.catalogue.with_cards[game].cards.named_kinds)
+            and (pack := library.pack(game, name)).learns
+            and (cards := [card for card in pack.cards if card.kind in kinds])
+        ]
+
+    def name_cast(self, game: str, pack: str, names: Mapping[str, str]) -> str:
+        """Returns a warning, if there is one."""
+        self.between_games()
+        with self._change():
+            return letters_note(self._store.library.rename_all(game, pack, names))
+
     def start_naming(self, game: str, pack: str) -> None:
         self.between_games()
         with self._change():

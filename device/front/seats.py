@@ -197,6 +197,9 @@ class Front:
     def rename(self, names: Mapping[int, str]) -> None:
         self._context.roster.rename(names)
 
+    def watch_seats(self, moved: Callable[[Mapping[int, int]], None]) -> None:
+        self._context.roster.on_move.append(moved)
+
     def set_phones(self, seats: set[int]) -> bool:
         """Whether that is a change, which needs a refresh."""
         before, self._table.phones = self._table.phones, seats

@@ -26,9 +26,10 @@ class Step:
         match self.prompt:
             case ChooseOne(start=start):
                 self.cursor = next((n for n, choice in enumerate(self.choices) if choice.key == start), 0)
-            case ChooseSeveral(ticked=ticked, least=least):
+            case ChooseSeveral(ticked=ticked, least=least, start=start):
                 self.ticked = set(ticked)
                 self.cursor = len(self.choices) if len(ticked) >= least and (ticked or not self.secret) else 0
+                self.cursor = next((n for n, choice in enumerate(self.choices) if choice.key == start), self.cursor)
             case EnterNumber(low=low, start=start):
                 self.cursor = max(0, start - low)
 

@@ -103,6 +103,8 @@ class Herald:
                 if number != BOX:
                     alone = panel.main is not None and panel.main.offer.prompt != table.ask
                     self.follow(panel, aloud=number in newly and alone)
+        else:
+            self._narrator.forget("table")
 
     def repeat(self, panel: Panel) -> None:
         self.hush()

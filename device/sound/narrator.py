@@ -25,6 +25,9 @@ class Narrator:
         for phrase in filter(None, map(self._words, phrases)):
             self._speaker.play(self._voice.phrase(phrase, max(2, self._volume())))
 
+    def time_to_say(self, phrase: Text) -> float:
+        return self._voice.seconds_for(self._words(phrase))
+
     def follow(self, thread: object, phrases: Phrases, *, aloud: bool = True) -> None:
         """Say what has changed in one thread of talk, such as one panel's. A new opening renews it all."""
         before, self._said[thread] = self._said.get(thread, ()), phrases

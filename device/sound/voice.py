@@ -45,6 +45,10 @@ class Voice:
     def phrase(self, text: str, volume: int) -> Sound:
         return Sound(text, True, lambda: self._samples((text, True, volume), self._speak))
 
+    def seconds_for(self, text: str) -> float:
+        """An estimate, on the long side, that needs no synthesis."""
+        return 1 + len(text) / 5 * 60 / self._config.words_per_minute
+
     def cue(self, name: str, volume: int) -> Sound:
         return Sound(name, False, lambda: self._samples((name, False, volume), tone))
 

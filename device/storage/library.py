@@ -1,7 +1,8 @@
 """The card library: which tag is on which card. A tag is known by its UID, and never written to."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -199,13 +200,37 @@ class Library:
             self._unsaved[uid] = Tagged(game, pack, card.id)
         return card
 
+    def describe(self, game: str, name: str, cards: Sequence[Card]) -> None:
+        """Keep their symbols in the pack, where they can be corrected as any card's can."""
+        if not cards:
+            return
+        self.pack(game, name)  # a broken one is refused, and not overwritten
+        pack = self.shelf.packs(game)[name]
+        held = {card.id: card for card in pack.cards}
+        for card in cards:
+            held[card.id] = replace(held.get(card.id, card), symbols=card.symbols, coin=card.coin, traits=card.traits)
+        self.shelf.keep(name, replace(pack, cards=tuple(held.values())))
+
     def rename(self, tagged: Tagged, name: str) -> Card:
-        card = replace(self.card(tagged), name=tidy(name))
-        if fault := card_fault(card) or self.catalogue.with_cards[tagged.game].cards.card_fault(card):
-            raise InputError(f"Not renamed: {fault}.")
+        return self._store_names(tagged.game, tagged.pack, [replace(self.card(tagged), name=tidy(name))])[0]
+
+    def rename_all(self, game: str, pack: str, names: Mapping[str, str]) -> list[Card]:
+        """By id, and all or none. Those of one kind must all differ."""
+        kinds = self.catalogue.with_cards[game].cards.named_kinds
+        cards = [card for card in self.pack(game, pack).cards if card.kind in kinds]
+        cards = [replace(card, name=tidy(names.get(card.id, card.name))) for card in cards]
+        for (kind, name), count in Counter((card.kind, card.name.casefold()) for card in cards).items():
+            if count > 1 and name:
+                raise InputError(f"Not renamed: {count} {kind}s would be called {name!r}.")
+        return self._store_names(game, pack, [card for card in cards if card.id in names])
+
+    def _store_names(self, game: str, pack: str, cards: list[Card]) -> list[Card]:
+        for card in cards:
+            if fault := card_fault(card) or self.catalogue.with_cards[game].cards.card_fault(card):
+                raise InputError(f"Not renamed: {fault}.")
         with self.database.writing() as db:
-            db.execute(
+            db.executemany(
                 "INSERT INTO names VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name",
-                (tagged.game, tagged.pack, card.id, card.name),
+                [(game, pack, card.id, card.name) for card in cards],
             )
-        return card
+        return cards

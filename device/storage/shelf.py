@@ -27,6 +27,7 @@ class Shelf:
         self._catalogue = catalogue
         self._folder = data / PACKS if data else None
         self._read: dict[Path, tuple[tuple[int, int], Pack | str]] = {}
+        self._unfiled: dict[str, dict[str, Pack]] = {}  # by game, when there is no data folder
         self.problems: dict[str, list[str]] = {}  # by game, as of the last look
 
     def path(self, game: str, name: str) -> Path:
@@ -36,7 +37,7 @@ class Shelf:
 
     def packs(self, game: str) -> dict[str, Pack]:
         """An owner's pack stands in for a bundled one of the same name. A broken one is skipped."""
-        packs, problems = dict(self._catalogue.packs(game)), []
+        packs, problems = {**self._catalogue.packs(game), **self._unfiled.get(game, {})}, []
         has_cards = game in self._catalogue.with_cards
         for path in sorted((self._folder / game).glob("[!.]*.toml")) if self._folder and has_cards else ():
             found = self._load(game, path)
@@ -78,3 +79,10 @@ class Shelf:
     def save(self, name: str, pack: Pack) -> None:
         with self.saving(name, pack):
             pass
+
+    def keep(self, name: str, pack: Pack) -> None:
+        """As `save`, but with no data folder it lasts as long as the shelf."""
+        if self._folder:
+            self.save(name, pack)
+        else:
+            self._unfiled.setdefault(pack.game, {})[name] = pack

@@ -94,13 +94,20 @@ def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
     entry = game.entry
     for count in dict.fromkeys((entry.players[-1], entry.players[0], min(entry.usual + 1, entry.players[-1]))):
         for pods in (count, 0):
-            wanted = [option for option in reversed(list(entry.options)) if option != UNTAGGED and pods]
+            wanted = [
+                option
+                for option in reversed(list(entry.options))
+                if option not in (UNTAGGED, entry.screenless) and pods
+            ]
             options = [UNTAGGED] if not pods and UNTAGGED in entry.options else []
             for option in wanted * 2:  # one may need another
                 options += [option] * (option not in options and entry.allows(count, [*options, option]))
             yield count, pods, options
             if options and pods:
                 yield count, pods, []
+    if entry.screenless:
+        most = entry.players[-1]
+        yield most, 0, [entry.screenless, *(option for option in entry.allowed_options(most)[2:3])]
 
 
 class Gallery:

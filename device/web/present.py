@@ -5,7 +5,19 @@ from typing import Any
 
 from device.locale.words import Words
 from device.panels.offer import Offer, key_of, label_of
-from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, Row, View, offered
+from firmware.api.prompts import (
+    Choice,
+    ChooseOne,
+    ChooseSeveral,
+    EnterNumber,
+    Page,
+    Prompt,
+    Read,
+    Row,
+    View,
+    chain,
+    offered,
+)
 from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who
 
 Data = dict[str, Any]
@@ -58,7 +70,7 @@ def _given(**values: Any) -> Data:
 
 @lru_cache(maxsize=128)
 def page_data(page: Page, words: Words) -> Data:
-    return _given(title=words(page.title), lines=words.all(page.lines), icon=page.icon)
+    return _given(title=words(page.title), lines=words.all(page.lines), icon=page.icon, lead=page.lead)
 
 
 @lru_cache(maxsize=32)
@@ -105,6 +117,15 @@ def _step_data(prompt: Prompt, words: Words) -> Data:
 def prompt_data(prompt: Prompt, words: Words) -> Data:
     manner = _given(secret=prompt.secret, optional=prompt.optional, aside=prompt.aside)
     return {"key": key_of(prompt), "label": words(label_of(prompt))} | manner | _step_data(prompt, words)
+
+
+def needs_cover(prompt: Prompt) -> bool:
+    """On a phone. One of several buttons that all can know shows nothing of the answer, as a cursor would."""
+    return prompt.secret and not all(isinstance(step, ChooseOne) and not step.hidden for step in chain(prompt))
+
+
+def phone_data(prompt: Prompt, words: Words) -> Data:
+    return prompt_data(prompt, words) | {"secret": needs_cover(prompt)}
 
 
 def covered_data(offer: Offer, words: Words) -> Data:

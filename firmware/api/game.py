@@ -87,6 +87,7 @@ class MenuEntry:
     settle: Callable[[int, frozenset[str]], frozenset[str]] = lambda players, options: options  # adds implied ones
     guide: tuple[str, ...] | None = None  # the options of a guided first game, if it offers one
     dark: bool = False  # played without light
+    screenless: str = ""  # the option to offer first when most seats have no screen
 
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
         """The options in full and in order, or a refusal that says why they cannot be played."""
@@ -127,6 +128,7 @@ class CardKit:
     kinds: Mapping[str, Text] = field(default_factory=dict)  # a game with none has no pack
     tagged_kinds: tuple[str, ...] = ()
     spare_kinds: tuple[str, ...] = ()  # left out of a game unless they have tags
+    named_kinds: tuple[str, ...] = ()  # a shop-bought copy has only numbers for these, until its owner names them
     card_fault: Callable[[Card], str] = lambda card: ""  # for whoever wrote the pack
     pack_fault: Callable[[Setup], Text] = lambda setup: BLANK  # why this pack is not enough for this table
     by_name: Callable[[Card], Card] = lambda card: card  # the role and traits, for files that do not state them

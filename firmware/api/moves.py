@@ -47,7 +47,9 @@ def check_move(view: View, move: Move) -> None:
         if move.card.kind != view.tap.kind:
             raise Refusal(view.tap.wrong)
         return None
-    for prompt in (view.ask, *view.actions):
+    if view.script and move == Answer(TABLE, view.script.id):
+        return None
+    for prompt in (view.ask, view.instead, *view.actions):
         if prompt is not None and not prompt.aside and prompt.id == move.ask:
             return check_values(prompt, move.values)
     raise Refusal(msg("Nothing for you to do just now."))

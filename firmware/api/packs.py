@@ -17,6 +17,7 @@ CLUE = "clue"  # the kind of a card that states none, and of one that is learnt 
 MAILBOX = "mailbox"  # in place of a game, for a pack that has none
 COIN = "coin"  # in a file, it may be listed among the symbols
 MOST_CARDS = 10_000
+MOST_SYMBOLS = 6
 LONGEST_NAME = 40
 LONGEST_TEXT = 160
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of some words and emoji
@@ -141,8 +142,8 @@ def card_fault(card: Card) -> str:
         return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
     if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
         return f"its text is over {LONGEST_TEXT} letters"
-    if len(card.symbols) > 6 or any(len(symbol) > 20 for symbol in card.symbols):
-        return "a card takes at most 6 symbols, each one word of up to 20 letters"
+    if len(card.symbols) > MOST_SYMBOLS or any(len(symbol) > 20 for symbol in card.symbols):
+        return f"a card takes at most {MOST_SYMBOLS} symbols, each one word of up to 20 letters"
     return ""
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from firmware.api.packs import CLUE
+from firmware.api.packs import CLUE, Card
 from firmware.api.text import BLANK, Text, msg, who
 
 NO_CARD = msg("No card is needed now.")
@@ -26,6 +27,7 @@ class Page(Struct, frozen=True, cache_hash=True):
     pulses: tuple[int, ...] = ()  # the same secret as counts to feel
     legend: Text = BLANK  # how to read those counts; spoken aloud, so alike for every role
     code: str = ""  # shown as a QR code
+    lead: bool = False  # of an epilogue: one of the few that are told before the rest is asked for
 
 
 class Choice(Struct, frozen=True):
@@ -74,6 +76,7 @@ class ChooseSeveral(Ask, frozen=True):
     least: int = 0
     most: int | None = None
     done: Text = msg("Done")
+    start: str = ""
 
 
 class EnterNumber(Ask, frozen=True):
@@ -90,6 +93,13 @@ class TapCard(Struct, frozen=True):
     id: str
     kind: str
     wrong: Text = msg("That is the wrong kind of card.")
+
+
+class Script(Struct, frozen=True):
+    """The view's lines are said aloud. After a pause, the box itself makes the move `id`, which nobody can hurry."""
+
+    id: str
+    pause: float
 
 
 class Piece(Struct, frozen=True):
@@ -115,6 +125,8 @@ class View(Struct, frozen=True):
     tap: TapCard | None = None
     no_tap: Text = NO_CARD
     waiting: tuple[int, ...] = ()
+    instead: Prompt | None = None  # for a seat with no panel: a quicker way, which the box asks in place of `ask`
+    script: Script | None = None
     figure: str = ""  # a number to show very large
     pages: tuple[Page, ...] = ()
     secrets: tuple[Page, ...] = ()
@@ -125,7 +137,15 @@ class View(Struct, frozen=True):
     help: Text = BLANK
     timed: bool = False  # someone has the floor, so the talk timer may run
     felt: tuple[str, ...] = ()  # touches to pass on through the motor: "pulse" or "throb"
+    gone: tuple[int, ...] = ()  # seats whose players have left
+    learnt: tuple[Card, ...] = ()  # at the end: cards as the table has described them, for the pack to keep
     known: Any = None  # the same knowledge as the game's own data, for its demo players
+
+
+def watching(table: View) -> View:
+    """For someone who is not playing: all that the table sees, and nothing to do."""
+    lines = (*table.lines, msg("You are watching."))
+    return replace(table, lines=lines, ask=None, script=None, tap=None, actions=())
 
 
 def offered(prompt: ChooseOne | ChooseSeveral) -> tuple[Choice, ...]:

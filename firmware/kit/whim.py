@@ -5,8 +5,10 @@ from random import Random
 
 from firmware.api.game import Setup
 from firmware.api.moves import Answer, answer_to
-from firmware.api.packs import CLUE, Card
+from firmware.api.packs import CLUE, Card, numbered
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, offered
+
+_SHOP_BOUGHT = tuple(map(numbered, range(100, 250)))
 
 
 def any_answer(seat: int, prompt: Prompt, rng: Random) -> Answer:
@@ -33,8 +35,17 @@ def _order(count: int, seed: int) -> tuple[int, ...]:
     return tuple(Random(seed).sample(range(count), count))
 
 
+def deck_of(setup: Setup) -> tuple[Card, ...]:
+    """A pack that learns its clue cards is given some to learn."""
+    cards = setup.pack.cards
+    if not setup.pack.learns:
+        return cards
+    held = {card.id for card in cards}
+    return (*cards, *(card for card in _SHOP_BOUGHT if card.id not in held))
+
+
 def pile(setup: Setup, seat: int, seed: int) -> list[Card]:
     """The clue cards that a seat will draw, in order. It needs no memory, so it outlasts a restart."""
-    cards = setup.pack.cards
+    cards = deck_of(setup)
     deck = [cards[index] for index in _order(len(cards), seed) if cards[index].kind == CLUE]
     return deck[seat - 1 :: setup.players]

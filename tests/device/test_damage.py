@@ -124,6 +124,7 @@ def ask_every_route(good, venue):
         "/host/players": {"seat-1": "Ada"},
         "/host/naming": {"deck": f"{LETTERS}/own"},
         "/host/name": {},
+        "/host/cast": {"deck": f"{NOISES}/own", "card-room-1": "Attic"},
     }
     answers = {"/metrics": venue.request("GET", "/metrics"), "/host": venue.request("GET", "/host")}
     for link in re.findall(r'href="(/recap/.+?)"', answers["/host"].text):

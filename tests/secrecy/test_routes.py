@@ -48,6 +48,7 @@ FETCHES = {
     ("POST", "/host/players"): {},
     ("POST", "/host/naming"): {"deck": DECK},
     ("POST", "/host/name"): {"card": "#100", "name": "x"},
+    ("POST", "/host/cast"): {"deck": f"{NOISES}/own", "card-room-1": "Attic"},
     ("POST", "/host/pack"): {"game": LETTERS, "pack": "own"},
     ("POST", "/host/restore"): {},
 }

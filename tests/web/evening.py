@@ -123,4 +123,4 @@ class Evening:
         return False
 
     def leave(self):
-        assert self._box.answer("box/ToMenu", "", [], 20_000)
+        assert self._box.answer("box/ToMenu", "", ["menu"], 20_000)

@@ -107,4 +107,4 @@ def test_a_whole_game(tmp_path, request, other):
         evening = Evening(data, box := window(f"{url}/box"), phones)
         evening.seat_everyone()
         record = evening.play(LETTERS, 4, "untagged:house", "short")
-        assert record["ballots"] and all(page.shows("#pages", "True means") for page in (box, *phones.values()))
+        assert record["ballots"] and all(page.shows("#pages", "The truth") for page in (box, *phones.values()))

@@ -95,9 +95,9 @@ async def _moves(port: int, tokens: list[str], moves: int, flooded: bool) -> lis
         await asyncio.gather(*(page.until(lambda state: state["view"]["waiting"]) for page in pages))
         speaker, latencies = pages[pages[0].state["view"]["waiting"][0] - 1], []
         floods = [asyncio.create_task(_flood(session, port)) for _ in range(20 * flooded)]
-        for key in ("game/radio-pass", "box/Undo") * (moves // 2):
+        for key, values in (("game/radio-pass", ["pass"]), ("box/Undo", [])) * (moves // 2):
             waiting, start = speaker.state["view"]["waiting"], time.perf_counter()
-            await speaker.post(type="answer", turn=speaker.turn_of(key))
+            await speaker.post(type="answer", turn=speaker.turn_of(key), values=values)
             await asyncio.gather(*(page.until(partial(_has_moved_on, waiting)) for page in pages))
             latencies.append(time.perf_counter() - start)
             await asyncio.sleep(2 / MESSAGES_A_SECOND)

@@ -152,7 +152,9 @@ class BoxPanel(Extra):
         return {"peeked": prompt_data(offer.prompt, words) | {"turn": turn}, "secrets": secrets}
 
     def _seat(self, seat: int, status: Status) -> Data:
-        if seat in self._phones.here:
+        if status.in_play and (seat not in status.seats or seat in self._front.view(TABLE).gone):
+            icon, where = "eye", msg("has left") if seat in status.seats else msg("watching")
+        elif seat in self._phones.here:
             icon, where = "mobile-screen", msg("by phone")
         elif seat in status.phones:
             icon, where = "moon", msg("phone asleep")
@@ -164,7 +166,7 @@ class BoxPanel(Extra):
     def _table(self, status: Status) -> dict[str, Any]:
         words, view, notices = self._front.words(), self._front.view(TABLE), self._box.notices()
         self._shown_since = {n.number: self._shown_since.get(n.number, self._front.now()) for n in notices}
-        seats = status.seats if status.in_play else sorted({*dict(status.names), *self._phones.door.seats})
+        seats = sorted({*dict(status.names), *self._phones.door.seats, *(status.seats if status.in_play else ())})
         return {
             "game": words(status.title),
             "playing": status.in_play,

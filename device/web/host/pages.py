@@ -66,6 +66,7 @@ class HostPages:
             "/players": self._on_table(self._players),
             "/naming": self._on_table(self._naming),
             "/name": self._on_table(self._name),
+            "/cast": self._on_table(self._cast),
             "/pack": files.upload,
             "/restore": files.restore,
             "/sign-out": self._sign_out,
@@ -167,6 +168,7 @@ class HostPages:
             recent=self._host.recent_names(),
             games=[(game, title(game)) for game in archive.games_with_cards()],
             decks=await on_table(self._front, self._host.decks),
+            casts=await on_table(self._front, self._host.casts),
             charts=bars,
             past=[(summary(game), title(game.record["game"]), f"/recap/{game.id}-{game.link}") for game in latest],
             **await on_table(self._front, self._now),
@@ -221,6 +223,13 @@ class HostPages:
     def _naming(self, form: Form) -> str:
         self._host.start_naming(*self._files.deck(form.get("deck")))
         return "Tap a card on the box, and type its name here."
+
+    def _cast(self, form: Form) -> str:
+        names = {key.removeprefix("card-"): str(name) for key, name in form.items() if key.startswith("card-")}
+        warning = self._host.name_cast(
+            *self._files.deck(form.get("deck")), {id: name for id, name in names.items() if name}
+        )
+        return f"The names are saved.\n{warning}".rstrip()
 
     def _name(self, form: Form) -> str:
         warning = self._host.name_card(str(form.get("card")), str(form.get("name", "")))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -151,6 +151,11 @@ class Door:
             self._save()
         for key in keys:
             self._tell(key, why)
+
+    def move(self, seats: Mapping[int, int]) -> None:
+        self.free([seat for seat in self.seats if seat not in seats], msg("You have left your seat."))
+        self.seats = {seats[seat]: key for seat, key in self.seats.items()}
+        self._save()
 
     def forgive(self) -> None:
         self._noes.clear()

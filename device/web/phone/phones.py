@@ -2,21 +2,21 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from device.core.activity import Extra
-from device.core.roster import ALL_SEATS
+from device.core.roster import ALL_SEATS, with_a_spare
 from device.front.seats import Front, Status
 from device.panels.menus import Entry
 from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.door import Door, token_digest
 from device.web.phone.presence import Presence
-from device.web.present import prompt_data, view_data
+from device.web.present import phone_data, view_data
 from device.web.turns import Turns
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
@@ -72,7 +72,14 @@ class Phones(Extra):
 
     def attach(self) -> None:
         self._front.join(self, self._push)
+        self._front.watch_seats(self._move)
         self._settle()
+
+    def _move(self, seats: Mapping[int, int]) -> None:
+        self.door.move(seats)
+        self.presence.on_the_box.clear()
+        self.calls = {seats.get(seat, TABLE): at for seat, at in self.calls.items()}
+        self._front.set_phones(self.presence.keeping(self.door.seats, self.here))
 
     def seat_of(self, line: Line) -> int:
         return self.door.seat_of(line.key)
@@ -225,8 +232,9 @@ class Phones(Extra):
             asked = msg("Now say yes on the box, to confirm that seat {number} is yours.", number=knock.seat)
             message["knocking"] = words(held if knock.seat in self.door.seats else asked)
         else:
-            seats = status.seats if status.in_play else ALL_SEATS
-            message["seats"] = [words(msg("Seat {number}", number=seat)) for seat in seats]
+            seats = with_a_spare(status.seats, status.names) if status.in_play else ALL_SEATS
+            late = [seat for seat in seats if status.in_play and seat not in status.seats]
+            message["seats"] = [words(msg("Watch") if n in late else msg("Seat {number}", number=n)) for n in seats]
             message["why"] = words(self._why.get(line.key, BLANK))
         line.post(msgspec.json.encode(message).decode())
 
@@ -240,7 +248,7 @@ class Phones(Extra):
             "sitting": status.sitting,
             "view": view_data(view, seat, words),
             "asked": view.ask is not None,
-            "offers": [prompt_data(offer.prompt, words) | {"turn": turn} for turn, offer in offers.items()],
+            "offers": [phone_data(offer.prompt, words) | {"turn": turn} for turn, offer in offers.items()],
             "teach": status.teach,
             "dark": status.dark,
         }

@@ -16,8 +16,9 @@ export function showView({ view, teach }) {
     view.waiting_for && el("p.quiet", {}, view.waiting_for),
     teach && view.help && el("p.lesson", {}, view.help),
   ]);
+  document.body.classList.toggle("told", view.pages.some((page) => page.lead));
   fill($("board"), view.board, () => board(view.board.filter((row) => row.pieces.length)));
-  fill($("pages"), view.pages, () => view.pages.map((page) => el("details", {}, el("summary", {}, page.title), paragraphs(page.lines))));
+  fill($("pages"), view.pages, () => view.pages.map((page) => el("details", { open: page.lead }, el("summary", {}, page.title), paragraphs(page.lines))));
 }
 
 export function showLink(link) {

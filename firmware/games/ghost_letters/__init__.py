@@ -16,6 +16,7 @@ GAME = Game(
         options=roles.OPTIONS,
         settle=roles.settle,
         guide=("coop", "short"),
+        screenless="classic",
     ),
     Rules(
         shuffle=opening.shuffle,

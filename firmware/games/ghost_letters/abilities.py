@@ -12,6 +12,8 @@ from firmware.games.ghost_letters.state import Case, Character
 from firmware.kit.piles import put
 
 GENERAL = Effect("question", "Private question", "A question for the Ghost, as the card says.", on="anything", amount=3)
+# Only its card says when a shop-bought character's ability may be used.
+_ONCE_THE_GHOST_KNOWS = s.FirstHint | s.Posting | s.InRound | s.PickVoting | s.Vote | s.Tally
 _TARGETS = {
     "question": (*s.ROWS, "clues", "hints", "seats", "anything"),
     "test": s.ROWS,
@@ -44,7 +46,7 @@ def cast(case: Case, *, from_pack: bool) -> tuple[Character | None, ...]:
             sides = card.effects or (GENERAL,)
             seated.append(Character(card.name, card.icon, sides, None if len(sides) > 1 else sides[0]))
         else:
-            seated.append(Character("Own card", "id-card", (GENERAL,), GENERAL))
+            seated.append(Character(s.OWN_CARD, "id-card", (GENERAL,), GENERAL))
     return tuple(seated)
 
 
@@ -75,6 +77,8 @@ def prompts(case: Case, viewer: int) -> tuple[Prompt, ...]:
     if held is None or held.ability is None or held.used:
         return ()
     ability, then = held.ability, None
+    if not isinstance(case.phase, _ONCE_THE_GHOST_KNOWS if ability == GENERAL else s.Talk):
+        return ()
     if ability.do == "test":
         choices = knowledge.clue_choices(case, s.ROWS.index(ability.on))
         text = msg("Tick up to {count}", count=ability.amount)
@@ -83,19 +87,19 @@ def prompts(case: Case, viewer: int) -> tuple[Prompt, ...]:
     return (Read("ability", label=msg("Use my ability"), pages=(page,), then=then),)
 
 
-def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
-    ability = case.ability(seat)
+def use(case: Case, seat: int, values: tuple[str, ...]) -> Case:
+    ability, resume = case.ability(seat), case.phase
     uses = msg("{seat} uses {ability}.", seat=who(seat), ability=Quote(ability.name))
     case = replace(_update(case, seat, used=True), news=(uses,))
     match ability.do:
         case "question":
-            return replace(case, phase=s.Question(seat, talk))
+            return replace(case, phase=s.Question(seat, resume))
         case "test":
             row = s.ROWS.index(ability.on)
             tested = msg("{row} {positions}:", row=s.ROW_NAMES[row], positions=listed(map(Verbatim, sorted(values))))
             hit = str(case.true_clues[row]) in values
             return _tell(
-                case, talk, seat, (tested, msg("the true clue is here.") if hit else msg("nothing true here."))
+                case, resume, seat, (tested, msg("the true clue is here.") if hit else msg("nothing true here."))
             )
         case "strike":
             row = s.ROWS.index(ability.on)
@@ -104,8 +108,8 @@ def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
             news = [msg("{clue} is false.", clue=case.clue(row, n)) for n in false] or [msg("No false clue is left.")]
             struck = case.struck + tuple((row, position) for position in false)
             return replace(case, struck=struck, news=(*case.news, *news), revealed=msg("A clue has been ruled out."))
-        case "radio":
-            speakers = (seat, *talk.speakers) if ability.on == "now" else (*talk.speakers, seat)
+        case "radio" if isinstance(resume, s.Talk):
+            speakers = (seat, *resume.speakers) if ability.on == "now" else (*resume.speakers, seat)
             return replace(case, phase=s.Talk(speakers))
         case _:
             swappers = msg("Everyone") if ability.who == "all" else who(seat)
@@ -113,11 +117,11 @@ def use(case: Case, talk: s.Talk, seat: int, values: tuple[str, ...]) -> Case:
             return replace(case, news=(*case.news, swap))
 
 
-def _tell(case: Case, talk: s.Talk, asker: int, answer: tuple[Text, ...]) -> Case:
+def _tell(case: Case, resume: s.Phase, asker: int, answer: tuple[Text, ...]) -> Case:
     case = replace(case, revealed=msg("The answer has been given."))
     if case.ability(asker).who == "all":
-        return replace(case, phase=talk, news=(*case.news, run_on(*answer)))
-    return replace(_update(case, asker, answer=answer), phase=s.Reply(asker, talk))
+        return replace(case, phase=resume, news=(*case.news, run_on(*answer)))
+    return replace(_update(case, asker, answer=answer), phase=s.Reply(asker, resume))
 
 
 def _pointable(case: Case, on: str) -> dict[Choice, Text]:
@@ -138,15 +142,15 @@ def _pointable(case: Case, on: str) -> dict[Choice, Text]:
 
 def apply(case: Case, move: Move) -> Case:
     match case.phase, move:
-        case s.Question(asker, talk), Answer(values=()):
-            return _tell(case, talk, asker, (msg("The Ghost declines."),))
-        case s.Question(asker, talk), Answer(values=values):
+        case s.Question(asker, resume), Answer(values=()):
+            return _tell(case, resume, asker, (msg("The Ghost declines."),))
+        case s.Question(asker, resume), Answer(values=values):
             things = _pointable(case, case.ability(asker).on)
             chosen = sorted((thing for thing in things if thing.key in values), key=lambda thing: thing.key)
             pointed = chosen[0].label if len(chosen) == 1 else listed(things[thing] for thing in chosen)
-            return _tell(case, talk, asker, (msg("The Ghost points at"), pointed))
-        case s.Reply(_, talk), Answer():
-            return replace(case, phase=talk)
+            return _tell(case, resume, asker, (msg("The Ghost points at"), pointed))
+        case s.Reply(_, resume), Answer():
+            return replace(case, phase=resume)
     raise AssertionError("a move that no prompt asks for")
 
 

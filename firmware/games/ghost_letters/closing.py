@@ -21,7 +21,23 @@ _QUESTIONS = dict(
 
 
 def voters(case: Case) -> tuple[int, ...]:
-    return tuple(seat for seat in case.living if seat not in outcome.arrested(case))
+    return tuple(seat for seat in case.living if seat not in (*outcome.arrested(case), *case.gone))
+
+
+def _by_hand(case: Case) -> bool:
+    return case.by_hand or not voters(case)
+
+
+def _stages(case: Case) -> tuple[str, ...]:
+    return ROWS if case.has("coop") else (*ROWS, ARREST)
+
+
+def begin(case: Case) -> Case:
+    return (
+        replace(case, by_hand=True, phase=s.Vote(ROWS[0]))
+        if case.has("classic")
+        else replace(case, phase=s.PickVoting())
+    )
 
 
 def apply(case: Case, move: Move) -> Case:
@@ -29,28 +45,50 @@ def apply(case: Case, move: Move) -> Case:
     match case.phase, move.values:
         case s.PickVoting(), (way,):
             return replace(case, by_hand=way == "hands", phase=s.Vote(ROWS[0]))
-        case s.Vote(stage, repeat), (choice,) if case.by_hand:
+        case s.Vote(stage, repeat), (choice,) if _by_hand(case):
             ballot = Ballot(stage, (), None if choice == _UNDECIDED else int(choice))
             revealed = msg("The arrest is made.") if stage == ARREST and ballot.outcome else BLANK
-            return replace(case, ballots=(*case.ballots, ballot), phase=s.Tally(repeat), revealed=revealed)
-        case s.Vote(stage, repeat, votes), (choice,):
-            votes = tuple(sorted((dict(votes) | {move.seat: int(choice)}).items()))
-            if len(votes) < len(voters(case)):
-                return replace(case, phase=s.Vote(stage, repeat, votes))
-            chosen = winner((vote for _, vote in votes), strict=case.has("strict-majority"))
-            ballots = (*case.ballots, Ballot(stage, votes, chosen))
-            return replace(case, ballots=ballots, phase=s.Tally(repeat), revealed=msg("The ballots are shown."))
+            case = replace(case, ballots=(*case.ballots, ballot), phase=s.Tally(repeat), revealed=revealed)
+            return _after_tally(case, repeat) if case.has("classic") and stage != _stages(case)[-1] else case
+        case s.Vote(_, _, votes) as vote, (choice,):
+            return _count(case, vote, dict(votes) | {move.seat: int(choice)})
         case s.Tally(repeat), _:
             return _after_tally(case, repeat)
         case s.NameWitness(), (seat, role):
             return replace(case, murderer_guess=(int(seat), role), phase=s.Over())
         case s.PointAtBlackmailer(), (seat,):
             found = case.roles[int(seat) - 1] == r.BLACKMAILER
-            phase = s.Over() if found else s.NameClues()
+            phase = s.Over() if found else _last_chance(case, s.NameClues())
             return replace(case, blackmailer_accused=int(seat), phase=phase, revealed=msg("The Blackmailer is known."))
         case s.NameClues(), clues:
             return replace(case, blackmailer_guess=tuple(map(int, clues)), phase=s.Over())
     raise AssertionError("a move that no prompt asks for")
+
+
+def without(case: Case, seat: int) -> Case:
+    """Whatever was waiting for a seat that has just gone goes on."""
+    match case.phase:
+        case s.Vote(_, _, votes) as vote:
+            return _count(case, vote, {voter: choice for voter, choice in votes if voter != seat})
+        case s.NameWitness() | s.PointAtBlackmailer() | s.NameClues() as phase:
+            return replace(case, phase=_last_chance(case, phase))
+    return case
+
+
+def _count(case: Case, vote: s.Vote, cast: dict[int, int]) -> Case:
+    votes = tuple(sorted(cast.items()))
+    if not votes or len(votes) < len(voters(case)):
+        return replace(case, phase=replace(vote, votes=votes))
+    ballots = (*case.ballots, Ballot(vote.stage, votes, winner(cast.values(), strict=case.has("strict-majority"))))
+    return replace(case, ballots=ballots, phase=s.Tally(vote.repeat), revealed=msg("The ballots are shown."))
+
+
+def _last_chance(case: Case, phase: s.Phase) -> s.Phase:
+    """Whoever has left makes no guess."""
+    (actor,) = case.seats_of(r.BLACKMAILER if isinstance(phase, s.NameClues) else r.MURDERER)
+    if actor not in case.gone:
+        return phase
+    return _last_chance(case, s.NameClues()) if isinstance(phase, s.PointAtBlackmailer) else s.Over()
 
 
 def _after_tally(case: Case, repeat: bool) -> Case:
@@ -59,13 +97,15 @@ def _after_tally(case: Case, repeat: bool) -> Case:
         return replace(case, phase=s.Vote(last.stage, repeat=True))
     if last.stage == ARREST and last.outcome in outcome.arrested_accomplices(case):
         return replace(case, phase=s.Vote(ARREST))
-    stages = ROWS if case.has("coop") else (*ROWS, ARREST)
+    stages = _stages(case)
     if last.stage != stages[-1]:
         return replace(case, phase=s.Vote(stages[stages.index(last.stage) + 1]))
     case = replace(case, revealed=msg("The verdict is out."))
     if outcome.solved(case):
-        return replace(case, phase=s.NameWitness() if case.seats_of(r.WITNESS, r.EXPERT) else s.Over())
-    return replace(case, phase=s.PointAtBlackmailer() if case.has("blackmailer") else s.Over())
+        return replace(
+            case, phase=_last_chance(case, s.NameWitness()) if case.seats_of(r.WITNESS, r.EXPERT) else s.Over()
+        )
+    return replace(case, phase=_last_chance(case, s.PointAtBlackmailer()) if case.has("blackmailer") else s.Over())
 
 
 def option_name(case: Case, stage: str, option: int) -> Text:
@@ -143,7 +183,7 @@ def _vote_view(case: Case, viewer: int, vote: s.Vote) -> View:
     if case.has("strict-majority"):
         help = msg("The one option with more than half of the votes is chosen. An undecided vote is held once more.")
     choices = _options(case, vote.stage, viewer)
-    if case.by_hand:
+    if _by_hand(case):
         enter = ChooseOne(
             "outcome", question, choices=(*choices, Choice(_UNDECIDED, msg("Undecided"), "scale-balanced"))
         )

@@ -7,10 +7,11 @@ from random import Random
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
-from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, offered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, View, offered
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.knowledge import Known
+from firmware.games.ghost_letters.rounds import PASS, SHOWN, VANISHED
 from firmware.games.ghost_letters.state import Case
 from firmware.kit.whim import any_answer, pile
 
@@ -18,7 +19,7 @@ _CULPRITS = (r.MURDERER, r.ACCOMPLICE)
 
 
 def hand(case: Case, seat: int, seed: int) -> tuple[Card, ...]:
-    if case.setup.untagged:
+    if case.setup.untagged or seat in case.gone:
         return ()
     if isinstance(case.phase, s.TapRoles):
         roles = r.deal_roles(case.setup, Random(seed))
@@ -29,11 +30,15 @@ def hand(case: Case, seat: int, seed: int) -> tuple[Card, ...]:
     if isinstance(case.phase, s.Hints) and seat == case.ghost:
         return tuple(card for card in s.cards_of(case.phase.round, shown=False) if card.id)
     own = pile(case.setup, seat, seed)
+    if isinstance(case.phase, s.Talk):  # what it has in mind: the letter that it sent
+        return tuple(letter.card for letter in case.rounds[-1].letters if letter.card in own)
     used = s.cards_in_play(case)
     size = 1 if isinstance(case.phase, s.LayGrid) else s.HAND if case.true_clues else 0
     if isinstance(case.phase, s.Letters):
         ids = {card.id for card in own}
-        size -= sum(letter.seat == seat or letter.card.id in ids for letter in case.phase.posted)
+        size -= sum(
+            letter.card.id in ids or (not letter.card.id and seat in letter.claims) for letter in case.phase.posted
+        )
     return tuple(card for card in own if card.id not in used)[:size]
 
 
@@ -48,13 +53,17 @@ def _true_cards(known: Known) -> list[Card]:
 def decide(chair: Chair, rng: Random) -> Move | None:
     view, seat, known = chair.view, chair.seat, chair.view.known
     if seat == TABLE:
-        if view.ask is None or view.waiting:
-            return None
-        if known.phase == "PickVoting":
-            return answer_to(view.ask, TABLE, "ballots")
-        return any_answer(TABLE, view.ask, rng)
+        return _work_the_box(view, known, rng)
     if known.phase == "Letters":
         return _post(chair, known, rng)
+    if known.phase == "LayGrid" and view.tap and not view.waiting:  # in reading order
+        due = known.present[sum(map(len, known.grid)) % len(known.present)]
+        return Tap(chair.hand[0]) if seat == due else None
+    if view.instead and not chair.has_panel:
+        hints = [card for card in chair.hand if _likeness(card, _true_cards(known)) or _is_a_stretch(card)]
+        assert isinstance(view.ask, ChooseSeveral)
+        untapped = [card for card in hints if card.key not in view.ask.ticked]
+        return Tap(untapped[0]) if untapped else answer_to(view.instead, seat)
     for action in view.actions:
         if action.id == "ability" and rng.random() < 0.15:
             assert isinstance(action, Read)
@@ -63,10 +72,50 @@ def decide(chair: Chair, rng: Random) -> Move | None:
         best = max(chair.hand, key=lambda card: _likeness(card, _true_cards(known)))
         if view.ask is None or _likeness(best, _true_cards(known)):
             return Tap(best)
-    if view.ask is None:
+    if view.ask is None or view.ask.optional:
         return None
     values = _answer(chair, view.ask, known, rng)
     return any_answer(seat, view.ask, rng) if values is None else answer_to(view.ask, seat, *values)
+
+
+def _work_the_box(view: View, known: Known, rng: Random) -> Move | None:
+    if view.script:
+        return Answer(TABLE, view.script.id)
+    if view.ask is None or view.waiting:
+        return None
+    unsigned = all(not (signer or claims) for signer, claims in known.posted)
+    if isinstance(view.ask, ChooseOne):
+        keys, order = [choice.key for choice in view.ask.choices], list(map(str, _posting_order(known)))
+        match known.phase:
+            case "PickVoting":
+                return answer_to(view.ask, TABLE, "ballots")
+            case "AskRadio" if unsigned:
+                return answer_to(view.ask, TABLE, next(key for key in order if key in keys))
+            case "AskOrder":
+                return answer_to(view.ask, TABLE, order[0] if unsigned and order[0] in keys else keys[0])
+            case "Vote":  # a show of hands is seldom tied
+                return answer_to(view.ask, TABLE, _show_of_hands(view.ask, known, rng))
+    return any_answer(TABLE, view.ask, rng)
+
+
+def _show_of_hands(ask: ChooseOne, known: Known, rng: Random) -> str:
+    *choices, undecided = offered(ask)
+    if rng.random() < 0.15:
+        return undecided.key
+    if known.stage == s.ARREST:
+        return rng.choice(choices).key
+    return _best_clue(known, s.ROWS.index(known.stage), rng)
+
+
+def _posting_order(known: Known) -> tuple[int, ...]:
+    """For those with no panel to sign on: clockwise, from whoever happens to be quickest."""
+    first = Random(repr((known.grid[0][:1], known.hints))).randrange(len(known.present))
+    return known.present[first:] + known.present[:first]
+
+
+def _is_a_stretch(card: Card) -> bool:
+    """The pretend cards of a shop-bought copy have no themes, so the Ghost shows one in three."""
+    return not card.symbols and sum(card.id.encode()) % 3 == 0
 
 
 def _post(chair: Chair, known: Known, rng: Random) -> Move | None:
@@ -77,6 +126,8 @@ def _post(chair: Chair, known: Known, rng: Random) -> Move | None:
         return None
     if view.ask and chair.has_panel:
         return answer_to(view.ask, chair.seat)
+    if not chair.has_panel and len(known.posted) < _posting_order(known).index(chair.seat):
+        return None
     if known.clues:
         sign = -1 if known.role in _CULPRITS else 1
         return Tap(max(chair.hand, key=lambda card: sign * _likeness(card, _true_cards(known))))
@@ -87,7 +138,9 @@ def _post(chair: Chair, known: Known, rng: Random) -> Move | None:
 def _answer(chair: Chair, ask: Prompt, known: Known, rng: Random) -> tuple[str, ...] | None:
     match known.phase, ask:
         case "Hints", ChooseSeveral():
-            return tuple(c.id for c in chair.hand if _likeness(c, _true_cards(known)) or rng.random() < 0.03)
+            return tuple(c.id for c in chair.hand if _likeness(c, _true_cards(known)) or _is_a_stretch(c))
+        case "Talk", ChooseOne():
+            return (_say(chair, known, rng),)
         case "Vote", ChooseOne() if known.stage == s.ARREST:
             return (_accuse(ask, known, rng),)
         case "Vote", ChooseOne():
@@ -95,6 +148,14 @@ def _answer(chair: Chair, ask: Prompt, known: Known, rng: Random) -> tuple[str, 
         case "NameClues", _:
             return tuple(_best_clue(known, row, rng, honest=True) for row in range(3))
     return None
+
+
+def _say(chair: Chair, known: Known, rng: Random) -> str:
+    """Whoever has a panel puts its letter on record. Half the time, a culprit lies."""
+    if not (chair.has_panel and chair.hand):
+        return PASS
+    lies = known.role in _CULPRITS and rng.random() < 0.5
+    return SHOWN if (chair.hand[0] in known.last_shown) != lies else VANISHED
 
 
 def _best_clue(known: Known, row: int, rng: Random, *, honest: bool = False) -> str:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, View
-from firmware.api.text import Text, Varied, msg, plural, who
+from firmware.api.text import Quote, Text, Varied, listed, msg, plural, who
 from firmware.games.ghost_letters import outcome
-from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters.closing import STAGES, ballot_lines
+from firmware.games.ghost_letters.highlights import highlights, with_role
+from firmware.games.ghost_letters.knowledge import on_record
 from firmware.games.ghost_letters.state import ROW_NAMES, Case, Letter, Round, place
 
 _ENDINGS = {
@@ -17,7 +20,7 @@ _ENDINGS = {
     "unsolved": (msg("Case unsolved"), msg("The culprits escape.")),
     "cold": (msg("Case unsolved"), msg("The Ghost walks on.")),
 }
-_TRUE = (msg("True reason"), msg("True place"), msg("True means"))
+_LEAD = 5
 _HELP = Varied(
     msg("Step through the whole story with next, or tap any card to hear its part."),
     msg("These pages tell the whole story. Tap any card on the box to hear its part."),
@@ -32,50 +35,47 @@ def view(case: Case) -> View:
 
 
 def _sender(case: Case, letter: Letter) -> Text:
-    if not letter.seat:
-        return msg("Unsigned")
-    return msg("{seat} ({role})", seat=who(letter.seat), role=r.ROLES[case.roles[letter.seat - 1]].name)
+    return with_role(case, letter.seat) if letter.seat else msg("Unsigned")
 
 
-def _letters(case: Case, past: Round, *, shown: bool) -> tuple[Text, ...]:
-    letters = [letter for letter in past.letters if letter.shown == shown]
-    if case.setup.untagged:
-        return (msg("{some} of {all} letters.", some=len(letters), all=len(past.letters)),)
-    lines = tuple(msg("{sender}: {card}", sender=_sender(case, one), card=one.card.title) for one in letters)
-    return lines or (msg("Nothing."),)
+def _letters(case: Case, past: Round, *, shown: bool) -> Iterator[Text]:
+    """Each beside what its sender said of it. Those with neither a sender nor a name are only counted."""
+    letters, said = [letter for letter in past.letters if letter.shown == shown], dict(past.statements)
+    for letter in letters:
+        if letter.seat:
+            line = _sender(case, letter)
+            line = msg("{sender}: {card}", sender=line, card=letter.card.title) if letter.card.id else line
+            if letter.seat in said:
+                line = msg(
+                    "{letter}, said {fate}", letter=line, fate=msg("shown") if said[letter.seat] else msg("vanished")
+                )
+            yield line
+    if unsigned := [letter.card.title for letter in letters if not letter.seat]:
+        if all(isinstance(title, Quote) for title in unsigned):
+            yield msg("{sender}: {card}", sender=msg("Unsigned"), card=listed(unsigned))
+        else:
+            yield msg("{some} of {all} letters, unsigned.", some=len(unsigned), all=len(past.letters))
+    if not letters:
+        yield msg("Nothing.")
 
 
 def _pages(case: Case) -> Iterator[Page]:
-    roles = [r.held_by(role, case.seats_of(role)) for role in r.ROLES if role in case.roles]
-    if case.has("discard-role") and r.MURDERER not in case.roles:
-        roles.append(msg("There was no Murderer."))
-    yield Page(msg("The roles"), tuple(roles))
-    for row, (true, chosen) in enumerate(zip(case.true_clues, outcome.chosen_clues(case), strict=True)):
-        missed = msg("You chose {position}.", position=chosen) if chosen else msg("You chose none.")
-        card = case.grid[row][true - 1]
-        lines = (case.clue(row, true), msg("You found it.") if chosen == true else missed)
-        yield Page(_TRUE[row], lines, card.icon if card.id else "")
+    for number, page in enumerate(page for page in highlights(case) if page.lines):
+        yield replace(page, lead=number < _LEAD)
     for number, past in enumerate(case.rounds, 1):
-        yield Page(msg("Shown, round {number}", number=number), _letters(case, past, shown=True))
-        yield Page(msg("Vanished, round {number}", number=number), _letters(case, past, shown=False))
-    yield Page(msg("First hunches"), tuple(_hunches(case)))
+        yield Page(msg("Shown, round {number}", number=number), tuple(_letters(case, past, shown=True)))
+        yield Page(msg("Vanished, round {number}", number=number), tuple(_letters(case, past, shown=False)))
+    yield from on_record(case)
+    if not case.has("classic"):
+        yield Page(msg("First hunches"), tuple(_hunches(case)))
     for ballot in case.ballots:
         if ballot.votes:
             yield Page(msg("Votes: {stage}", stage=STAGES[ballot.stage]), ballot_lines(case, ballot))
-    if case.murderer_guess:
-        seat, role = case.murderer_guess
-        took = msg("The Murderer took {seat} for the {role}.", seat=who(seat), role=r.ROLES[role].name)
-        yield Page(msg("The last guess"), (took,))
-    if case.blackmailer_accused:
-        named = tuple(case.clue(row, position) for row, position in enumerate(case.blackmailer_guess or ()))
-        pointed = msg("The Murderer pointed at {seat}.", seat=who(case.blackmailer_accused))
-        yield Page(msg("The Blackmailer"), (pointed, *((msg("The Blackmailer named:"), *named) if named else ())))
 
 
 def _hunches(case: Case) -> Iterator[Text]:
-    (decider,) = case.seats_of(r.MURDERER) or (case.ghost,)
     for row, true in enumerate(case.true_clues):
-        right = [seat for seat in case.setup.seats if seat != decider and case.picks[seat - 1][row] == true]
+        right = [seat for seat in case.present if seat != case.decider and case.picks[seat - 1][row] == true]
         yield msg("{row}: {seats}", row=ROW_NAMES[row], seats=who(*right))
 
 

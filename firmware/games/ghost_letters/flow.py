@@ -1,11 +1,23 @@
 """Which part of the rules has each phase, and what every view has in it."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
-from firmware.api.moves import Move
-from firmware.api.prompts import View
+from firmware.api.moves import TABLE, Answer, Move
+from firmware.api.prompts import View, watching
 from firmware.api.text import BLANK, msg
-from firmware.games.ghost_letters import abilities, closing, epilogue, knowledge, opening, rounds
+from firmware.games.ghost_letters import (
+    abilities,
+    classic,
+    closing,
+    epilogue,
+    knowledge,
+    leaving,
+    opening,
+    post,
+    rounds,
+)
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case
 
@@ -19,6 +31,10 @@ STEPS = {
     "clue": msg("clue"),
     "row": msg("row"),
     "unread-card": msg("unread card"),
+    "reading-order": msg("way to tap the grid"),
+    "dusk": msg("start of the night"),
+    "script": msg("last line"),
+    "telling": msg("account of the night"),
     "pick": msg("pick"),
     "look": msg("look"),
     "first-hint": msg("first hint"),
@@ -26,10 +42,15 @@ STEPS = {
     "letter": msg("letter"),
     "post": msg("post"),
     "radio": msg("radio"),
+    "claim": msg("claim"),
+    "disclaimer": msg("claim"),
+    "order": msg("order of posting"),
     "opening": msg("opening"),
     "hint": msg("hint"),
     "hints": msg("hints"),
+    "tapped-hints": msg("hints"),
     "reading": msg("reading"),
+    "statement": msg("statement"),
     "radio-pass": msg("radio pass"),
     "end-of-talk": msg("end of talk"),
     "ability": msg("ability"),
@@ -38,38 +59,53 @@ STEPS = {
     "vote": msg("vote"),
     "outcome": msg("outcome"),
     "guess": msg("guess"),
+    "leaving": msg("leaving"),
 }
+
+
+def _part(case: Case) -> tuple[Callable[[Case, Move], Case], Callable[[Case, int], View]]:
+    if isinstance(case.phase, s.Opening):
+        return opening.apply, opening.view
+    if isinstance(case.phase, s.ClassicNight):
+        return classic.apply, classic.view
+    if isinstance(case.phase, s.Posting):
+        return post.apply, post.view
+    if isinstance(case.phase, s.InRound):
+        return rounds.apply, rounds.view
+    return (abilities.apply, abilities.view) if isinstance(case.phase, s.Asking) else (closing.apply, closing.view)
 
 
 def apply(case: Case, move: Move) -> Case:
     case = replace(case, news=(), revealed=BLANK)
-    if isinstance(case.phase, s.Opening):
-        return opening.apply(case, move)
-    if isinstance(case.phase, s.InRound):
-        return rounds.apply(case, move)
-    if isinstance(case.phase, s.Asking):
-        return abilities.apply(case, move)
-    return closing.apply(case, move)
+    match move:
+        case Answer(seat, "ability", values):
+            return abilities.use(case, seat, values)
+        case Answer(seat, "claim", (number,)):
+            return post.claim(case, seat, int(number))
+        case Answer(_, "leaving", (seat, *posted)):
+            return leaving.drop(case, int(seat), posted == ["in"])
+    return _part(case)[0](case, move)
 
 
 def view(case: Case, viewer: int) -> View:
     if isinstance(case.phase, s.Over):
-        return replace(epilogue.view(case), board=knowledge.board(case))
-    if isinstance(case.phase, s.Opening):
-        step = opening.view(case, viewer)
-    elif isinstance(case.phase, s.InRound):
-        step = rounds.view(case, viewer)
-    elif isinstance(case.phase, s.Asking):
-        step = abilities.view(case, viewer)
-    else:
-        step = closing.view(case, viewer)
+        return replace(epilogue.view(case), board=knowledge.board(case), gone=case.gone)
+    if viewer in case.gone:
+        return watching(view(case, TABLE))
+    step = post.with_claim(case, viewer, _part(case)[1](case, viewer))
     return replace(
         step,
         pages=step.pages + knowledge.open_pages(case),
         secrets=knowledge.secret_pages(case, viewer),
-        actions=step.actions + knowledge.vanished(case, viewer),
+        actions=(
+            *abilities.prompts(case, viewer),
+            *step.actions,
+            *knowledge.vanished(case, viewer),
+            *leaving.prompts(case, viewer),
+        ),
         board=knowledge.board(case),
         news=case.news,
         revealed=case.revealed,
+        gone=case.gone,
         known=knowledge.known(case, viewer),
     )

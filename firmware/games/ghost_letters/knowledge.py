@@ -1,6 +1,7 @@
 """What lies open to everyone, and what each role knows. Pages are built from that, never by hiding."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -42,6 +43,9 @@ class Known(Struct, frozen=True):
     ballots: tuple[s.Ballot, ...]
     signer: int | None
     stage: str  # of the vote
+    posted: tuple[tuple[int | None, tuple[int, ...]], ...]  # each letter's signer and claims
+    present: tuple[int, ...]
+    last_shown: tuple[Card, ...]
     role: str = ""
     others: tuple[tuple[int, str], ...] = ()
     clues: Clues = ()
@@ -58,6 +62,9 @@ def known(case: Case, viewer: int) -> Known:
         case.ballots,
         phase.signer if isinstance(phase, s.Letters) else None,
         phase.stage if isinstance(phase, s.Vote) else "",
+        tuple((letter.signer, letter.claims) for letter in s.in_the_box(case)),
+        case.present,
+        s.cards_of(case.rounds[-1], shown=True) if case.rounds else (),
     )
     if not viewer or not case.roles:
         return Known(*public)
@@ -119,23 +126,25 @@ def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
     )
 
 
+def _character(held: s.Character) -> Text:
+    return msg("The Murderer's character card") if held.name == s.OWN_CARD else Quote(held.name)
+
+
 def answer_page(case: Case, seat: int) -> Page:
     held = case.characters[seat - 1]
     if seat == case.ghost and case.has("hint-murderer"):
         cards = (case.characters[murderer - 1] for murderer in case.seats_of(r.MURDERER))
-        return Page(msg("You may hint at"), tuple(Quote(card.name) for card in cards if card) or (who(),))
+        return Page(msg("You may hint at"), tuple(_character(card) for card in cards if card) or (who(),))
     return Page(msg("Your answer"), held.answer if held and held.answer else (msg("None so far."),))
 
 
 def secret_pages(case: Case, seat: int) -> tuple[Page, ...]:
     if not seat or not case.roles:
         return ()
-    pages = role_pages(case, seat)
-    if case.true_clues:
-        pages += clue_pages(case, seat)
-        if case.characters:
-            pages += (answer_page(case, seat),)
-    return pages
+    told = role_pages(case, seat) + (clue_pages(case, seat) if case.true_clues else ())
+    if case.has("classic") and not (seat == case.ghost and case.true_clues):  # a slip by the Ghost must tell nobody
+        told = ()
+    return told + ((answer_page(case, seat),) if case.characters and case.true_clues else ())
 
 
 def vanished(case: Case, viewer: int) -> tuple[Prompt, ...]:
@@ -163,6 +172,18 @@ def _row(row: int, cards: tuple[Card, ...], struck: tuple[tuple[int, int], ...])
     return Page(s.ROW_NAMES[row], (listed(names),)), Row(s.ROW_NAMES[row], tuple(pieces))
 
 
+def _on_record(number: int, past: s.Round) -> Iterator[Text]:
+    if shown := [seat for seat, said in past.statements if said]:
+        yield msg("Round {number}, shown: {seats}", number=number, seats=who(*shown))
+    if vanished := [seat for seat, said in past.statements if not said]:
+        yield msg("Round {number}, vanished: {seats}", number=number, seats=who(*vanished))
+
+
+def on_record(case: Case) -> tuple[Page, ...]:
+    said = tuple(line for number, past in enumerate(case.rounds, 1) for line in _on_record(number, past))
+    return (Page(msg("On record"), said),) if said else ()
+
+
 def open_pages(case: Case) -> tuple[Page, ...]:
     pages = []
     if hints := case.hints():
@@ -172,13 +193,18 @@ def open_pages(case: Case) -> tuple[Page, ...]:
     pages += (_row(row, cards, case.struck)[0] for row, cards in enumerate(case.grid) if any(c.id for c in cards))
     if case.roles:
         pages.append(Page(msg("The Ghost"), (msg("{seat} is the Ghost.", seat=who(case.ghost)),)))
+    if case.gone:
+        pages.append(Page(msg("Gone home"), (who(*case.gone),)))
+    pages += on_record(case)
     if case.struck:
         pages.append(Page(msg("Ruled out"), tuple(case.clue(*clue) for clue in sorted(case.struck))))
     for seat, held in enumerate(case.characters, 1):
         if held and held.ability:
-            line = msg("{character}: {ability}", character=Quote(held.name), ability=Quote(held.ability.name))
-            line = msg("{ability} (used)", ability=line) if held.used else line
-            pages.append(Page(who(seat), (line, Quote(held.ability.text))))
+            ability: Text = Quote(held.ability.name)
+            if held.name != s.OWN_CARD:
+                ability = msg("{character}: {ability}", character=Quote(held.name), ability=ability)
+            ability = msg("{ability} (used)", ability=ability) if held.used else ability
+            pages.append(Page(who(seat), (ability, Quote(held.ability.text))))
     return tuple(pages)
 
 

@@ -1,6 +1,7 @@
 """From the deal to the first hint: roles, characters, the grid and the open-eyed night."""
 
 from collections import Counter
+from collections.abc import Iterable
 from random import Random
 
 from msgspec.structs import replace
@@ -28,11 +29,13 @@ from firmware.games.ghost_letters.state import Case
 from firmware.kit.piles import put, shuffled
 
 _DEAD_TAG = Read("unread-card", msg("Go on without its tag?"), msg("Card will not read"), ok=YES)
+_LAID = Read("reading-order", label=msg("The grid is laid already"))
 _IN_USE = {
     "posted": msg("That card is already posted."),
     "grid": msg("That card is already on the grid."),
     "hint": msg("That card is already a hint."),
 }
+_DRAW = msg("All draw 5. Hands stay secret.")
 _PICK = (msg("Pick the Reason"), msg("Pick the Place"), msg("Pick the Means"))
 
 
@@ -46,7 +49,7 @@ def shuffle(setup: Setup, rng: Random) -> Deal:
 
 def start(setup: Setup, deal: Deal) -> Case:
     case = Case(setup, deal, s.PickDealing(), picks=((),) * setup.players)
-    if case.has("coop"):
+    if case.has("coop") or case.has("classic"):
         return replace(case, phase=s.PickGhost())
     owned = Counter(r.counts_as(card.role, setup) for card in setup.pack.of_kind("role"))
     if setup.untagged or Counter(r.role_cards(setup)) - owned:
@@ -72,27 +75,63 @@ def apply(case: Case, move: Move) -> Case:
         case s.PickCast(), Answer(values=(cast,)):
             return _cast(case, from_pack=cast == "pack")
         case s.PickSides(), Answer(seat, _, (side,)):
-            case = abilities.pick_side(case, seat, int(side))
-            return case if _undecided(case) else replace(case, phase=s.LayGrid())
+            return _after_sides(abilities.pick_side(case, seat, int(side)))
         case s.LayGrid(), Answer(ask="grid"):
-            return replace(case, grid=((UNREAD,) * case.row_length,) * 3, phase=s.Night())
-        case s.LayGrid(None), _:
-            return _draw(case, move.card if isinstance(move, Tap) else UNREAD)
+            return _nightfall(replace(case, grid=((UNREAD,) * case.row_length,) * 3))
+        case s.LayGrid(), Answer(ask="reading-order"):
+            return replace(case, phase=s.LayGrid(in_order=True))
+        case s.LayGrid(None, in_order), _:
+            return _draw(case, move.card if isinstance(move, Tap) else UNREAD, in_order)
         case s.LayGrid(Card() as drawn), Answer(values=(row,)):
-            return _lay(case, drawn, s.ROWS.index(row))
+            return _lay(case, drawn, s.ROWS.index(row), False)
         case s.Night(), Answer(seat, _, values):
-            case = replace(case, picks=put(case.picks, seat - 1, tuple(map(int, values))))
-            return _daybreak(case) if all(case.picks) else case
+            return _night(replace(case, picks=put(case.picks, seat - 1, tuple(map(int, values)))))
         case s.Dawn(waiting), Answer(seat):
-            rest = tuple(other for other in waiting if other != seat)
-            return replace(case, phase=s.Dawn(rest) if rest else s.FirstHint())
+            return _dawn(case, [other for other in waiting if other != seat])
         case s.FirstHint(), Tap(card):
             refuse_if_used(case, card)
-            return replace(case, first_hint=card, phase=s.Letters(), news=(msg("First hint: {card}", card=card.title),))
+            return _first_hint(case, card)
         case s.FirstHint(), Answer(_, ask, values):
-            shown = ask == _DEAD_TAG.id or values == ("yes",)
-            return replace(case, first_hint=UNREAD if shown else None, phase=s.Letters())
+            return _first_hint(case, UNREAD if ask == _DEAD_TAG.id or values == ("yes",) else None)
     raise AssertionError("a move that no prompt asks for")
+
+
+def without(case: Case, seat: int) -> Case:
+    """Whatever was waiting for a seat that has just gone goes on."""
+    match case.phase:
+        case s.PickSides():
+            return _after_sides(case)
+        case s.Night():
+            return _night(case)
+        case s.Dawn(waiting):
+            return _dawn(case, waiting)
+    return case
+
+
+def _first_hint(case: Case, card: Card | None) -> Case:
+    news = [msg("First hint: {card}", card=card.title)] if card and card.id else []
+    news += [msg("Ghost: draw another card.")] if card else []
+    news.append(msg("Say nothing of your letter until the talk."))
+    return replace(case, first_hint=card, phase=s.Letters(), news=tuple(news))
+
+
+def _nightfall(case: Case) -> Case:
+    if not case.has("classic"):
+        return replace(case, phase=s.Night())
+    return replace(case, phase=s.Telling(()) if case.has("coop") else s.Dusk())
+
+
+def _night(case: Case) -> Case:
+    """Chance picks for anyone who has left, so that the night ends alike whether or not that was the Murderer."""
+    if not all(case.picks[seat - 1] for seat in case.present):
+        return case
+    chance = tuple(next(n for n in reversed(case.deal[row]) if n <= case.row_length) for row in s.ROWS)
+    return _daybreak(replace(case, picks=tuple(picks or chance for picks in case.picks)))
+
+
+def _dawn(case: Case, waiting: Iterable[int]) -> Case:
+    rest = tuple(seat for seat in waiting if seat not in case.gone)
+    return replace(case, phase=s.Dawn(rest) if rest else s.FirstHint())
 
 
 def _tap_role(case: Case, cards: tuple[Card, ...], card: Card) -> Case:
@@ -110,8 +149,8 @@ def _tap_role(case: Case, cards: tuple[Card, ...], card: Card) -> Case:
 
 def _seat(case: Case, roles: tuple[str, ...]) -> Case:
     news = msg("{seat} is the Ghost.", seat=who(roles.index(r.GHOST) + 1))
-    case = replace(case, roles=roles, phase=s.LayGrid(), news=(news,))
-    if not case.has("coop"):
+    case = replace(case, roles=roles, phase=s.LayGrid(in_order=case.has("classic")), news=(news,))
+    if not (case.has("coop") or case.has("classic")):
         case = replace(case, revealed=msg("The roles are dealt."))
     if not case.has("characters"):
         return case
@@ -121,27 +160,30 @@ def _seat(case: Case, roles: tuple[str, ...]) -> Case:
 
 
 def _cast(case: Case, *, from_pack: bool) -> Case:
-    case = replace(case, characters=abilities.cast(case, from_pack=from_pack))
-    return replace(case, phase=s.PickSides() if _undecided(case) else s.LayGrid())
+    return _after_sides(replace(case, characters=abilities.cast(case, from_pack=from_pack)))
+
+
+def _after_sides(case: Case) -> Case:
+    return replace(case, phase=s.PickSides() if _undecided(case) else s.LayGrid(in_order=case.has("classic")))
 
 
 def _undecided(case: Case) -> tuple[int, ...]:
-    return tuple(seat for seat, held in enumerate(case.characters, 1) if held and not held.ability)
+    return tuple(seat for seat in case.present if (held := case.characters[seat - 1]) and not held.ability)
 
 
 def _open_rows(case: Case) -> list[int]:
     return [row for row in range(3) if len(case.grid[row]) < case.row_length]
 
 
-def _draw(case: Case, card: Card) -> Case:
+def _draw(case: Case, card: Card, in_order: bool) -> Case:
     refuse_if_used(case, card)
     rows = _open_rows(case)
-    return _lay(case, card, rows[0]) if len(rows) == 1 else replace(case, phase=s.LayGrid(card))
+    return _lay(case, card, rows[0], in_order) if in_order or len(rows) == 1 else replace(case, phase=s.LayGrid(card))
 
 
-def _lay(case: Case, card: Card, row: int) -> Case:
+def _lay(case: Case, card: Card, row: int, in_order: bool) -> Case:
     case = replace(case, grid=put(case.grid, row, (*case.grid[row], card)))
-    return replace(case, phase=s.LayGrid() if _open_rows(case) else s.Night())
+    return replace(case, phase=s.LayGrid(None, in_order)) if _open_rows(case) else _nightfall(case)
 
 
 def _daybreak(case: Case) -> Case:
@@ -150,7 +192,7 @@ def _daybreak(case: Case) -> Case:
     if case.has("coop"):
         return replace(case, phase=s.FirstHint())
     everyone = r.ACCOMPLICE in r.role_cards(case.setup)
-    return replace(case, phase=s.Dawn(tuple(case.setup.seats) if everyone else (case.ghost,)))
+    return _dawn(case, case.setup.seats if everyone else (case.ghost,))
 
 
 def pick_clues(case: Case, ask: str, *, secret: bool) -> Prompt:
@@ -167,7 +209,11 @@ def view(case: Case, viewer: int) -> View:
     table = viewer == TABLE
     match case.phase:
         case s.PickGhost():
-            ghost = ChooseOne("ghost", msg("Who is the Ghost?"), choices=seat_choices(case.setup.seats))
+            ghost: Prompt = ChooseOne("ghost", msg("Who is the Ghost?"), choices=seat_choices(case.setup.seats))
+            if not case.has("coop"):
+                cards = knowledge.role_set(case.setup)
+                deal = replace(cards, title=msg("Deal, face down"))
+                ghost = Read("ghost", pages=(deal,), ok=msg("dealt"), then=ghost)
             help = msg("The Ghost knows the true clues and may only hint with cards. Everyone else works them out.")
             return View(msg("The Ghost"), (ON_THE_BOX,), ghost if table else None, help=help)
         case s.PickDealing():
@@ -198,10 +244,10 @@ def view(case: Case, viewer: int) -> View:
             side = abilities.side_prompt(case, viewer) if viewer in waiting else None
             help = msg("Your character has two sides. Pick the ability that you want; everyone may know it.")
             return View(msg("Characters"), (msg("Pick your sides."),), side, waiting=waiting, help=help)
-        case s.LayGrid(drawn):
-            return _grid_view(case, viewer, drawn)
+        case s.LayGrid(drawn, in_order):
+            return _grid_view(case, viewer, drawn, in_order)
         case s.Night():
-            waiting = tuple(seat for seat in case.setup.seats if not case.picks[seat - 1])
+            waiting = tuple(seat for seat in case.present if not case.picks[seat - 1])
             picks = None
             if viewer in waiting:
                 pages = knowledge.role_pages(case, viewer)
@@ -222,26 +268,32 @@ def view(case: Case, viewer: int) -> View:
             return _first_hint_view(case, viewer)
 
 
-def _grid_view(case: Case, viewer: int, drawn: Card | None) -> View:
+def _grid_view(case: Case, viewer: int, drawn: Card | None, in_order: bool) -> View:
     help = msg("Lay clue cards in three rows: why, where and how it happened. Tell a little story for each.")
     if case.setup.untagged:
         lines = (msg("From the Ghost on, lay {count} clues in each row.", count=case.row_length),)
         done = Read("grid", ok=msg("all laid")) if viewer == TABLE else None
         return View(msg("The grid"), lines, done, help=help)
     laid = sum(map(len, case.grid))
-    seat = case.setup.clockwise_from(case.ghost)[laid % case.setup.players]
+    seat = case.round_the_table(case.ghost)[laid % len(case.present)]
     title = msg("Grid {number} of {all}", number=laid + 1, all=3 * case.row_length)
     rows = _open_rows(case)
+    if in_order:
+        place = s.place(rows[0], len(case.grid[rows[0]]) + 1)
+        how = msg("Lay 3 rows of {count}. Tap them as you read.", count=case.row_length) if not laid else BLANK
+        steps = tuple(filter(None, (how, msg("Next: {place}", place=place))))
+        return View(title, steps, tap=tap_a_clue("clue"), actions=(_DEAD_TAG,) * (viewer == TABLE), help=help)
     if drawn is None:
+        first = (_LAID,) if viewer == TABLE and not laid else ()
         line = msg("{seat}: draw a clue and tap it.", seat=who(seat))
         if len(rows) == 1:
             line = msg("{seat}: draw a clue for {row} and tap it.", seat=who(seat), row=s.ROW_NAMES[rows[0]])
         return View(
             title,
-            (line,),
+            (line, *(Varied(msg("Laid already? See the menu."), BLANK),) * len(first)),
             tap=tap_a_clue("clue"),
             waiting=(seat,),
-            actions=(_DEAD_TAG,) if viewer in (TABLE, seat) else (),
+            actions=(*first, _DEAD_TAG) if viewer in (TABLE, seat) else (),
             help=help,
         )
     choices = tuple(
@@ -270,12 +322,12 @@ def _first_hint_view(case: Case, viewer: int) -> View:
     base = View(msg("First hint"), waiting=(case.ghost,), help=help)
     if case.setup.untagged:
         choices = (Choice("yes", msg("Shows a card"), "eye"), Choice("no", msg("No hint"), "eye-slash"))
-        ask = ChooseOne("first-hint", msg("All draw 5. The Ghost:"), choices=choices)
-        return replace(base, lines=(msg("All draw 5. The Ghost may show a card."),), ask=ask if acts else None)
+        ask = ChooseOne("first-hint", msg("All draw 5, unseen. Ghost:"), choices=choices)
+        return replace(base, lines=(_DRAW, msg("The Ghost may show a card.")), ask=ask if acts else None)
     return replace(
         base,
         lines=(
-            msg("All draw 5 cards."),
+            _DRAW,
             Varied(
                 msg("Ghost: tap one to show it, if you like."),
                 msg("Ghost: tap one on the box to show it, if you like."),

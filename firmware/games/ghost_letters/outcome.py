@@ -24,8 +24,7 @@ def chosen_clues(case: Case) -> tuple[int | None, ...]:
 
 def solved(case: Case) -> bool:
     right = sum(chosen == true for chosen, true in zip(chosen_clues(case), case.true_clues, strict=True))
-    (to_catch,) = case.seats_of(r.MURDERER) or (case.ghost,)  # naming the Ghost says "there is no Murderer"
-    return is_solved(right, to_catch in arrested(case))
+    return is_solved(right, case.decider in arrested(case))  # naming the Ghost says "there is no Murderer"
 
 
 def ending(case: Case) -> str:
@@ -58,7 +57,7 @@ def record(case: Case) -> Record | None:
             name: [card.name if card.id else None for card in row] for name, row in zip(ROWS, case.grid, strict=True)
         },
         "true_clues": dict(zip(ROWS, case.true_clues, strict=True)),
-        "picks": [dict(zip(ROWS, picks, strict=True)) for picks in case.picks],
+        "picks": [dict(zip(ROWS, picks, strict=True)) if picks else None for picks in case.picks],
         "characters": [
             {"name": held.name, "ability": held.ability.name, "used": held.used} if held and held.ability else None
             for held in case.characters
@@ -74,6 +73,7 @@ def record(case: Case) -> Record | None:
                     }
                     for letter in past.letters
                 ],
+                **({"said_shown": {str(seat): said for seat, said in past.statements}} if past.statements else {}),
             }
             for past in case.rounds
         ],
@@ -87,4 +87,5 @@ def record(case: Case) -> Record | None:
         "solved": solved(case),
         "ending": ending(case),
         "winners": list(winners(case)),
+        **({"left": list(case.gone)} if case.gone else {}),
     }

@@ -58,6 +58,7 @@ OPTIONS = {
     "characters": msg("Characters"),
     "hint-murderer": msg("Hint at Murderer"),
     "strict-majority": msg("Strict majority"),
+    "classic": msg("Classic"),
     "short": msg("Two rounds only"),
     "untagged": msg("No tags"),
 }

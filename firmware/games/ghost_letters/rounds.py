@@ -1,12 +1,11 @@
-"""A round: letters, hints, hands and talk."""
+"""The rest of a round, once the letters are in: hints, hands and talk."""
 
 import itertools
-from collections import Counter
 
 from msgspec.structs import replace
 
 from firmware.api.moves import TABLE, Answer, Move, Refusal, Tap
-from firmware.api.packs import UNREAD, Card
+from firmware.api.packs import Card
 from firmware.api.prompts import (
     YES,
     Choice,
@@ -19,109 +18,90 @@ from firmware.api.prompts import (
     seat_choices,
     tap_a_clue,
 )
-from firmware.api.text import Text, Varied, listed, msg, plural, run_on, who
-from firmware.games.ghost_letters import abilities
+from firmware.api.text import BLANK, Text, Varied, listed, msg, plural, run_on, who
+from firmware.games.ghost_letters import closing, senders
 from firmware.games.ghost_letters import state as s
-from firmware.games.ghost_letters.opening import refuse_if_used
-from firmware.games.ghost_letters.roles import letters_each, round_count
-from firmware.games.ghost_letters.state import Case, Letter, Round
+from firmware.games.ghost_letters.roles import round_count
+from firmware.games.ghost_letters.state import Case, Round
 
-
-def letters_due(case: Case) -> int:
-    return case.setup.players * letters_each(case.setup.players)
-
-
-def _unsigned(case: Case, posted: tuple[Letter, ...]) -> Counter[int]:
-    """How many letters each seat has not signed for."""
-    quota = Counter(dict.fromkeys(case.setup.seats, letters_each(case.setup.players)))
-    return quota - Counter(letter.seat for letter in posted if letter.seat)
-
-
-def radio_candidates(case: Case, posted: tuple[Letter, ...]) -> tuple[int, ...]:
-    """Who can have been first to post, the Ghost aside."""
-    unsigned = _unsigned(case, posted)
-    ghosts_letters = unsigned.pop(case.ghost, 0)
-    candidates: set[int] = set()
-    for letter in posted:
-        if letter.seat is None:
-            candidates.update(unsigned)
-            if not ghosts_letters:
-                break
-            ghosts_letters -= 1
-        elif letter.seat != case.ghost:
-            candidates.add(letter.seat)
-            break
-    return tuple(sorted(candidates))
+ALL_IN = msg("All the letters are in.")
+PASS, SHOWN, VANISHED = "pass", "shown", "vanished"
+_FATES = (Choice(SHOWN, msg("Mine was shown"), "eye"), Choice(VANISHED, msg("Mine vanished"), "eye-slash"))
+_UNREAD = "?"  # and a number: the key of a letter that would not read
 
 
 def apply(case: Case, move: Move) -> Case:
     match case.phase, move:
-        case s.Letters(posted), Answer(seat, "signature"):
-            return replace(case, phase=s.Letters(posted, seat))
-        case s.Letters(posted, signer), Tap(card):
-            refuse_if_used(case, card)
-            return _post(case, (*posted, Letter(signer, card)))
-        case s.Letters(posted, signer), Answer(seat, "letter"):
-            return _post(case, (*posted, Letter(seat or signer, UNREAD)))
-        case s.Letters(posted), Answer(ask="post"):
-            return _post(case, posted + (Letter(None, UNREAD),) * (letters_due(case) - len(posted)))
-        case s.AskRadio(posted), Answer(values=(radio,)):
-            return replace(case, phase=s.AllIn(Round(int(radio), posted)))
         case s.AllIn(current), Answer():
             return replace(case, phase=s.Hints(current), revealed=msg("The Ghost has seen the letters."))
-        case s.Hints(current, tapped), Tap(card):
-            return replace(case, phase=s.Hints(current, _with_tapped(current, tapped, card)))
-        case s.Hints(current, tapped), Answer(seat, _, values):
-            if case.setup.untagged:
-                return _show(case, current, (), int(values[0]))
-            keys = tapped if seat == TABLE else values
-            return _show(case, current, keys, sum(key.startswith("?") for key in keys))
+        case s.Hints() as hints, Tap(card):
+            return replace(case, phase=_with_tapped(case, hints, card))
+        case s.Hints() as hints, Answer(values=(count,)) if case.setup.untagged:
+            return _show(case, hints, (_UNREAD,) * int(count))
+        case s.Hints(_, tapped) as hints, Answer(seat, ask, values):
+            return _show(case, hints, values if seat and ask == "hints" else tapped)
         case s.Shown(), Answer():
-            order = case.setup.clockwise_from(case.rounds[-1].radio)
-            return replace(case, phase=s.Talk(tuple(seat for seat in order if seat != case.ghost)))
-        case s.Talk(speakers), Answer(ask="radio-pass") if len(speakers) > 1:
-            return replace(case, phase=s.Talk(speakers[1:]))
-        case s.Talk() as talk, Answer(seat, "ability", values):
-            return abilities.use(case, talk, seat, values)
+            return _talk(
+                case, tuple(seat for seat in case.round_the_table(case.rounds[-1].radio) if seat != case.ghost)
+            )
+        case s.Talk(), Answer(seat, "statement", values):
+            return _state(case, seat or int(values[0]), values[-1])
+        case s.Talk(speakers), Answer(_, "radio-pass", values):
+            return _talk(_state(case, speakers[0], *values) if values else case, speakers[1:])
         case s.Talk(), Answer():
-            last = len(case.rounds) == round_count(case.setup)
-            return replace(case, phase=s.PickVoting() if last else s.Letters())
+            return _talk(case, ())
     raise AssertionError("a move that no prompt asks for")
 
 
-def _post(case: Case, posted: tuple[Letter, ...]) -> Case:
-    if len(posted) < letters_due(case):
-        return replace(case, phase=s.Letters(posted))
-    candidates = radio_candidates(case, posted)
-    if len(candidates) > 1:
-        return replace(case, phase=s.AskRadio(posted, candidates))
-    return replace(case, phase=s.AllIn(Round(candidates[0], posted)))
+def without(case: Case, seat: int) -> Case:
+    """Whatever was waiting for a seat that has just gone goes on."""
+    if isinstance(case.phase, s.Talk):
+        return _talk(case, tuple(speaker for speaker in case.phase.speakers if speaker != seat))
+    return case
 
 
-def _with_tapped(current: Round, tapped: tuple[str, ...], card: Card) -> tuple[str, ...]:
-    if card.key in tapped:
+def _talk(case: Case, speakers: tuple[int, ...]) -> Case:
+    if speakers:
+        return replace(case, phase=s.Talk(speakers))
+    return closing.begin(case) if len(case.rounds) == round_count(case.setup) else replace(case, phase=s.Letters())
+
+
+def _state(case: Case, seat: int, fate: str) -> Case:
+    last = case.rounds[-1]
+    said = dict(last.statements) | ({} if fate == PASS else {seat: fate == SHOWN})
+    return replace(case, rounds=(*case.rounds[:-1], replace(last, statements=tuple(sorted(said.items())))))
+
+
+def _with_tapped(case: Case, hints: s.Hints, card: Card) -> s.Hints:
+    """A card that was not posted is taken for one that would not read, while there is any such left."""
+    letters = [letter.card for letter in hints.round.letters]
+    if card.key in hints.tapped or card in hints.strays:
         raise Refusal(msg("That card is already chosen."))
-    if all(card.key != letter.card.key for letter in current.letters):
+    if card.key in (letter.key for letter in letters):
+        return replace(hints, tapped=(*hints.tapped, card.key))
+    if card.key in s.cards_in_play(case) or len(hints.strays) == sum(not letter.id for letter in letters):
         raise Refusal(msg("That is not one of this round's letters."))
-    return (*tapped, card.key)
+    return s.Hints(hints.round, (*hints.tapped, f"{_UNREAD}{len(hints.strays) + 1}"), (*hints.strays, card))
 
 
-def _show(case: Case, current: Round, ids: tuple[str, ...], unread_shown: int) -> Case:
-    """Unread letters cannot be told apart. If only some are shown, none keeps a sender that might be wrong."""
-    unread = [letter for letter in current.letters if not letter.card.id]
-    certain = unread_shown in (0, len(unread))
+def _show(case: Case, hints: s.Hints, keys: tuple[str, ...]) -> Case:
+    """Unread letters cannot be told apart. Where it matters which is which, none keeps a sender."""
+    posted = hints.round.letters
+    strays = {f"{_UNREAD}{number}": card for number, card in enumerate(hints.strays, 1)}
+    unread, faces = sum(not letter.card.id for letter in posted), [strays.get(k) for k in keys if k[0] == _UNREAD]
+    alike = unread == 1 or (len(faces) in (0, unread) and not any(faces))
     letters = []
-    for letter in current.letters:
+    for letter, seat in zip(posted, senders.certain(case, posted), strict=True):
         if letter.card.id:
-            letters.append(replace(letter, shown=letter.card.key in ids))
+            letters.append(replace(letter, seat=seat, shown=letter.card.key in keys))
         else:
-            letters.append(Letter(letter.seat if certain else None, letter.card, unread_shown > 0))
-            unread_shown -= 1
-    rounds = (*case.rounds, Round(current.radio, tuple(letters)))
-    return replace(case, rounds=rounds, phase=s.Shown(), revealed=msg("The hints are shown."))
+            shown, face = bool(faces), faces.pop(0) if faces else None
+            letters.append(replace(letter, card=face or letter.card, seat=seat if alike else None, shown=shown))
+    rounds = (*case.rounds, Round(hints.round.radio, tuple(letters)))
+    return replace(case, rounds=rounds, posted_and_left=(), phase=s.Shown(), revealed=msg("The hints are shown."))
 
 
-def _title(case: Case, step: Text, *, closed: bool = False) -> Text:
+def round_title(case: Case, step: Text, *, closed: bool = False) -> Text:
     number, rounds = len(case.rounds) + (not closed), round_count(case.setup)
     return Varied(
         msg("{step} · round {number}/{rounds}", step=step, number=number, rounds=rounds),
@@ -129,26 +109,18 @@ def _title(case: Case, step: Text, *, closed: bool = False) -> Text:
     )
 
 
+def _has_the_radio(case: Case, first: int) -> Text:
+    return msg("{seat} has the radio.", seat=who(next(n for n in case.round_the_table(first) if n != case.ghost)))
+
+
 def view(case: Case, viewer: int) -> View:
-    table = viewer == TABLE
     match case.phase:
-        case s.Letters() as letters:
-            return _letters_view(case, viewer, letters)
-        case s.AskRadio(_, candidates):
-            ask = ChooseOne("radio", msg("Who posted first?"), choices=seat_choices(candidates))
-            return View(
-                _title(case, msg("Radio")),
-                (msg("Who posted first? Tell the box."),),
-                ask if table else None,
-                no_tap=msg("All the letters are in."),
-                help=msg("The first to post, the Ghost aside, takes the radio and will speak first."),
-            )
         case s.AllIn(current):
             return View(
-                _title(case, msg("All in")),
-                (msg("{seat} has the radio.", seat=who(current.radio)), msg("Ghost: take the letters and mix them.")),
+                round_title(case, msg("All in")),
+                (_has_the_radio(case, current.radio), msg("Ghost: take the letters and mix them.")),
                 Read("opening", ok=msg("open")) if viewer in (TABLE, case.ghost) else None,
-                no_tap=msg("All the letters are in."),
+                no_tap=ALL_IN,
                 waiting=(case.ghost,),
                 help=msg("The Ghost reads the letters in private, without knowing who sent which."),
             )
@@ -157,81 +129,85 @@ def view(case: Case, viewer: int) -> View:
         case s.Shown():
             shown = s.cards_of(case.rounds[-1], shown=True)
             names = listed(card.title for card in shown) if shown else msg("Nothing is shown")
-            if case.setup.untagged:
+            if case.setup.untagged or (shown and case.has("classic")):
                 names = plural("{n} hint", "{n} hints", len(shown))
             return View(
-                _title(case, msg("Hints"), closed=True),
+                round_title(case, msg("Hints"), closed=True),
                 (msg("{hints}.", hints=names), msg("You may discard one. Draw back to 5.")),
-                Read("reading", ok=msg("talk")) if table else None,
+                Read("reading", ok=msg("talk")) if viewer == TABLE else None,
                 help=msg("These letters reminded the Ghost of a true clue. What vanished tells you something too."),
             )
         case s.Talk(speakers):
-            actions: tuple[Prompt, ...] = abilities.prompts(case, viewer)
-            if table:
-                actions += (Read("end-of-talk", msg("End the talk now?"), msg("Skip the talk"), ok=YES),)
-            after = msg("Then {seat}.", seat=who(speakers[1])) if len(speakers) > 1 else msg("The last to speak.")
-            return View(
-                _title(case, msg("Talk"), closed=True),
-                (msg("{seat} has the radio.", seat=who(speakers[0])), after),
-                Read("radio-pass", ok=msg("pass it on")) if viewer in (TABLE, speakers[0]) else None,
-                waiting=speakers[:1],
-                actions=actions,
-                timed=True,
-                help=msg("Say what you sent and what you make of the hints. Culprits may lie."),
-            )
+            help = msg("Say what you sent and what you make of the hints. Culprits may lie.")
+            talk = View(round_title(case, msg("Talk"), closed=True), (_has_the_radio(case, speakers[0]),), help=help)
+            return (_free_talk if case.has("classic") else _talk_in_turns)(case, viewer, speakers, talk)
     raise AssertionError("not a phase of a round")
 
 
-def _letters_view(case: Case, viewer: int, letters: s.Letters) -> View:
-    count = msg("{posted} of {due} are in.", posted=len(letters.posted), due=letters_due(case))
-    owes = viewer in _unsigned(case, letters.posted)
-    base = View(
-        _title(case, msg("Letters")),
-        help=msg("Post a card that resembles a clue you want to test. The Ghost will show those that fit."),
+def _talk_in_turns(case: Case, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
+    """To say what became of one's letter passes the radio too."""
+    ask: Prompt = Read("radio-pass", ok=msg("pass it on"))
+    if not case.has("coop"):
+        choices = (Choice(PASS, msg("Pass it on"), "walkie-talkie"), *_FATES)
+        text = Varied(talk.lines[0], msg("Finished? You may put your letter on record."), BLANK)
+        ask = ChooseOne("radio-pass", text, msg("Pass it on"), choices=choices)
+    after = msg("Then {seat}.", seat=who(speakers[1])) if len(speakers) > 1 else msg("The last to speak.")
+    return replace(
+        talk,
+        lines=(*talk.lines, after),
+        ask=ask if viewer in (TABLE, speakers[0]) else None,
+        waiting=speakers[:1],
+        actions=(Read("end-of-talk", msg("End the talk now?"), msg("Skip the talk"), ok=YES),) * (viewer == TABLE),
+        timed=True,
     )
-    if case.setup.untagged:
-        ask = Read("post", ok=msg("all are in")) if viewer == TABLE else None
-        if owes:
-            ask = Read("letter", ok=msg("I posted"), optional=True)
-        return replace(base, lines=(msg("Post a card face down.") if ask else msg("Yours is in."), count), ask=ask)
-    dead_tag = (Read("letter", msg("Post it without its tag?"), msg("Card will not read"), ok=YES),)
-    base = replace(base, tap=tap_a_clue("letter"))
+
+
+def _free_talk(case: Case, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
+    """The cardboard radio goes round by itself."""
+    talk, label = replace(talk, lines=(*talk.lines, msg("It goes once round."))), msg("Put it on record")
+    fate = ChooseOne("statement", msg("What do you say?"), label, choices=_FATES)
     if viewer == TABLE:
-        two = case.setup.players == 2
-        each = msg("Everyone: post two cards face down.") if two else msg("Everyone: post a card face down.")
-        return replace(base, lines=(each, count), actions=dead_tag)
-    if not owes:
-        return replace(base, lines=(msg("Yours is in."), count), tap=None)
-    if letters.signer == viewer:
-        return replace(base, lines=(msg("Signed. Post your card now."), count), actions=dead_tag)
-    sign = Read("signature", ok=msg("sign"), optional=True)
-    how = Varied(msg("Press ok to sign, then post a card."), msg("Sign, then post a card."))
-    return replace(base, lines=(how, count), ask=sign, actions=dead_tag)
+        whose = ChooseOne(
+            "statement", msg("Who speaks?"), label, choices=seat_choices(dict.fromkeys(speakers), then=fate)
+        )
+        return replace(
+            talk, ask=Read("end-of-talk", ok=msg("all have spoken")), actions=(whose,) * (not case.has("coop"))
+        )
+    silent = viewer in speakers and viewer not in dict(case.rounds[-1].statements) and not case.has("coop")
+    return replace(talk, ask=replace(fate, optional=True) if silent else None)
 
 
 def _hints_view(case: Case, viewer: int, hints: s.Hints) -> View:
     help: Text = msg("The Ghost shows the letters that recall a true clue, and lets the others vanish.")
     if case.has("hint-murderer"):
         help = run_on(help, msg("A hint may also allude to the Murderer's character."))
-    base = View(_title(case, msg("Hints")), (msg("The Ghost is reading."),), waiting=(case.ghost,), help=help)
+    base = View(round_title(case, msg("Hints")), (msg("The Ghost is reading."),), waiting=(case.ghost,), help=help)
     if case.setup.untagged:
         count = EnterNumber("hints", msg("How many are shown?"), high=len(hints.round.letters))
         return replace(base, ask=count if viewer in (TABLE, case.ghost) else None)
     base = replace(base, tap=tap_a_clue("hint"))
     if viewer == TABLE:
-        lines = (msg("Ghost: tap or tick the cards to show."), msg("{count} tapped.", count=len(hints.tapped)))
+        how = msg("Ghost: mix, then tap the cards to show.") if case.has("classic") else BLANK
+        lines = (how or msg("Ghost: tap or tick the cards to show."), msg("{count} tapped.", count=len(hints.tapped)))
         return replace(base, lines=lines, ask=Read("hints", ok=msg("show them")) if hints.tapped else None)
     if viewer != case.ghost:
         return base
-    cards, unread = s.cards_of(hints.round, shown=False), itertools.count(1)
-    choices = tuple(Choice(card.key or f"?{next(unread)}", card.title, card.icon) for card in cards)
+    unread = itertools.count(1)
+    choices = tuple(
+        Choice(card.key or f"{_UNREAD}{next(unread)}", card.title, card.icon)
+        for card in s.cards_of(hints.round, shown=False)
+    )
     ticks = ChooseSeveral(
         "hints",
         Varied(msg("Tap or tick the hints"), msg("Tick the hints, or tap them on the box")),
+        msg("Tick the hints"),
         secret=True,
         hidden=True,
         choices=choices,
         ticked=hints.tapped,
         done=msg("Show these"),
     )
-    return replace(base, ask=ticks)
+    sure = None if hints.tapped else Read("tapped-hints", msg("Show no letter at all?"), ok=YES)
+    return replace(
+        base, ask=ticks, instead=Read("tapped-hints", ok=msg("show none") if sure else msg("show them"), then=sure)
+    )

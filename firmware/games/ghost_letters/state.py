@@ -12,19 +12,23 @@ ROW_NAMES = (msg("Reason"), msg("Place"), msg("Means"))
 ROW_ICONS = ("circle-question", "location-dot", "hand")
 ARREST = "arrest"
 HAND = 5
+OWN_CARD = "Own card"  # in a record, for a shop-bought character
 
 Clues = tuple[int, ...]  # a position in each row, from 1
 
 
 class Letter(Struct, frozen=True):
-    seat: int | None
     card: Card
+    signer: int | None = None  # who held the slot as it went in
+    claims: tuple[int, ...] = ()  # who has said that it is theirs
+    seat: int | None = None  # its sender, if that is certain. Worked out when the hints are shown
     shown: bool = False
 
 
 class Round(Struct, frozen=True):
     radio: int
     letters: tuple[Letter, ...]
+    statements: tuple[tuple[int, bool], ...] = ()  # by seat: whether it says that its letter was shown
 
 
 class Ballot(Struct, frozen=True):
@@ -64,6 +68,19 @@ class PickSides(Struct, frozen=True):
 
 class LayGrid(Struct, frozen=True):
     drawn: Card | None = None
+    in_order: bool = False  # it lies there already, and is tapped as one reads
+
+
+class Dusk(Struct, frozen=True):
+    pass
+
+
+class EyesClosed(Struct, frozen=True):
+    line: int = 0
+
+
+class Telling(Struct, frozen=True):
+    roles: tuple[str, ...]  # that the Ghost has yet to place. The clues come after them
 
 
 class Night(Struct, frozen=True):
@@ -88,6 +105,10 @@ class AskRadio(Struct, frozen=True):
     candidates: tuple[int, ...]
 
 
+class AskOrder(Struct, frozen=True):
+    round: Round
+
+
 class AllIn(Struct, frozen=True):
     round: Round
 
@@ -95,6 +116,7 @@ class AllIn(Struct, frozen=True):
 class Hints(Struct, frozen=True):
     round: Round
     tapped: tuple[str, ...] = ()
+    strays: tuple[Card, ...] = ()  # tapped, though they would not read when they were posted
 
 
 class Shown(Struct, frozen=True):
@@ -107,12 +129,12 @@ class Talk(Struct, frozen=True):
 
 class Question(Struct, frozen=True):
     asker: int
-    talk: Talk
+    resume: "Phase"
 
 
 class Reply(Struct, frozen=True):
     asker: int
-    talk: Talk
+    resume: "Phase"
 
 
 class PickVoting(Struct, frozen=True):
@@ -146,10 +168,12 @@ class Over(Struct, frozen=True):
 
 
 Opening = PickGhost | PickDealing | TapRoles | PickCast | PickSides | LayGrid | Night | Dawn | FirstHint
-InRound = Letters | AskRadio | AllIn | Hints | Shown | Talk
+ClassicNight = Dusk | EyesClosed | Telling
+Posting = Letters | AskRadio | AskOrder
+InRound = AllIn | Hints | Shown | Talk
 Asking = Question | Reply
 Closing = PickVoting | Vote | Tally | NameWitness | PointAtBlackmailer | NameClues
-Phase = Opening | InRound | Asking | Closing | Over
+Phase = Opening | ClassicNight | Posting | InRound | Asking | Closing | Over
 
 
 class Case(Struct, frozen=True):
@@ -168,6 +192,8 @@ class Case(Struct, frozen=True):
     murderer_guess: tuple[int, str] | None = None
     blackmailer_accused: int | None = None
     blackmailer_guess: Clues | None = None
+    gone: tuple[int, ...] = ()
+    posted_and_left: tuple[int, ...] = ()  # in this round
     news: tuple[Text, ...] = ()
     revealed: Text = BLANK
 
@@ -186,15 +212,25 @@ class Case(Struct, frozen=True):
         return tuple(seat for seat, role in enumerate(self.roles, 1) if role != GHOST)
 
     @property
+    def present(self) -> tuple[int, ...]:
+        return tuple(seat for seat in self.setup.seats if seat not in self.gone)
+
+    def round_the_table(self, first: int) -> tuple[int, ...]:
+        return tuple(seat for seat in self.setup.clockwise_from(first) if seat not in self.gone)
+
+    @property
+    def decider(self) -> int:
+        """Whose picks are the true clues."""
+        return (self.seats_of(MURDERER) or (self.ghost,))[0]
+
+    @property
     def row_length(self) -> int:
         return 5 if self.has("characters") else 4
 
     @property
     def true_clues(self) -> Clues:
-        """The Murderer's picks, or else the Ghost's. Empty until everyone has picked."""
-        if not self.picks or not all(self.picks):
-            return ()
-        return self.picks[(self.seats_of(MURDERER) or (self.ghost,))[0] - 1]
+        """Empty until the night is over."""
+        return () if isinstance(self.phase, Night) or not any(self.picks) else self.picks[self.decider - 1]
 
     def hints(self) -> tuple[Card, ...]:
         first = (self.first_hint,) if self.first_hint else ()
@@ -224,12 +260,19 @@ def cards_of(past: Round, *, shown: bool) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (card.name.casefold(), card.key)))
 
 
+def in_the_box(case: Case) -> tuple[Letter, ...]:
+    """This round's letters, until the hints are shown."""
+    match case.phase:
+        case Letters(posted) | AskRadio(posted):
+            return posted
+        case AskOrder(current) | AllIn(current) | Hints(current):
+            return current.letters
+    return ()
+
+
 def cards_in_play(case: Case) -> dict[str, str]:
     """Where each card that has left the hands is: on the grid, a hint, or posted."""
-    letters = [letter for past in case.rounds for letter in past.letters]
-    match case.phase:
-        case Letters(posted) | AskRadio(posted) | AllIn(Round(_, posted)) | Hints(Round(_, posted)):
-            letters += posted
+    letters = [*(letter for past in case.rounds for letter in past.letters), *in_the_box(case)]
     places = {letter.card.key: "posted" for letter in letters}
     places |= {card.key: "grid" for row in case.grid for card in row}
     if case.first_hint:

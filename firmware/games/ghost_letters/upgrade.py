@@ -8,6 +8,7 @@ from firmware.api.game import Saved, Setup
 from firmware.api.moves import Answer, Move, Tap
 from firmware.api.packs import Card
 
+TRUSTING = "trusting"  # in the deal of a game that credits each letter to whoever signed last
 _ROLES_1 = ("ghost", "murderer", "accomplice", "witness", "expert", "blackmailer", "detective")
 _ROWS_1 = ("reason", "place", "means")
 
@@ -30,7 +31,7 @@ def _role_cards_1(setup: Setup) -> list[str]:
     return ["detective" if role in plain else role for role in roles]
 
 
-def _move_from_1(move: Move) -> Move:
+def _move_from_1(move: Move, setup: Setup) -> Move:
     if isinstance(move, Tap):
         return Tap(by_name(move.card))
     values, unread = move.values, count(1)
@@ -40,11 +41,13 @@ def _move_from_1(move: Move) -> Move:
         values = tuple(value.lower().replace(" ", "-") for value in values)
     elif move.ask == "hints":
         values = tuple(f"?{next(unread)}" if value.startswith("?") else value for value in values)
+    elif move.ask == "radio pass" and "coop" not in setup.options:
+        values = ("pass",)
     return Answer(move.seat, move.ask.lower().replace(" ", "-"), values)
 
 
 def from_1(saved: Saved) -> Saved:
-    """Version 1 stored shuffles as places in lists, and had words for ids."""
+    """Version 1 stored shuffles as places in lists, had words for ids, and took a signature on trust."""
     setup, deal = saved.setup, saved.deal
     cards, characters = _role_cards_1(setup), setup.pack.of_kind("character")
     roles = [cards[index] for index in deal["roles"]]
@@ -54,8 +57,9 @@ def from_1(saved: Saved) -> Saved:
         replace(setup, pack=setup.pack.upgraded(by_name)),
         {
             "roles": tuple(roles),
+            TRUSTING: (),
             "characters": tuple(characters[index].id for index in deal["characters"]),
             **{row: tuple(index + 1 for index in deal[row]) for row in _ROWS_1},
         },
-        tuple(map(_move_from_1, saved.moves)),
+        tuple(_move_from_1(move, setup) for move in saved.moves),
     )

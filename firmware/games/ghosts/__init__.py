@@ -31,6 +31,7 @@ GAME = Game(
             "total": msg("total"),
             "tie": msg("tie"),
             "ending": msg("ending"),
+            "leaving": msg("leaving"),
         },
         upgrades=(upgrade.from_1,),
     ),

@@ -17,7 +17,7 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     known: Known = chair.view.known
     if ask is None or ask.optional or (seat == TABLE and chair.view.waiting):
         return None
-    seats = range(1, len(known.vigor) + 1)
+    seats = [seat for seat in range(1, len(known.vigor) + 1) if seat not in chair.view.gone]
     match known.phase:
         case "PickCharacters":
             return answer_to(ask, seat, rng.choice([key for key in CAST if key not in known.characters]))

@@ -7,6 +7,7 @@ from firmware.api.game import Deal, Record, Setup
 from firmware.api.moves import Answer, Move, Refusal
 from firmware.api.text import BLANK, Text, msg, who
 from firmware.games.ghosts.cast import CAST, recorded
+from firmware.kit.leaving import LEAVING, has_left
 from firmware.kit.piles import put
 
 VIGOR = 5
@@ -74,6 +75,7 @@ class City(Struct, frozen=True):
     aims: tuple[Aim | None, ...]
     characters: tuple[str, ...] = ()
     scenes: tuple[Scene, ...] = ()
+    gone: tuple[int, ...] = ()
     news: tuple[Text, ...] = ()
     revealed: Text = BLANK
 
@@ -86,8 +88,12 @@ class City(Struct, frozen=True):
     def icon(self, seat: int) -> str:
         return CAST[self.characters[seat - 1]].icon
 
+    @property
+    def present(self) -> tuple[int, ...]:
+        return tuple(seat for seat in self.setup.seats if seat not in self.gone)
+
     def ghosts(self, partners: Pair) -> tuple[int, ...]:
-        return tuple(seat for seat in self.setup.seats if seat not in partners)
+        return tuple(seat for seat in self.present if seat not in partners)
 
     def haunts(self, seat: int) -> tuple[int, ...]:
         """The seats that a ghost has feelings about: the one on its right, or under free-haunting all."""
@@ -97,7 +103,7 @@ class City(Struct, frozen=True):
 
     @property
     def is_spent(self) -> bool:
-        return sum(self.vigor(seat) > 0 for seat in self.setup.seats) <= 1
+        return sum(self.vigor(seat) > 0 for seat in self.present) <= 1
 
 
 def start(setup: Setup, deal: Deal) -> City:
@@ -122,6 +128,9 @@ def apply(city: City, move: Move) -> City:
     match city.phase, move.values:
         case phase, _ if move.ask == "ending":
             return replace(city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over())
+        case _, (seat,) if move.ask == LEAVING:  # a scene that was under way is dropped
+            gone = tuple(sorted((*city.gone, int(seat))))
+            return replace(city, gone=gone, phase=SetScene(), news=(has_left(int(seat)),))
         case PickCharacters(), (key,):
             if key in city.characters:
                 raise Refusal(msg("The {character} is already taken.", character=CAST[key].name))
@@ -131,10 +140,8 @@ def apply(city: City, move: Move) -> City:
         case SetAims(), (wish, *feelings):
             aim = Aim(wish, tuple(zip(city.haunts(move.seat), feelings, strict=True)))
             city = replace(city, aims=put(city.aims, move.seat - 1, aim))
-            return replace(city, phase=SetScene()) if all(city.aims) else city
+            return replace(city, phase=SetScene(), news=_how_to_haunt(city)) if all(city.aims) else city
         case SetScene(), (one, other):
-            if one == other:
-                raise Refusal(msg("A scene needs two different characters."))
             return replace(city, phase=Playing((int(one), int(other))))
         case Playing(seats), _:
             return replace(city, phase=Haunting(seats) if "no-touch" in city.setup.options else Totals(seats))
@@ -160,6 +167,19 @@ def apply(city: City, move: Move) -> City:
         case Tied(scene), _:
             return replace(city, scenes=(*city.scenes, scene), phase=SetScene())
     raise AssertionError("a move that no prompt asks for")
+
+
+def _how_to_haunt(city: City) -> tuple[Text, ...]:
+    if "no-touch" in city.setup.options:
+        touch, grip = msg("A pulse brings something uncanny into the scene."), msg("With a throb comes a whisper.")
+    else:
+        touch, grip = msg("A touch brings something uncanny into the scene."), msg("With a grip comes a whisper.")
+    return (
+        msg("A scene is between two characters, or people who stand for them."),
+        touch,
+        grip,
+        msg("The whispered sentence must be spoken in the scene."),
+    )
 
 
 def totals_of(city: City, scene: Scene) -> Text:
@@ -192,4 +212,5 @@ def record(city: City) -> Record | None:
         ],
         "scenes": [{"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in city.scenes],
         "vigor": [city.vigor(seat) for seat in city.setup.seats],
+        **({"left": list(city.gone)} if city.gone else {}),
     }

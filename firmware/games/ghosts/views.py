@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from firmware.api.moves import TABLE
-from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View
-from firmware.api.text import Text, Varied, listed, msg, who
+from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View, watching
+from firmware.api.text import Text, Varied, listed, msg, run_on, who
 from firmware.games.ghosts import rules as r
 from firmware.games.ghosts.cast import CAST, SETTING
 from firmware.games.ghosts.rules import City
+from firmware.kit.leaving import leaving_prompt
 
 _WISHES = ("atone", "avenge")
 _FEELINGS = ("aid", "ruin", "ignore")
@@ -27,6 +28,7 @@ _LABELS = {
 _PULSES = {"influence": "pulse", "dominate": "throb"}
 _END = Read("ending", msg("End the story now?"), msg("End the story"), ok=YES)
 _TURNING_POINT = Read("turning-point", ok=msg("turning point"))
+_FEWEST = 3  # two in a scene, and a ghost
 _VIGOR = msg("Vigor")
 
 
@@ -53,14 +55,16 @@ def view(city: City, viewer: int) -> View:
     pieces = (Piece(_standing(city, n), city.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
     board = (Row(_VIGOR, tuple(pieces)),)
     if isinstance(city.phase, r.Over):
-        return replace(_epilogue(city), board=board)
+        return replace(_epilogue(city), board=board, gone=city.gone)
+    if viewer in city.gone:
+        return watching(view(city, TABLE))
     step = _step(city, viewer)
     actions = step.actions
     if viewer in seated:
         count = Read("vigor", msg("Here is your vigor."), msg("Count my vigor"), aside=True, count=vigor[viewer - 1])
         actions += (count,)
     if all(city.aims):
-        actions += (_END,)
+        actions += (_END, *(leaving_prompt(city.present),) * (viewer == TABLE and len(city.present) > _FEWEST))
     aim = city.aims[viewer - 1] if viewer else None
     standings = tuple(
         msg("{character}: {vigor}.", character=city.name(n), vigor=vigor[n - 1] or msg("a puppet")) for n in seated
@@ -74,6 +78,7 @@ def view(city: City, viewer: int) -> View:
         board=board,
         news=city.news,
         revealed=city.revealed,
+        gone=city.gone,
         known=Known(type(city.phase).__name__, city.characters, vigor, len(city.scenes), partners, aim),
     )
 
@@ -191,12 +196,15 @@ def _aim_prompt(city: City, seat: int) -> Prompt:
 
 
 def _set_scene(city: City, viewer: int) -> View:
-    def characters(then: Prompt | None) -> tuple[Choice, ...]:
-        return tuple(Choice(str(seat), city.name(seat), city.icon(seat), then=then) for seat in city.setup.seats)
+    def partners(first: Choice) -> Prompt:
+        twice = replace(first, barred=msg("A scene needs two different characters."))
+        return ChooseOne("scene", msg("And who else?"), choices=tuple(twice if one is first else one for one in cast))
 
-    second = ChooseOne("scene", msg("And who else?"), choices=characters(None))
-    ask = ChooseOne("scene", msg("Who is in it?"), choices=characters(second))
-    help = msg("Anyone may set a scene for any two characters. End the story from the menu, whenever you like.")
+    cast = [Choice(str(seat), city.name(seat), city.icon(seat)) for seat in city.present]
+    ask = ChooseOne("scene", msg("Who is in it?"), choices=tuple(replace(one, then=partners(one)) for one in cast))
+    help = msg(
+        "Anyone may set a scene for two characters, or for people who stand for them. End the story from the menu."
+    )
     if city.is_spent:
         return View(
             msg("The last vigor"),
@@ -222,7 +230,10 @@ def _scene(city: City, viewer: int, seats: r.Pair) -> View:
             how,
         ),
         _for_anyone(ask, viewer),
-        help=msg("Influence counts one, domination three. The higher total wins, and pays one vigor."),
+        help=run_on(
+            msg("A touch lets something uncanny in. A whispered sentence must be spoken."),
+            msg("Influence counts one, domination three. The higher total wins, and pays one vigor."),
+        ),
     )
 
 
@@ -245,7 +256,7 @@ def _epilogue(city: City) -> View:
     for seat, aim in enumerate(city.aims, 1):
         assert aim is not None
         left = msg("The {character} ends with {vigor} vigor.", character=city.name(seat), vigor=city.vigor(seat))
-        pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(city, aim), left)))
+        pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(city, aim), left), lead=True))
     for number, scene in enumerate(city.scenes, 1):
         won = msg("The {character} won.", character=city.name(scene.winner)) if scene.winner else msg("Nobody won.")
         pages.append(Page(msg("Scene {number}", number=number), (r.totals_of(city, scene), won)))

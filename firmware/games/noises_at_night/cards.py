@@ -8,8 +8,8 @@ from firmware.games.noises_at_night import state as s
 
 
 def _card_fault(card: Card) -> str:
-    if card.role or not set(card.traits) <= {s.TRAITS.get(card.kind)}:
-        return "no card has a role; a clue may have the trait mystery, and a room the trait bathroom"
+    if card.role or not set(card.traits) <= {s.TRAITS.get(card.kind), s.PLAIN * (card.kind == "clue")}:
+        return "no card has a role; a clue may have the traits mystery and plain, and a room the trait bathroom"
     if card.kind == "character" and (len(card.symbols) > 1 or card.effects):
         return "a character has one symbol, and no effects"
     return next(filter(None, (effects.effect_fault(card, effect) for effect in card.effects)), "")
@@ -25,6 +25,7 @@ def _describe(card: Card) -> tuple[Text, ...]:
 KIT = CardKit(
     kinds={"clue": msg("clue"), "character": msg("character"), "room": msg("room"), "event": msg("event")},
     tagged_kinds=("clue", "character"),
+    named_kinds=("character", "room"),
     card_fault=_card_fault,
     pack_fault=opening.pack_fault,
     by_name=upgrade.by_name,

@@ -113,6 +113,15 @@ def corrections(rooms: tuple[Room, ...], players: int) -> Prompt:
     return ChooseOne(ask, label=msg("Tell the box"), say=msg("What has changed?"), choices=tuple(kinds))
 
 
+def one_point(players: int, start: int) -> tuple[Prompt, ...]:
+    """The usual correction, in the fewest presses."""
+    seats = seat_choices(range(1, players + 1))
+    return (
+        ChooseOne("give-point", msg("A point to whom?"), msg("Give a point"), choices=seats, start=str(start)),
+        ChooseOne("take-point", msg("A point from whom?"), msg("Take a point"), choices=seats, start=str(start)),
+    )
+
+
 def correct(house: House, values: Sequence[str]) -> House:
     if values[0] != "points":
         return change(house, values[0], values[1:])

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from firmware.api.moves import TABLE, Answer, Move, Refusal
 from firmware.api.packs import Card
 from firmware.api.prompts import Choice, ChooseOne, EnterNumber, Page, Prompt, View
-from firmware.api.text import Quote, Text, Varied, digits, listed, msg, who
+from firmware.api.text import Text, Varied, digits, listed, msg, who
 from firmware.games.noises_at_night import scoring
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import Count, House
@@ -42,28 +42,32 @@ def apply(house: House, move: Move) -> House:
 
 
 def counting_view(house: House, viewer: int) -> View:
+    """Each number starts near the usual one, to save presses."""
     seat = _to_count(house)
     assert seat is not None
     identity = house.identities[seat - 1]
-    symbols = msg("{symbol} symbols", symbol=Quote(s.symbol_of(identity))) if identity.symbols else msg("symbols")
+    symbols = msg("{symbol} symbols", symbol=s.symbol_name(identity)) if s.symbol_name(identity) else msg("symbols")
     ask: Prompt
     if len(house.counts) == house.setup.players:
         ask = EnterNumber("tie-break", msg("A tie: face-up {symbols} in their own room?", symbols=symbols), high=_MOST)
     else:
         coins = EnterNumber("count", msg("Of those, how many are just above a coin?"), high=_MOST)
         question = msg("Face-up {symbols} for {character}?", symbols=symbols, character=identity.title)
-        ask = EnterNumber("count", question, high=_MOST, then=coins)
+        played = s.CARDS_A_TURN * house.setup.players * len(house.rounds)
+        ask = EnterNumber("count", question, high=_MOST, start=played // 6, then=coins)
         if not house.rooms:
             cards = EnterNumber("count", msg("Cards in that room, up or down?"), high=_MOST, then=ask)
+            counted = {count.room: count.room_cards for count in house.counts}
             rooms = tuple(
-                Choice(room.id, room.title, room.icon, then=cards) for room in house.setup.pack.of_kind("room")
+                Choice(room.id, room.title, room.icon, then=replace(cards, start=counted.get(room, played // s.ROOMS)))
+                for room in house.setup.pack.of_kind("room")
             )
             ask = ChooseOne("count", msg("Where is {character}?", character=identity.title), choices=rooms)
     return View(
         msg("Count for {seat}", seat=who(seat)),
         (msg("{seat} is {character}.", seat=who(seat), character=identity.title),),
         ask if viewer in (TABLE, seat) else None,
-        waiting=(seat,),
+        waiting=(seat,) * (seat not in house.gone),
         help=msg("Count on the table, and the box does the sums. A face-up coin doubles the card directly above it."),
     )
 
@@ -75,7 +79,7 @@ def _pages(house: House, scores: dict[int, scoring.Score]) -> Iterator[Page]:
         lines = [msg("{character}, {room}", character=identity.title, room=score.count.room.title), *score.parts]
         if len(leaders) > 1 and seat in leaders:
             lines.append(msg("Tie-break: {count} in their own room.", count=score.count.at_home or 0))
-        yield Page(msg("{seat}: {points}", seat=who(seat), points=score.total), tuple(lines))
+        yield Page(msg("{seat}: {points}", seat=who(seat), points=score.total), tuple(lines), lead=True)
     guesses = tuple(
         msg(
             "{by} took {of} for {character}: {verdict}.",
@@ -86,9 +90,9 @@ def _pages(house: House, scores: dict[int, scoring.Score]) -> Iterator[Page]:
         )
         for guess in house.guesses
     )
-    yield Page(msg("The guesses"), guesses or (msg("Nobody dared."),))
+    yield Page(msg("The guesses"), guesses or (msg("Nobody dared."),), lead=True)
     for room in house.rooms:
-        if hidden := [laid for laid in room.column if not laid.face_up]:
+        if hidden := [laid for laid in room.column if laid.by and not laid.face_up]:
             cards = (msg("{seat}: {card}", seat=who(laid.by), card=laid.card.title) for laid in hidden)
             yield Page(msg("Left face down"), (msg("{room}:", room=room.title), *cards))
 
@@ -117,7 +121,9 @@ def story(house: House, card: Card) -> tuple[Text, ...]:
             line = msg("{seat}'s identity.", seat=who(seat))
     for room in house.rooms:
         for laid in room.column:
-            if laid.card.id == card.id and laid.face_up:
+            if laid.card.id == card.id and not laid.by:
+                line = msg("It ended face up in the {room}.", room=room.title)
+            elif laid.card.id == card.id and laid.face_up:
                 line = msg("{seat} played it. It ended face up in the {room}.", seat=who(laid.by), room=room.title)
             elif laid.card.id == card.id:
                 line = msg("{seat} played it. It ended face down in the {room}.", seat=who(laid.by), room=room.title)

@@ -5,9 +5,9 @@ from random import Random
 
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
-from firmware.api.packs import Card
-from firmware.api.prompts import ChooseOne, Prompt, offered
-from firmware.games.noises_at_night import effects
+from firmware.api.packs import Card, numbered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, chain, offered
+from firmware.games.noises_at_night import effects, tapping
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.knowledge import Known
 from firmware.games.noises_at_night.state import House
@@ -15,10 +15,13 @@ from firmware.kit.piles import shuffled
 from firmware.kit.whim import any_answer, pile
 
 _SURE_ENOUGH = 0.55
+_ACTS_ON_A_HUNCH = 0.35  # so that they guess about as often as they do when they can see the cards
+_IN_A_ROOM = 8
+_SHOP_BOUGHT = tuple(map(numbered, range(100, 160)))
 
 
 def hand(house: House, seat: int, seed: int) -> tuple[Card, ...]:
-    if house.setup.untagged:
+    if house.setup.untagged or (house.by_hand and house.rounds) or seat in house.gone:
         return ()
     if isinstance(house.phase, s.GiveIdentities):
         return (shuffled(house.setup.pack.of_kind("character"), Random(seed))[seat - 1],)
@@ -32,10 +35,12 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     if seat == TABLE:
         if ask is None or view.waiting:
             return None
-        if known.phase == "PickIdentities":
-            assert isinstance(ask, ChooseOne)
-            return answer_to(ask, seat, rng.choice([c.key for c in ask.choices if c.key != "pick"]))
-        return answer_to(ask, seat, "draw") if known.phase == "PickLayout" else any_answer(seat, ask, rng)
+        return _work_the_box(ask, known, rng)
+    an_effect_gives_a_point = known.phase == "Guessing" and known.timer == 2 and not (known.rooms or known.corrected)
+    if an_effect_gives_a_point and ask:
+        return Answer(seat, "give-point", (str(seat),)) if chair.has_panel else Answer(TABLE, "give-point", ("1",))
+    if view.instead and not chair.has_panel:
+        return answer_to(view.instead, seat)
     if view.tap and seat in view.waiting:
         if not chair.hand:
             return Answer(seat, "turn")
@@ -56,6 +61,36 @@ def decide(chair: Chair, rng: Random) -> Move | None:
         case "Counting":
             return answer_to(ask, seat, *_count(ask, rng))
     return any_answer(seat, ask, rng)
+
+
+def _work_the_box(ask: Prompt, known: Known, rng: Random) -> Move:
+    *_, last = chain(ask)
+    keys = [choice.key for choice in last.choices] if isinstance(last, ChooseOne | ChooseSeveral) else []
+    match known.phase:
+        case "PickIdentities":
+            return answer_to(ask, TABLE, rng.choice([key for key in keys if key != "pick"]))
+        case "PickLayout":
+            return answer_to(ask, TABLE, keys[0])
+        case "Counting":
+            return answer_to(ask, TABLE, *_count(ask, rng))
+        case "Sharing":
+            return answer_to(ask, TABLE, keys[0])
+        case "Describing" if known.describing:
+            marks = Random(known.describing.id).choices(keys[:4], k=2)[: 1 + known.describing.id.endswith("0")]
+            return answer_to(ask, TABLE, (*marks, tapping.DONE)[len(known.describing.symbols)])
+        case "Tapping":
+            return _next_card(ask, keys, known, rng)
+    return any_answer(TABLE, ask, rng)
+
+
+def _next_card(ask: Prompt, keys: list[str], known: Known, rng: Random) -> Move:
+    """Nobody held cards, so the rooms are made up: as many cards as four players lay, and a third of them face down."""
+    if len(known.rooms[-1].column) == _IN_A_ROOM:
+        return answer_to(ask, TABLE, keys[1])
+    if rng.random() < 1 / 3:
+        return answer_to(ask, TABLE, tapping.FACE_DOWN)
+    laid = {card.id for room in known.rooms for card in room.column if card}
+    return Tap(rng.choice([card for card in _SHOP_BOUGHT if card.id not in laid]))
 
 
 def _place(known: Known, rng: Random) -> tuple[str, str]:
@@ -97,6 +132,8 @@ def _worth(known: Known, values: tuple[str, ...]) -> float:
 def _guess(ask: Prompt, known: Known, rng: Random) -> tuple[str, ...]:
     """People favour their own symbol and their own room. With no plays to go on, there is only a hunch."""
     assert isinstance(ask, ChooseOne)
+    if not known.plays and rng.random() > _ACTS_ON_A_HUNCH:
+        return (effects.PASS,)
     best: tuple[float, tuple[str, ...]] = (_SURE_ENOUGH, (effects.PASS,))
     for choice in offered(ask)[1:]:
         seat = int(choice.key)

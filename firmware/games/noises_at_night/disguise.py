@@ -55,7 +55,7 @@ class NoisesDisguise(Disguise[House]):
             (house.guesses, [laid.card for room in house.rooms for laid in room.column if laid.face_up])
             for house in (one, other)
         ]
-        return isinstance(one.phase, s.Counting | s.Over) or public[0] != public[1]
+        return isinstance(one.phase, s.Counting | s.CountingByTap | s.Over) or public[0] != public[1]
 
     def probes(self, house: House) -> list[Card]:
         laid = [laid for room in house.rooms for laid in room.column]

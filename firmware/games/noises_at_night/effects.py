@@ -135,7 +135,7 @@ def run(house: House, jobs: tuple[Job, ...], resume: Turn) -> House:
 
 
 def _whom(house: House, job: Job) -> tuple[int, ...]:
-    order = house.setup.clockwise_from(job.seat)
+    order = tuple(seat for seat in house.setup.clockwise_from(job.seat) if seat not in house.gone)
     if job.effect.who in ("poorest", "richest"):
         points = [house.points(seat) for seat in order]
         mark = min(points) if job.effect.who == "poorest" else max(points)

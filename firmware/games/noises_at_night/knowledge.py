@@ -30,6 +30,8 @@ class Known(Struct, frozen=True):
     placing: Card | None  # the card that this seat has just tapped
     job: s.Job | None
     played_in: tuple[int, ...]
+    corrected: bool
+    describing: Card | None
 
 
 @lru_cache(maxsize=16)
@@ -50,6 +52,8 @@ def known(house: House, viewer: int) -> Known:
         phase.card if isinstance(phase, s.Place) and phase.turn.seat == viewer else None,
         phase.jobs[0] if isinstance(phase, s.Choose) else None,
         phase.turn.rooms if isinstance(phase, s.Place) else (),
+        any(house.adjustments),
+        phase.card if isinstance(phase, s.Describing) else None,
     )
 
 
@@ -59,11 +63,11 @@ def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
     identity, cast = house.identities[seat - 1], house.setup.pack.of_kind("character")
     home = house.room_of(identity)
     where = msg("the {room}", room=home.title) if home else msg("your room")
-    symbol = Quote(s.symbol_of(identity)) or msg("your")
+    symbol = s.symbol_name(identity) or msg("your")
     aim = msg("{you}. Win with {symbol} symbols, and cards in {room}.", you=identity.title, symbol=symbol, room=where)
     numbers = listed(Numbered(n, card.title) for n, card in enumerate(cast, 1))
     legend = msg("Your identity, in pulses: {characters}.", characters=numbers)
-    own = Page(msg("You are"), (aim,), "", (cast.index(identity) + 1,), legend)
+    own = Page(msg("You are"), (aim,), "", ([card.id for card in cast].index(identity.id) + 1,), legend)
     if not house.scores_itself:
         return (own,)
     score = scoring.score(house, seat)
@@ -115,6 +119,8 @@ def open_pages(house: House) -> tuple[Page, ...]:
         pages.append(Page(msg("Points held"), tuple(_points(house))))
         if event := house.round.event:
             pages.append(Page(msg("The event"), (event.title, *map(effects.describe, event.effects))))
+    if house.setup.pack.learns and all(card.name[-1].isdecimal() for card in house.setup.pack.of_kind("character")):
+        pages.append(Page(msg("Only numbers?"), (msg("Name the characters and rooms once, on the host page."),)))
     return (*pages, *(_room_page(_open(room)) for room in house.rooms))
 
 

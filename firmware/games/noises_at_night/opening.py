@@ -9,12 +9,17 @@ from msgspec.structs import replace
 from firmware.api.game import Deal, Setup
 from firmware.api.moves import TABLE, Answer, Move, Refusal, Tap
 from firmware.api.packs import Card, Pack
-from firmware.api.prompts import ON_THE_BOX, Choice, ChooseOne, ChooseSeveral, Read, TapCard, View
+from firmware.api.prompts import ON_THE_BOX, Choice, ChooseOne, ChooseSeveral, Page, Prompt, Read, TapCard, View
 from firmware.api.text import BLANK, Text, msg, who
 from firmware.games.noises_at_night import knowledge
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import House, Room
 from firmware.kit.piles import put, shuffled
+
+_LAY_OUT = Page(
+    msg("Lay out the house"),
+    (msg("The bathroom, and 4 rooms with 2 characters each."), msg("Two with one symbol never share a room.")),
+)
 
 
 def bathroom_and_others(pack: Pack) -> tuple[Card, tuple[Card, ...]]:
@@ -85,6 +90,8 @@ def apply(house: House, move: Move) -> House:
                 Room(setup.pack.card("room", key), two) for key, two in zip(house.deal["rooms"], pairs, strict=True)
             )
             return replace(house, rooms=(Room(bathroom), *rooms), phase=s.ShowLayout())
+        case s.PickLayout(), Answer(values=("later",)):
+            return replace(house, taps_at_the_end=True, phase=s.PickIdentities())
         case s.PickLayout(), Answer(values=(_, *picked)):
             ids = picked or [room.id for room in others]
             rooms = (Room(room) for room in others if room.id in ids)
@@ -140,7 +147,10 @@ def _give(house: House, phase: s.GiveIdentities, seat: int, card: Card) -> House
 
 def _begin(house: House) -> House:
     first = house.deal["first"][0]
-    news = (msg("Take {hand} cards each. {seat} has the first-player token.", hand=s.HAND, seat=who(first)),)
+    news = (
+        msg("Take {hand} cards each. {seat} has the first-player token.", hand=s.HAND, seat=who(first)),
+        msg("Discards go under the deck."),
+    )
     return replace(house, rounds=(s.Round(s.TIMER[house.setup.players], first),), phase=s.Turn(first), news=news)
 
 
@@ -156,9 +166,15 @@ def view(house: House, viewer: int) -> View:
             others = bathroom_and_others(house.setup.pack)[1]
             rooms = ChooseSeveral("layout", msg("Tick four rooms"), choices=_choices(others), least=4, most=4)
             ours = Choice("enter", msg("As on our table"), "pen", then=rooms if len(others) >= s.ROOMS else None)
-            ask = ChooseOne(
-                "layout", msg("Which layout?"), choices=(Choice("draw", msg("The box draws it"), "shuffle"), ours)
-            )
+            layouts = (Choice("draw", msg("The box draws it"), "shuffle"), ours)
+            ask: Prompt = ChooseOne("layout", msg("Which layout?"), choices=layouts)
+            if house.setup.pack.learns:
+                layouts = (
+                    replace(layouts[0], label=msg("As played; draw a layout")),
+                    replace(ours, label=msg("As played; our layout")),
+                )
+                later = Choice("later", msg("At the end (quick)"), "flag-checkered")
+                ask = ChooseOne("layout", msg("When will you tap cards?"), choices=(later, *layouts))
             return View(msg("The house"), on_box, ask if table else None, help=help)
         case s.EnterLayout():
             room = house.rooms[_next_to_fill(house)]
@@ -170,6 +186,10 @@ def view(house: House, viewer: int) -> View:
                 msg("{room}: {characters}", room=room.title, characters=knowledge.names(room.characters))
                 for room in house.rooms
             )
+            if not all(card.symbols for card in house.setup.pack.of_kind("character")):
+                lines += (
+                    msg("Check the symbols: if two in a room share one, swap one, and tell the box from its menu."),
+                )
             return View(
                 msg("Lay out the house"), lines, Read("layout", ok=msg("laid out")) if table else None, help=help
             )
@@ -177,6 +197,8 @@ def view(house: House, viewer: int) -> View:
             ways = [Choice("deal", msg("The box deals"), "shuffle"), Choice("pick", msg("Enter our cards"), "pen")]
             ways += [] if house.setup.untagged else [Choice("tap", msg("Tap our cards"), "id-card")]
             ask = ChooseOne("deal", msg("Secret identities?"), choices=tuple(ways))
+            if house.by_hand:
+                ask = Read("deal", pages=(_LAY_OUT,), ok=msg("laid out"), then=ask)
             return View(msg("Identities"), on_box, ask if table else None, help=help)
         case s.GiveIdentities(True, given):
             seat = given.index(None) + 1

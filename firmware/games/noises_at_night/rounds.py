@@ -18,16 +18,25 @@ from firmware.api.prompts import (
     tap_a_clue,
 )
 from firmware.api.text import BLANK, Quote, Varied, msg, who
-from firmware.games.noises_at_night import changes, effects
+from firmware.games.noises_at_night import changes, effects, tapping
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import House
+from firmware.kit.leaving import has_left, leaving_prompt
 from firmware.kit.piles import put
+
+_ALL_HAVE_PLAYED = Read("clues", ok=msg("all have played"))
 
 
 def apply(house: House, move: Move) -> House:
     match house.phase, move:
         case _, Answer(_, "correction", values):
             return changes.correct(house, values)
+        case _, Answer(_, "give-point" | "take-point" as ask, (seat,)):
+            return changes.correct(house, ("points", seat, "1" if ask == "give-point" else "-1"))
+        case _, Answer(_, "leaving", (seat,)):
+            return _without(house, int(seat))
+        case _, Answer(ask="clues"):
+            return replace(house, phase=s.Guessing(house.in_turn[0]))
         case s.Turn(), Answer(_, "first-player", (first,)):
             return replace(house, rounds=(replace(house.round, first=int(first)),), phase=s.Turn(int(first)))
         case s.Turn() as turn, Tap(card):
@@ -36,33 +45,56 @@ def apply(house: House, move: Move) -> House:
             return replace(house, phase=s.Place(turn, card))
         case s.Turn() as turn, Answer(ask="unread-card"):
             return replace(house, phase=s.Place(turn, UNREAD))
-        case s.Turn(seat), Answer():
-            house = replace(house, hands=put(house.hands, seat - 1, max(s.HAND, house.hands[seat - 1])))
-            following = _after(house, seat)
-            return replace(house, phase=s.Turn(following) if following else s.Guessing(house.round.first))
+        case s.Turn(player), Answer():
+            return _next_turn(house, player)
         case s.Place(turn, card), Answer(values=(room, face)):
             return _lay(house, turn, s.Laid(card, face == "up", turn.seat), int(room))
         case s.Choose() as phase, Answer(values=values):
             return effects.choose(house, phase, values)
-        case s.Guessing(seat), Answer(values=values):
+        case s.Guessing(player), Answer(values=values):
             if values != (effects.PASS,):
-                house = _guess(house, seat, int(values[0]), values[1])
-            following = _after(house, seat)
-            return replace(house, phase=s.Guessing(following)) if following else _next_round(house)
+                house = _guess(house, player, int(values[0]), values[1])
+            return _next_guess(house, player)
         case s.NewEvent(), Answer():
             return effects.run(house, effects.on_reading(house), s.Turn(house.round.first))
         case s.LightsOut(), Answer():
-            return replace(
+            house = replace(
                 house,
                 phase=s.Over() if house.scores_itself else s.Counting(),
                 revealed=msg("The identities are shown."),
             )
+            return tapping.begin(house) if house.taps_at_the_end else house
     raise AssertionError("a move that no prompt asks for")
 
 
-def _after(house: House, seat: int) -> int | None:
-    following = seat % house.setup.players + 1
-    return None if following == house.round.first else following
+def _after(house: House, seat: int) -> tuple[int, ...]:
+    """Those whose turns are still to come."""
+    order = house.setup.clockwise_from(house.round.first)
+    return tuple(other for other in order[order.index(seat) + 1 :] if other not in house.gone)
+
+
+def _next_turn(house: House, seat: int) -> House:
+    house = replace(house, hands=put(house.hands, seat - 1, max(s.HAND, house.hands[seat - 1])))
+    following = _after(house, seat)
+    return replace(house, phase=s.Turn(following[0]) if following else s.Guessing(house.in_turn[0]))
+
+
+def _next_guess(house: House, seat: int) -> House:
+    following = _after(house, seat)
+    return replace(house, phase=s.Guessing(following[0])) if following else _next_round(house)
+
+
+def _without(house: House, seat: int) -> House:
+    """Their identity stays secret, and can still be guessed."""
+    house = replace(house, gone=tuple(sorted((*house.gone, seat))), news=(has_left(seat),))
+    match house.phase:
+        case s.Turn(player) if player == seat:
+            return _next_turn(house, seat)
+        case s.Guessing(player) if player == seat:
+            return _next_guess(house, seat)
+        case s.NewEvent() if house.round.first == seat:
+            return replace(house, rounds=(*house.rounds[:-1], replace(house.round, first=house.in_turn[-1])))
+    return house
 
 
 def _lay(house: House, turn: s.Turn, laid: s.Laid, at: int) -> House:
@@ -94,9 +126,9 @@ def _guess(house: House, by: int, of: int, key: str) -> House:
 def _next_round(house: House) -> House:
     if house.round.timer == 1:
         return replace(house, phase=s.LightsOut())
-    events = () if house.setup.untagged else house.deal["events"]
+    events = () if house.by_hand else house.deal["events"]
     event = house.setup.pack.card("event", events[(len(house.rounds) - 1) % len(events)]) if events else None
-    first = house.setup.clockwise_from(house.round.first)[-1]
+    first = house.in_turn[-1]
     rounds = (*house.rounds, s.Round(house.round.timer - 1, first, event))
     return replace(
         house, rounds=rounds, phase=s.NewEvent(), revealed=msg("The event is drawn.") if event else house.revealed
@@ -105,7 +137,11 @@ def _next_round(house: House) -> House:
 
 def view(house: House, viewer: int) -> View:
     timer, table = house.round.timer, viewer == TABLE
-    actions: tuple[Prompt, ...] = (changes.corrections(house.rooms, house.setup.players),)
+    actions: tuple[Prompt, ...] = (
+        *changes.one_point(house.setup.players, viewer or getattr(house.phase, "seat", house.round.first)),
+        changes.corrections(house.rooms, house.setup.players),
+        *(leaving_prompt(sorted(house.in_turn)),) * (table and len(house.in_turn) > min(s.TIMER)),
+    )
     match house.phase:
         case s.Turn() as turn:
             step = _turn_view(house, viewer, turn)
@@ -146,12 +182,13 @@ def view(house: House, viewer: int) -> View:
             story = (
                 (msg("{card}. {text}", card=event.title, text=Quote(event.text)), *map(effects.describe, event.effects))
                 if event
-                else (msg("Read a new event."),)
+                else (msg("Read a new event, and play."),)
             )
             step = View(
                 msg("A new event"),
                 (msg("Token to {seat}.", seat=who(house.round.first)), *story),
                 Read("event", ok=GO_ON) if table else None,
+                instead=_ALL_HAVE_PLAYED if house.by_hand and viewer == house.round.first else None,
                 help=msg("The timer drops, the token moves counter-clockwise, and a new event replaces the last."),
             )
         case _:
@@ -175,7 +212,7 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
                 "first-player",
                 msg("Who has the token?"),
                 msg("Change first player"),
-                choices=seat_choices(house.setup.seats),
+                choices=seat_choices(sorted(house.in_turn)),
             ),
         )
     base = View(
@@ -186,13 +223,13 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
         help=msg("Play two cards, face up or down, in any rooms. Then draw back up to four."),
     )
     done = Read("turn", ok=DONE) if acts else None
-    if house.setup.untagged:
-        return replace(
-            base,
-            lines=(msg("{seat}: play two cards, then draw up to 4.", seat=who(seat)),),
-            ask=done,
-            no_tap=NO_CARD,
-        )
+    if house.by_hand:
+        line = msg("{seat}: play two cards, then draw up to 4.", seat=who(seat))
+        if viewer == TABLE and _after(house, seat):
+            line = msg("From {seat} on: play two, draw up to 4.", seat=who(seat))
+        everyone = _ALL_HAVE_PLAYED if viewer == seat else None
+        no_tap = msg("Cards are tapped at the end.") if house.taps_at_the_end else NO_CARD
+        return replace(base, lines=(line,), ask=done, instead=everyone, no_tap=no_tap)
     if len(turn.rooms) == s.CARDS_A_TURN:
         line = msg("{seat}: draw up to {hand}.", seat=who(seat), hand=s.HAND)
         if house.hands[seat - 1] >= s.HAND:
@@ -209,7 +246,7 @@ def _turn_view(house: House, viewer: int, turn: s.Turn) -> View:
     return replace(base, lines=(line,), tap=tap_a_clue("card"), actions=actions)
 
 
-def _guess_prompt(house: House, seat: int) -> Prompt:
+def _guess_prompt(house: House, seat: int) -> ChooseOne:
     unmasked = house.unmasked
     names = tuple(
         Choice(

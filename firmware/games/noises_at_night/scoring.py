@@ -57,7 +57,7 @@ def score(house: House, seat: int) -> Score:
 
 
 def leaders(house: House) -> list[int]:
-    totals = {seat: score(house, seat).total for seat in house.setup.seats}
+    totals = {seat: score(house, seat).total for seat in house.setup.seats if seat not in house.gone}
     return [seat for seat, total in totals.items() if total == max(totals.values())]
 
 
@@ -110,4 +110,5 @@ def record(house: House) -> Record | None:
         ],
         "scores": [result.total for result in scores],
         "winners": winners(house),
+        **({"left": list(house.gone)} if house.gone else {}),
     }

@@ -4,11 +4,12 @@ from msgspec import Struct
 
 from firmware.api.game import Deal, Setup
 from firmware.api.packs import Card, Effect
-from firmware.api.text import BLANK, Text
+from firmware.api.text import BLANK, Quote, Text
 
 TIMER = {2: 7, 3: 6, 4: 5}  # by player count
 CHARACTERS, ROOMS, HAND, CARDS_A_TURN, STARTING_POINTS = 8, 5, 4, 2, 1
 TRAITS = {"clue": "mystery", "room": "bathroom"}  # by the kind of card that can have it
+PLAIN = "plain"  # the trait of a clue that is known to have no symbol
 
 
 class Laid(Struct, frozen=True):
@@ -122,20 +123,37 @@ class Counting(Struct, frozen=True):
     pass
 
 
+class Sharing(Struct, frozen=True):
+    pass
+
+
+class Tapping(Struct, frozen=True):
+    pass
+
+
+class Describing(Struct, frozen=True):
+    card: Card
+
+
+class Housing(Struct, frozen=True):
+    pass
+
+
 class Over(Struct, frozen=True):
     pass
 
 
 Opening = PickLayout | EnterLayout | ShowLayout | PickIdentities | GiveIdentities | Look
 InRound = Turn | Place | Choose | Guessing | NewEvent | LightsOut
-Phase = Opening | InRound | Counting | Over
+CountingByTap = Sharing | Tapping | Describing | Housing
+Phase = Opening | InRound | Counting | CountingByTap | Over
 
 
 class House(Struct, frozen=True):
     setup: Setup
     deal: Deal
     phase: Phase
-    rooms: tuple[Room, ...] = ()  # none if untagged
+    rooms: tuple[Room, ...] = ()  # none while the game is played by hand
     identities: tuple[Card, ...] = ()
     rounds: tuple[Round, ...] = ()
     adjustments: tuple[int, ...] = ()
@@ -143,6 +161,9 @@ class House(Struct, frozen=True):
     plays: tuple[Played, ...] = ()
     spent: tuple[str, ...] = ()  # ids of all cards ever played
     counts: tuple[Count, ...] = ()
+    taps_at_the_end: bool = False
+    learnt: tuple[Card, ...] = ()
+    gone: tuple[int, ...] = ()
     news: tuple[Text, ...] = ()
     revealed: Text = BLANK
 
@@ -159,8 +180,19 @@ class House(Struct, frozen=True):
         return {guess.of: guess.card for guess in self.guesses if guess.right}
 
     @property
+    def by_hand(self) -> bool:
+        """Whether cards are played without telling the box."""
+        return self.setup.untagged or self.taps_at_the_end
+
+    @property
+    def in_turn(self) -> tuple[int, ...]:
+        return tuple(seat for seat in self.setup.clockwise_from(self.round.first) if seat not in self.gone)
+
+    @property
     def scores_itself(self) -> bool:
         """Whether the box knows every card in every room."""
+        if self.taps_at_the_end:
+            return isinstance(self.phase, Over)
         pack = self.setup.pack
         return not (self.setup.untagged or pack.learns) and all(c.symbols for c in pack.of_kind("character"))
 
@@ -178,3 +210,8 @@ def is_mystery(card: Card) -> bool:
 
 def symbol_of(character: Card) -> str:
     return character.symbols[0] if character.symbols else ""
+
+
+def symbol_name(character: Card) -> Text:
+    """One that the box has learnt has only a number, which is on no card."""
+    return BLANK if symbol_of(character).isdecimal() else Quote(symbol_of(character))

@@ -1,0 +1,82 @@
+"""What a game costs the people who play it, from the menu to the verdict."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from msgspec import Struct, field
+
+from device.app import App
+from device.demo.players import DemoPlayers
+from device.web.present import needs_cover
+from firmware.api.game import Record
+from firmware.api.moves import Answer, Move
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
+from hal.ports import Bench
+
+
+class Effort(Struct):
+    presses: int = 0
+    hand_overs: int = 0  # times that someone takes the box aside, to answer in secret
+    taps: int = 0
+    steps: dict[str, int] = field(default_factory=dict)  # the presses, by what they answered
+    touches: list[int | None] = field(default_factory=list)  # by seat, if its pod were a phone
+
+    def lines(self) -> Iterator[str]:
+        yield f"Effort: {self.presses} presses, {self.hand_overs} hand-overs, {self.taps} taps."
+        yield "  Presses by step: " + ", ".join(f"{step} {count}" for step, count in self.steps.items())
+        if touches := [f"seat {seat}: {count}" for seat, count in enumerate(self.touches, 1) if count is not None]:
+            yield f"  Touches, with phones for pods: {', '.join(touches)}"
+
+
+def _buttons(prompt: Prompt | None, values: tuple[str, ...]) -> int:
+    match prompt:
+        case Read(then=then):
+            return 1 + _buttons(then, values)
+        case ChooseOne(choices=choices):
+            return 1 + _buttons(next(choice.then for choice in choices if choice.key == values[0]), values[1:])
+        case ChooseSeveral(ticked=ticked):
+            return 1 + len(set(ticked) ^ set(values))
+        case EnterNumber(low=low, start=start, then=then):
+            return 1 + abs(int(values[0]) - max(low, start)) + _buttons(then, values[1:])
+    return 0
+
+
+def touches(view: View, answer: Answer) -> int:
+    """On a phone's page: its button in the menu unless it is the open question, then peek, then each step."""
+    prompt = next(prompt for prompt in (view.ask, *view.actions) if prompt and prompt.id == answer.ask)
+    opening = prompt is not view.ask and not (isinstance(prompt, Read) and prompt.bare and not prompt.then)
+    return opening + needs_cover(prompt) + _buttons(prompt, answer.values)
+
+
+class CountingPlayers(DemoPlayers):
+    """If `patient`, they leave a notice to go by itself, as someone who reads it would."""
+
+    def __init__(self, app: App, bench: Bench, rng: Random, *, patient: bool = True) -> None:
+        super().__init__(app, bench, rng, patient=patient)
+        self._steps: Counter[str] = Counter()
+        self._touches: Counter[int] = Counter()
+        self._hand_overs = self._holder = 0
+
+    def make(self, move: Move) -> None:
+        before, holder = self.hands.presses.total(), 0
+        if isinstance(move, Answer) and move.seat:
+            view = self.table.offers.view(move.seat)
+            if move.seat in self.app.presenter.panels:
+                self._touches[move.seat] += touches(view, move)
+            elif any(prompt and prompt.secret and prompt.id == move.ask for prompt in (view.ask, *view.actions)):
+                holder = move.seat
+        self._hand_overs += holder not in (0, self._holder)
+        self._holder = holder
+        super().make(move)
+        self._steps[getattr(move, "ask", "")] += self.hands.presses.total() - before
+
+    def count(self, game: str, players: int, options: Sequence[str], pack: str) -> tuple[Record, Effort]:
+        self.to_the_menu()
+        for counter in (self._steps, self._touches, self.hands.presses):
+            counter.clear()
+        self._hand_overs = self.hands.taps = 0
+        record, presses = self.play(game, players, options, pack), self.hands.presses.total()
+        steps = {"menu": presses - self._steps.total(), **+self._steps}
+        by_seat = [self._touches[seat] if seat in self.app.presenter.panels else None for seat in range(1, players + 1)]
+        return record, Effort(presses, self._hand_overs, self.hands.taps, steps, by_seat)

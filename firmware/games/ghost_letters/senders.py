@@ -1,0 +1,76 @@
+"""Who sent which letter. The box sees only that a card went in, so it credits one only when that is certain.
+
+A signature says "mine is not in yet", and a claim says "that one is mine". Neither is made false by anyone else
+posting out of turn, and nothing else is relied on.
+"""
+
+from collections import Counter
+
+from firmware.games.ghost_letters.roles import letters_each
+from firmware.games.ghost_letters.state import Case, Letter
+from firmware.games.ghost_letters.upgrade import TRUSTING
+
+Posted = tuple[Letter, ...]
+
+
+def quota(case: Case) -> Counter[int]:
+    """How many letters each seat posts in this round."""
+    return Counter(dict.fromkeys((*case.present, *case.posted_and_left), letters_each(case.setup.players)))
+
+
+def certain(case: Case, posted: Posted) -> list[int | None]:
+    """Once all are in, the last is its signer's, who had not posted before it. So then is the one before, and so on."""
+    found = [letter.claims[0] if len(letter.claims) == 1 else None for letter in posted]
+    due = quota(case)
+    if TRUSTING in case.deal or len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
+        return found
+    for at in reversed(range(len(posted))):
+        if found[at] is None:
+            signer = posted[at].signer
+            if signer is None or signer in found[at:] or found.count(signer) >= due[signer]:
+                break
+            found[at] = signer
+    left = due - Counter(filter(None, found))
+    return [seat or next(iter(left)) for seat in found] if len(left) == 1 else found
+
+
+def presumed(letter: Letter) -> int | None:
+    """Good enough for the radio, and for whom to offer the slot."""
+    return letter.claims[-1] if letter.claims else letter.signer
+
+
+def owing(case: Case, posted: Posted) -> Counter[int]:
+    return quota(case) - Counter(filter(None, map(presumed, posted)))
+
+
+def radio_candidates(case: Case, posted: Posted) -> tuple[int, ...]:
+    """Who can have been first to post, the Ghost aside."""
+    unsigned = owing(case, posted)
+    ghosts_letters = unsigned.pop(case.ghost, 0)
+    candidates: set[int] = set()
+    for sender in map(presumed, posted):
+        if sender is None:
+            candidates.update(unsigned)
+            if not ghosts_letters:
+                break
+            ghosts_letters -= 1
+        elif sender != case.ghost:
+            candidates.add(sender)
+            break
+    return tuple(sorted(candidates))
+
+
+def clockwise(case: Case, first: int) -> list[int]:
+    return [seat for seat in case.setup.clockwise_from(first) if seat in quota(case)]
+
+
+def clockwise_starts(case: Case, radio: int, posted: Posted) -> list[int]:
+    """From whom the letters may have gone in clockwise, if that would settle any."""
+    if case.setup.untagged or TRUSTING in case.deal or len(posted) != len(quota(case)) or all(certain(case, posted)):
+        return []
+    starts = [radio, *[case.ghost] * (clockwise(case, case.ghost)[1] == radio)]
+    return [
+        first
+        for first in starts
+        if all(presumed(letter) in (None, seat) for letter, seat in zip(posted, clockwise(case, first), strict=True))
+    ]
