@@ -84,10 +84,15 @@ def demo(
         seated = demo_table(store, hal, players if pods is None else pods, Random(seed), named, patient=effort)
         if (left := seated.table.session) and not left.entry.opening.pretend:
             raise InputError(f"A real game is in play in {data}, and a demo would end it. Give another --data.")
+        told: list[str] = []  # printed from here, since the table would take a closed pipe for a bug of its own
         if not as_json:
-            seated.table.watchers.append(Commentary(seated.app, click.echo))
+            seated.table.watchers.append(Commentary(seated.app, told.append))
         for _ in range(games):
-            record, cost = seated.count(game, players, options, pack)
+            try:
+                record, cost = seated.count(game, players, options, pack)
+            finally:
+                while told:
+                    click.echo(told.pop(0))
             if as_json:
                 click.echo(json.dumps(record | ({"effort": asdict(cost)} if effort else {}), ensure_ascii=False))
             elif effort:

@@ -23,7 +23,7 @@ class Effort(Struct):
     touches: list[int | None] = field(default_factory=list)  # by seat, if its pod were a phone
 
     def lines(self) -> Iterator[str]:
-        yield f"Effort: {self.presses} presses, {self.hand_overs} hand-overs, {self.taps} taps."
+        yield f"Presses: {self.presses}. Hand-overs: {self.hand_overs}. Taps: {self.taps}."
         yield "  Presses by step: " + ", ".join(f"{step} {count}" for step, count in self.steps.items())
         if touches := [f"seat {seat}: {count}" for seat, count in enumerate(self.touches, 1) if count is not None]:
             yield f"  Touches, with phones for pods: {', '.join(touches)}"

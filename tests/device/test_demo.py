@@ -70,7 +70,7 @@ def test_the_other_games_play_with_the_box_passed_round(game, options, pods):
 
 def test_demo_tells_the_game_as_text():
     text = succeeds("demo", LETTERS, "--seed", 1)
-    assert "is the Ghost." in text and "True reason" in text and "win" in text.splitlines()[-2]
+    assert "is the Ghost." in text and "The truth" in text and "win" in text.splitlines()[-2]
 
 
 def test_history_prints_what_demo_printed(tmp_path):

@@ -86,8 +86,8 @@ def test_a_whole_game_from_power_on_by_ear_and_touch_with_every_display_off():
         assert "venge" not in we.count(seat, options, "Avenge" if seat == 3 else "Atone")
         heard = we.count(seat, options, "Ruin")
     assert "Anyone may set the scene" in heard and "Who is in it?" in we.press(2, "peek")
-    we.find(2, "Magician")
-    assert "two different characters" in we.find(2, "Magician")
+    assert "whispered sentence must be spoken" in heard and "something uncanny" in heard and "stand for them" in heard
+    assert "Magician" not in we.find(2, "Magician").partition("And who else?")[2]
     assert "The Magician and the Champion" in we.find(2, "Champion")
     options = we.press(BOX, "ok")
     we.feel(2), we.feel(3)

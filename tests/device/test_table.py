@@ -39,7 +39,7 @@ def test_a_game_is_started_from_the_menu_by_presses_alone():
 
 
 def test_the_menu_offers_what_the_count_allows_and_remembers_the_last_choice(tmp_path):
-    assert GAMES[LETTERS].entry.allowed_options(3) == ["characters", "strict-majority", "short"]
+    assert GAMES[LETTERS].entry.allowed_options(3) == ["characters", "strict-majority", "classic", "short"]
     assert "blackmailer" in GAMES[LETTERS].entry.allowed_options(8) and "discard-role" not in GAMES[
         LETTERS
     ].entry.allowed_options(8)
@@ -188,7 +188,7 @@ def test_a_pause_hides_the_game_and_abandoning_needs_a_yes():
     assert table.session is None and table.store.journal.in_play() is None
 
 
-def test_after_the_verdict_next_steps_through_the_epilogue_a_tap_tells_a_story_and_a_rematch_is_two_presses():
+def test_after_the_verdict_next_steps_through_the_epilogue_a_tap_tells_a_story_and_a_rematch_is_three_presses():
     table = dealt(5, 5, "strict-majority")
     record, first = table.finish(), table.session
     table.press(BOX, "next")
@@ -199,7 +199,7 @@ def test_after_the_verdict_next_steps_through_the_epilogue_a_tap_tells_a_story_a
         f"Seat {letter['seat']}" in table.words(*table.table.offers.view(TABLE).news) and letter["card"] in table.text()
     )
     table.wait(10)
-    table.press(BOX, "ok", "ok")
+    table.press(BOX, "ok", "next", "ok")
     assert table.session is not first and table.session.setup == first.setup
 
 
@@ -217,18 +217,21 @@ def test_an_untagged_noises_at_night_is_ready_in_under_ten_presses_plus_the_iden
     for seat in range(1, players + 1):
         table.answer(seat, "identity", f"character-{seat}")
     table.wait(10)
-    assert table.screen().figure == str(9 - players) and "play two cards" in table.text()
+    assert table.screen().figure == str(9 - players) and "play two, draw up to 4" in table.text()
 
 
 def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_their_symbols():
-    table = Sitting(2, pretend=False).start(NOISES, 2, pack="own").until("Clues")
+    table = Sitting(2, pretend=False).start(NOISES, 2, pack="own")
+    table.answer(TABLE, "layout", "draw")
+    assert "Check the symbols" in table.words(*table.session.view(TABLE).lines)
+    table.until("Clues")
     seat = table.session.view(TABLE).waiting[0]
     table.tap(b"\x04unseen")
     table.answer(seat, "play", 1, "down")
     table.answer(TABLE, "correction", "move", "room 1", "1:0", 2)
     table.do(Undo())
+    assert [len(room.column) for room in table.session.state.rooms] == [0, 1, 0, 0, 0]
     record = table.finish()
-    assert [len(cards) for cards in record["rooms"].values()] == [0, 1, 0, 0, 0]
     assert all(part["symbols"] >= 3 for part in record["parts"])
 
 

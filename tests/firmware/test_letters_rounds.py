@@ -69,7 +69,7 @@ def test_hints_are_announced_together_and_sorted_by_name(count):
 def test_the_ghost_may_tap_the_hints_instead():
     game, cards = reading()
     game.tap(cards[1])
-    assert cards[1] not in game.text
+    assert cards[1] not in game.text and "1 tapped" in game.text
     with game.refuses("already chosen"):
         game.tap(cards[1])
     with game.refuses("not one of this round's letters"):
@@ -92,7 +92,7 @@ def test_the_radio_goes_once_round_clockwise_and_skips_the_ghost():
     speakers = []
     while game.view().title.startswith("Talk"):
         speakers += game.view().waiting
-        game.ok(speakers[-1])
+        game.ok(speakers[-1], "pass")
     assert speakers == [3, 4, 2]
     assert game.view().title == "Letters · round 2/5"
 
@@ -105,6 +105,26 @@ def test_a_letter_with_a_dead_tag_can_be_posted_and_shown():
     (unread,) = (choice.key for choice in game.view(1).ask.choices if choice.label == "Unread card")
     game.do(1, "hints", unread)
     assert game.until("Case").record["rounds"][0]["letters"][0] == {"seat": 2, "card": None, "shown": True}
+
+
+def test_a_letter_that_would_not_read_is_taken_when_the_ghost_taps_it():
+    game = Letters("GMDD").first_letters()
+    game.do(2, "letter")
+    game.post(1, 3, 4)
+    game.ok()
+    stray, another = game.spare()[:2]
+    game.tap(stray)
+    with game.refuses("not one of this round's letters"):
+        game.tap(another)
+    game.ok()
+    assert game.until("Case").record["rounds"][0]["letters"][0] == {"seat": 2, "card": stray, "shown": True}
+
+
+def test_the_box_reminds_the_table_of_hands_and_silence():
+    game = Letters("GMDD").night().until("First hint")
+    assert "Hands stay secret" in game.text
+    game.tap(game.spare()[0])
+    assert "Ghost: draw another card. Say nothing of your letter until the talk." in game.text
 
 
 def test_untagged_letters_are_counted_and_no_sender_is_made_up():

@@ -161,17 +161,20 @@ def test_a_vote_by_hand_is_entered_on_the_box():
 
 def test_the_epilogue_tells_everything():
     game = Letters("GMDD").first_letters()
-    cards = game.post(3, 1, 2, None)
+    cards = game.post(3, 1, 2, 4)
     game.ok()
     game.do(1, "hints", game.card(cards[0]).id)
     game.until("The vote").ok(TABLE, "ballots")
     for choice in (*RIGHT_TWO, 2):
         game.agree(choice)
     pages = {page.title: page.lines for page in game.view().pages}
-    assert pages["The roles"] == ("Ghost: Seat 1", "Murderer: Seat 2", "Detective: Seats 3, 4")
-    assert pages["True means"] == (f"Means 3: {game.state.grid[2][2].name}", "You chose 4.")
-    assert pages["Shown, round 1"] == (f"Seat 3 (Detective): {cards[0]}",)
-    assert pages["Vanished, round 1"][1:] == (f"Seat 2 (Murderer): {cards[2]}", f"Unsigned: {cards[3]}")
+    lead = [page.title for page in game.view().pages if page.lead]
+    assert lead == list(pages)[:5] and lead[:2] == ["The roles", "The truth"]
+    assert pages["The roles"] == ("Murderer: Seat 2",)
+    assert pages["The truth"][2] == f"Means 3: {game.state.grid[2][2].name}. The table chose 4."
+    assert pages["The arrest"] == ("Seat 2 (Murderer) is arrested.", "Named the Murderer: Seats 3, 4")
+    assert pages["Shown, round 1"][0].startswith(f"Seat 3 (Detective): {cards[0]}")
+    assert pages["Vanished, round 1"][2].startswith(f"Seat 4 (Detective): {cards[3]}")
     assert pages["First hunches"] == ("Reason: Nobody", "Place: Seats 1, 3, 4", "Means: Nobody")
     assert pages["Votes: Arrest"] == ("Seats 3, 4 for seat 2", "Seat 2 for seat 3")
     assert game.story(game.card(cards[2]))[1] == "Seat 2 (Murderer), round 1. It vanished."

@@ -327,7 +327,7 @@ def test_an_untagged_copy_gets_reminders_and_a_guided_count():
     to_guesses(game.until("Clues"))
     game.ok(1, "pass")
     game.ok(2, "pass")
-    assert "Token to seat 2. Read a new event." in game.text
+    assert "Token to seat 2. Read a new event, and play." in game.text
     game.ok()
     finish(game)
     with game.refuses("more symbols than there are"):

@@ -23,6 +23,11 @@ from tests.rules import GAMES, SHORT, plant
 from tests.sitting import LETTERS, NOISES, Sitting, open_store
 from tests.web.venue import Venue
 
+NOT_IN_THE_RELEASE = {  # options and steps
+    "classic", "reading-order", "dusk", "script", "telling", "claim", "disclaimer", "order", "tapped-hints",
+    "statement", "leaving", "clues", "give-point", "take-point", "sharing", "symbol", "description", "column", "home",
+}  # fmt: skip
+
 
 @pytest.fixture
 def release(tmp_path):
@@ -111,9 +116,10 @@ def test_the_journals_cover_every_game_option_kit_and_step(release):
         replays = [Replay(store.journal.entry(game["id"]), GAMES) for game in games]
     for name, taps in ((LETTERS, {"role-card", "clue", "hint"}), (NOISES, {"card"}), ("ghosts", set())):
         ours = [replay for replay in replays if replay.game.name == name]
-        assert {option for replay in ours for option in replay.setup.options} == set(GAMES[name].entry.options)
+        options = {option for replay in ours for option in replay.setup.options}
+        assert options == set(GAMES[name].entry.options) - NOT_IN_THE_RELEASE
         asked = {move.ask for replay in ours for move in replay.entry.moves if hasattr(move, "ask")}
-        assert asked | taps == set(GAMES[name].rules.steps)
+        assert asked | taps == set(GAMES[name].rules.steps) - NOT_IN_THE_RELEASE
     assert {(game["pack"], "untagged" in game["record"]["options"]) for game in games} == {
         ("house", False), ("house", True), ("own", False), ("own", True), ("mine", False), ("", False),
     }  # fmt: skip
@@ -140,7 +146,7 @@ def test_reordering_the_role_cards_changes_no_saved_game(release, monkeypatch, s
     if saved_by == "today's code":
         table = Sitting(7, data=release / "evening")
         table.do(CarryOn())
-        table.answer(TABLE, "radio-pass")
+        table.answer(TABLE, "radio-pass", "pass")
         assert table.store.journal.in_play().opening.steps == GAMES[LETTERS].rules.version
         table.close()
     honest = roles.role_cards

@@ -18,7 +18,7 @@ def percentile_99(values: list[float]) -> float:
 
 
 def report(what: str, quick: bool) -> Iterator[str]:
-    from device.tools.bench import play
+    from device.tools.bench import effort, play
 
     scale = 0.05 if quick else 1.0
     if what == "balance":
@@ -33,6 +33,7 @@ def report(what: str, quick: bool) -> Iterator[str]:
         )
     elif what == "presses":
         yield from table("Measure", "Result", "Reach", rows=play.presses(scale))
+        yield from table("From the menu to the verdict", "Median", "Most", "Reach", rows=effort.rows(scale))
     else:
         backends.need_libraries("twin")
         from device.tools.bench import process

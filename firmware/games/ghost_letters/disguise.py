@@ -54,7 +54,7 @@ class LettersDisguise(Disguise[Case]):
                 return replace(move, values=("tap" if self.taps_roles else "deal",))
             case s.TapRoles(cards), _:
                 return self._role_card(self.roles, len(cards))
-            case s.Talk(), Answer(seat, "ability"):
+            case _, Answer(seat, "ability"):
                 ability = case.ability(seat)
                 tells_viewer = ability.who == "all" or seat == self.viewer
                 return None if ability.do == "strike" or (ability.do == "test" and tells_viewer) else move

@@ -18,7 +18,7 @@ from firmware.kit.piles import put, shuffled
 
 _LAY_OUT = Page(
     msg("Lay out the house"),
-    (msg("The bathroom, and 4 rooms with 2 characters each."), msg("Two with one symbol never share a room.")),
+    (msg("The bathroom, and 4 rooms of 2 characters with unlike symbols."),),
 )
 
 

@@ -1,0 +1,80 @@
+"""What a shop-bought game costs at the table, as `demo --effort` counts it. Each game starts at a new box's menu."""
+
+from collections.abc import Iterator
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from device.catalogue import installed_games
+from device.demo.effort import CountingPlayers, Effort
+from device.demo.run import demo_table
+from device.storage.store import Store
+from device.tools.bench.play import LETTERS, NOISES
+from firmware.api.game import UNTAGGED, Record
+from firmware.api.moves import TABLE, Answer
+
+_OWN = "own"
+
+
+class Figure(NamedTuple):
+    measure: str
+    counts: list[float]
+    reach: int | None
+
+
+def _table(pods: int, seed: int) -> CountingPlayers:
+    return demo_table(Store(None, installed_games(), pretend=True), "mock", pods, Random(seed), patient=True)
+
+
+def _letters(pods: int, seed: int, *options: str) -> tuple[Record, Effort]:
+    return _table(pods, seed).count(LETTERS, 8, options, _OWN)
+
+
+def _busiest_but_the_ghost(record: Record, effort: Effort) -> int:
+    return max(touches or 0 for touches, role in zip(effort.touches, record["roles"], strict=True) if role != "ghost")
+
+
+def _learning(seed: int) -> tuple[int, int]:
+    """The presses of the first game, and of the first in which no card is new."""
+    table = _table(0, seed)
+    first = effort = table.count(NOISES, 4, (), _OWN)[1]
+    while "symbol" in effort.steps:
+        effort = table.count(NOISES, 4, (), _OWN)[1]
+    return first.presses, effort.presses - effort.steps["menu"] + first.steps["menu"]
+
+
+def _corrections(ask: str) -> list[float]:
+    """For each of four seats."""
+    table, counts = _table(0, 0), list[float]()
+    table.start(NOISES, 4, (UNTAGGED,), _OWN)
+    session = table.table.session
+    assert session is not None
+    table.play_on(until=lambda: bool(session.view(TABLE).figure))
+    for seat in session.setup.seats:
+        before = table.hands.presses.total()
+        table.make(Answer(TABLE, ask, (str(seat),)))
+        counts.append(table.hands.presses.total() - before)
+    return counts
+
+
+def figures(games: int) -> Iterator[Figure]:
+    seeds = range(games)
+    classic = [_letters(0, seed, "classic") for seed in seeds]
+    yield Figure("Ghost Letters, 8 players, the box alone, `classic`: presses", [e.presses for _, e in classic], 90)
+    yield Figure("the same: hand-overs", [effort.hand_overs for _, effort in classic], 4)
+    orders = [effort.steps["order"] / len(record["rounds"]) for record, effort in classic]
+    yield Figure("of those presses, to keep who sent what: each round", orders, 4)
+    phones: list[float] = [_busiest_but_the_ghost(*_letters(8, seed)) for seed in seeds]
+    yield Figure("Ghost Letters, 8 phones: touches of the busiest seat but the Ghost", phones, 25)
+    untagged: list[float] = [_table(0, seed).count(NOISES, 4, (UNTAGGED,), _OWN)[1].presses for seed in seeds]
+    yield Figure("Noises at Night, 4 players, the box alone, no tags: presses", untagged, 120)
+    first, known = zip(*map(_learning, seeds), strict=True)
+    yield Figure("the same, learning tags: the first game", list(first), None)
+    yield Figure("the same, once it knows the cards", list(known), 120)
+    yield Figure("giving a seat a point: presses", _corrections("give-point"), 5)
+    yield Figure("taking a point", _corrections("take-point"), 5)
+
+
+def rows(scale: float) -> Iterator[tuple[object, ...]]:
+    for measure, counts, reach in figures(int(100 * scale)):
+        yield measure, f"{median(counts):g}", f"{max(counts):g}", reach or ""
