@@ -48,7 +48,7 @@ class Lobby(Activity):
         self._games = context.store.catalogue
         self._settings = context.store.settings
         self._guide = self._guide_players() if guide else None
-        self._screens, self._menu = context.screens(), self._main_menu()
+        self._menu = self._main_menu()
 
     def _last(self, game: Game[Any]) -> Remembered:
         return self._settings.get(f"menu {game.name}", Remembered, Remembered(game.entry.usual))
@@ -114,12 +114,16 @@ class Lobby(Activity):
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
         allowed, last = game.entry.allowed_options(players), self._last(game)
-        few = 2 * sum(seat <= players for seat in self._context.screens()) < players
-        first = game.entry.screenless if few else ""
-        allowed.sort(key=lambda option: option != first)
+        allowed.sort(key=lambda option: option != game.entry.screenless)
         choices = tuple(Choice(option, game.entry.options[option]) for option in allowed)
         ticked = tuple(option for option in allowed if option in last.options)
-        start = "" if first in ticked else first
+
+        def start() -> str:
+            """Not if it is ticked, or this table has just done without it."""
+            few = 2 * sum(seat <= players for seat in self._context.screens()) < players
+            decided = game.entry.screenless in ticked or (last.kit and last.players == players)
+            return game.entry.screenless if few and not decided else ""
+
         options = ChooseSeveral(
             ToMenu(), msg("Options"), choices=choices, ticked=ticked, done=msg("Start"), start=start
         )
@@ -128,8 +132,6 @@ class Lobby(Activity):
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
             return bystander(viewer, msg("Pick a game on the box."))
-        if (screens := self._context.screens()) != self._screens:
-            self._screens, self._menu = screens, self._main_menu()
         actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
         return View(
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions

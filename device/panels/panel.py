@@ -265,7 +265,7 @@ class Panel:
             self.leaf = (self.leaf + _STEP.get(button, 1)) % len(self.leaves()[0])
         elif self.walk:
             return self._in_walk(self.walk, button)
-        else:
+        elif not self.view.script:
             raise Refusal(
                 msg("Tap a card, please.") if self.view.tap and not self.number else msg("Not your turn just now.")
             )

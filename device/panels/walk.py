@@ -29,7 +29,8 @@ class Step:
             case ChooseSeveral(ticked=ticked, least=least, start=start):
                 self.ticked = set(ticked)
                 self.cursor = len(self.choices) if len(ticked) >= least and (ticked or not self.secret) else 0
-                self.cursor = next((n for n, choice in enumerate(self.choices) if choice.key == start), self.cursor)
+                first = start() if start else ""
+                self.cursor = next((n for n, choice in enumerate(self.choices) if choice.key == first), self.cursor)
             case EnterNumber(low=low, start=start):
                 self.cursor = max(0, start - low)
 

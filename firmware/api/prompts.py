@@ -1,6 +1,6 @@
 """The vocabulary in which a game talks to people. Pods, phones, speech and demo players all read it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -76,7 +76,7 @@ class ChooseSeveral(Ask, frozen=True):
     least: int = 0
     most: int | None = None
     done: Text = msg("Done")
-    start: str = ""
+    start: Callable[[], str] | None = None  # where the cursor begins, as things stand when this step is reached
 
 
 class EnterNumber(Ask, frozen=True):

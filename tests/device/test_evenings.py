@@ -42,6 +42,15 @@ def test_the_menu_offers_classic_first_when_most_seats_have_no_screen(pods, entr
     assert f"Options {entry}" in table.text()
 
 
+def test_a_phone_that_joins_or_locks_meanwhile_does_not_throw_the_menu_back():
+    table = Sitting()
+    table.press(BOX, "ok", "ok")
+    table.table.phones = {1, 2, 3}
+    table.table.refresh()
+    table.press(BOX, "ok")
+    assert "Options Start" in table.text()
+
+
 def test_the_classic_night_is_spoken_at_its_own_pace_and_no_press_hurries_it():
     table = Sitting().start(LETTERS, 7, "classic").until("Night")
     table.said()
@@ -67,9 +76,9 @@ def test_no_number_of_presses_of_ok_wipes_the_epilogue(game):
     session, seen = table.session, []
     for _ in range(60):
         table.press(BOX, "ok")
-        seen.append(table.text())
+        seen.append(table.screen().frame.title)
     first = table.words(session.view(TABLE).pages[0].title)
-    assert table.session is session and sum(text.startswith(first) for text in seen) > 1
+    assert table.session is session and seen.count(first) > 1
 
 
 def test_a_rematch_closes_the_gap_of_one_who_left_and_seats_one_who_watched():

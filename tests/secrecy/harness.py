@@ -32,10 +32,10 @@ class Leak(AssertionError):
     pass
 
 
-def disguise_for(game, players, options, seed, viewer):
+def disguise_for(game, players, options, seed, viewer, twist=lambda disguise: disguise):
     games = installed_games()
     setup = games[game].set_up(players, options, games.usual_pack(game)[1])
-    return import_module(f"{games.folders[game]}.disguise").DISGUISE(games[game], setup, seed, viewer)
+    return twist(import_module(f"{games.folders[game]}.disguise").DISGUISE)(games[game], setup, seed, viewer)
 
 
 def _probe(game, state, cards):

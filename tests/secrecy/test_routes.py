@@ -185,6 +185,11 @@ def test_ghost_letters(tmp_path):
     assert check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER)) >= {"Night", "Letters", "Vote"}
 
 
+def test_the_ghosts_account_of_a_classic_night(tmp_path):
+    pair = disguise_for(LETTERS, 7, ("classic",), 1, ONLOOKER)
+    assert check_routes(tmp_path, pair, 2, last="Telling") == {"Telling"}
+
+
 def test_ghost_letters_learning_tags(tmp_path):
     assert "Letters" in check_routes(tmp_path, letters_learning_tags(), 4, learns=True, last="Letters")
 

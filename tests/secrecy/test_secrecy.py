@@ -114,7 +114,7 @@ def test_the_sender_in_the_ghosts_list_is_caught(monkeypatch):
     def view(case, viewer):
         seen = honest(case, viewer)
         if isinstance(case.phase, letters.Hints) and viewer == case.ghost:
-            senders = {letter.card.id: letter.seat for letter in case.phase.round.letters}
+            senders = {letter.card.id: letter.signer for letter in case.phase.round.letters}
             choices = tuple(
                 replace(choice, label=listed((choice.label, who(senders[choice.key])))) for choice in seen.ask.choices
             )

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from device.activities.afterwards import Rematch
 from device.activities.play import Abandon, CarryOn, Pause
 from device.storage.database import DATABASE
 from device.storage.schema import connect
@@ -175,7 +176,7 @@ def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(venu
     seat_token, old = venue.seated(3).last["token"], venue.sign_in().cookie
     assert venue.request("GET", "/host").status == 200
     venue.request("POST", "/host/sign-out", {})
-    assert len(host_routes(venue)) == 14
+    assert len(host_routes(venue)) == 15
     for cookie in ("", f"letterbox_host={seat_token}", old):
         assert {venue.request(method, path, Cookie=cookie).status for method, path in host_routes(venue)} == {401}
 
@@ -394,3 +395,32 @@ def test_a_recap_keeps_the_names_of_those_who_played_and_is_told_in_todays_langu
         page = venue.request("GET", link).text
     assert "Ада" in page and "&lt;Боб&gt;" in page and "Зоя" not in page
     assert english_in(re.sub(r"<.*?>|&\w+;|Letterbox", "", page).split()) == []
+
+
+def test_a_shop_bought_copys_characters_and_rooms_are_named_once_from_the_host_page(venue):
+    assert 'name="card-room-2"' in venue.sign_in().request("GET", "/host").text
+    names = {"deck": f"{NOISES}/own", "card-character-1": " Captain  <b> ", "card-room-1": "Attic", "card-room-2": ""}
+    assert "2 rooms would be called" in venue.request("POST", "/host/cast", names | {"card-room-2": "attic"}).text
+    assert "Captain" not in venue.request("GET", "/host").text
+    venue.request("POST", "/host/cast", names)
+    assert "Captain &lt;b&gt;" in venue.request("GET", "/host").text
+    with venue.table() as table:
+        cards = {card.id: card.name for card in table.start(NOISES, 2, "untagged", pack="own").session.setup.pack.cards}
+    assert [cards[id] for id in ("character-1", "room-1", "room-2")] == ["Captain <b>", "Attic", "Room 2"]
+
+
+def test_someone_who_comes_late_watches_with_no_secrets_and_is_in_the_rematch(venue):
+    first, last = venue.seated(1), venue.seated(4)
+    with venue.table() as table:
+        table.start(LETTERS, 4, "untagged", "short").until("Talk")
+        gone = next(seat for seat in (2, 3) if seat != table.session.state.ghost)
+    assert venue.phone().last["seats"][4:] == ["Watch"]
+    late = venue.seated(5, "Late")
+    assert late.last["view"]["title"].startswith("Talk") and not (late.last["asked"] or late.last["view"]["secrets"])
+    with venue.table() as table:
+        table.answer(TABLE, "leaving", gone)
+        table.finish()
+        table.do(Rematch((1, 5 - gone, 4, 5)))
+    seen = [phone.caught_up() for phone in (first, last, late)]
+    assert [message["who"] for message in seen] == ["Seat 1: Guest 1", "Seat 3: Guest 4", "Seat 4: Late"]
+    assert all(message["view"]["secrets"] for message in seen)

@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from device.activities.play import start_game
+from device.demo.effort import touches
 from device.locale.words import Surface, Words
 from device.web.phone.phones import CallHost
-from device.web.present import page_data
+from device.web.present import needs_cover, page_data
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
@@ -30,6 +31,7 @@ def join(venue, new_page, seat, name):
 
     page.on("websocket", lambda socket: socket.on("framereceived", note))
     page.add_init_script(NO_SHIELDS)
+    page.add_init_script("window.touched = 0; addEventListener('touchstart', () => touched++)")
     page.goto(venue.url)
     page.get_by_label("Your name").fill(name)
     assert serious_findings(page) == []
@@ -41,12 +43,14 @@ def join(venue, new_page, seat, name):
 
 
 def answer_on(page, view, answer):
+    """Returns how many touches that took."""
+    before = page.evaluate("touched")
     view = read(view, WHOLE)
     prompt, values = view.ask, list(answer.values)
     if not prompt or prompt.id != answer.ask:
         prompt = next(action for action in view.actions if action.id == answer.ask)
         page.locator("#menu").get_by_role("button", name=prompt.label).tap()
-    if prompt.secret:
+    if needs_cover(prompt):
         expect(page.locator("#ask")).to_contain_text("Hold peek")
         page.locator("#peek").tap()
     while prompt:
@@ -61,10 +65,12 @@ def answer_on(page, view, answer):
             for key in values:
                 page.locator(f'#ask [data-key="{key}"]').tap()
         elif isinstance(prompt, EnterNumber):
-            for _ in range(int(values.pop(0))):
-                page.locator("[data-do=more]").tap()
+            more = int(values.pop(0)) - max(prompt.low, prompt.start)
+            for _ in range(abs(more)):
+                page.locator("[data-do=more]" if more > 0 else "[data-do=less]").tap()
         page.locator("#ask [data-do=ok]").tap()
         prompt = getattr(prompt, "then", None)
+    return page.evaluate("touched") - before
 
 
 def private_part(view):
@@ -98,7 +104,7 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                 if move.ask not in audited:
                     audited.add(move.ask)
                     assert serious_findings(page) == []
-                answer_on(page, view, move)
+                assert answer_on(page, view, move) == touches(view, move)
                 until(lambda made=made: len(session.entry.moves) > made)
             with venue.table():
                 for seat in pages:

@@ -55,9 +55,7 @@ class Guest:
         with self.laptop.table() as table:
             session = table.start(LETTERS, 4, "untagged", "short").session
             table.players.play_on(until=lambda: any(asked(session, seat) == "vote" for seat in range(1, 5)))
-        self.sit(next(seat for seat in range(1, 5) if asked(session, seat) == "vote"))
-        self.page.locator("#peek").tap()
-        return self
+        return self.sit(next(seat for seat in range(1, 5) if asked(session, seat) == "vote"))
 
     def tap(self, key):
         self.ask.locator(f'[data-key="{key}"]').tap()
@@ -116,11 +114,11 @@ def test_a_number_question_still_works_and_sends_what_it_shows(laptop, new_guest
         guest.ask.locator("[data-do=more]").tap()
     meanwhile(guest)
     guest.ask.locator("[data-do=less]").tap()
-    expect(guest.ask.locator("output")).to_have_text("2")
+    expect(guest.ask.locator("output")).to_have_text("7")  # it starts at 5
     for _ in range(3):
         guest.ask.locator("[data-do=ok]").tap()
     expect(guest.note).to_have_text("Your answer is in.")
-    assert [move.values for move in session.entry.moves[made:]] == [(room, "2", "0", "0")]
+    assert [move.values for move in session.entry.moves[made:]] == [(room, "7", "4", "0")]
 
 
 @pytest.mark.parametrize("silence", [5, 75])
@@ -207,23 +205,27 @@ def test_an_answer_that_arrives_after_the_game_has_moved_on_is_refused_in_view(l
     expect(guest.note).to_be_in_viewport(ratio=1)
 
 
-def test_with_peek_held_a_second_finger_scrolls_without_voting_and_taps_to_vote(new_guest):
-    guest = new_guest().sit_at_the_vote()
-    guest.page.locator("#peek").tap()
+def test_with_peek_held_a_second_finger_scrolls_without_picking_and_taps_to_pick(laptop, new_guest):
+    with laptop.table() as table:
+        table.start(LETTERS, 4, "untagged").until("Night")
+    guest = new_guest().sit(3)
     screen = guest.page.context.new_cdp_session(guest.page)
 
     def touch(type, *fingers):
         screen.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": fingers})
 
     touch("touchStart", thumb := middle(guest.page.locator("#peek"), id=0))
+    guest.ask.locator("[data-do=ok]").press("Enter")
     touch("touchStart", thumb, finger := middle(guest.ask.locator('[data-key="1"]'), id=1))
     for pixels in (8, 16, 24):
         touch("touchMove", thumb, moved := finger | {"y": finger["y"] - pixels})
     touch("touchEnd", moved)
-    touch("touchStart", thumb, finger := middle(guest.ask.locator('[data-key="2"]'), id=1))
-    touch("touchEnd", finger)
+    for row in ("Reason", "Place", "Means"):
+        expect(guest.ask.locator("h2").first).to_contain_text(row)
+        touch("touchStart", thumb, finger := middle(guest.ask.locator('[data-key="2"]'), id=1))
+        touch("touchEnd", finger)
     expect(guest.note).to_have_text("Your answer is in.")
-    assert guest.answers("vote") == [("2",)]
+    assert guest.answers("pick") == [("2", "2", "2")]
 
 
 def test_a_double_tap_answers_one_step_of_a_chain(laptop, new_guest):
@@ -275,7 +277,6 @@ def test_a_changed_vote_a_call_and_its_answer_are_confirmed(laptop, new_guest):
     guest = new_guest().sit_at_the_vote()
     guest.tap(2)
     guest.page.locator('#menu [data-offer="game/vote"]').tap()
-    guest.page.locator("#peek").tap()
     guest.tap(3)
     expect(guest.note).to_contain_text("vote: done")
     assert guest.answers("vote") == [("2",), ("3",)]

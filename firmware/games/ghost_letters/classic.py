@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from firmware.api.game import Setup
-from firmware.api.moves import TABLE, Answer, Move
+from firmware.api.moves import TABLE, Answer, Move, Refusal
 from firmware.api.prompts import Choice, ChooseOne, Prompt, Read, Script, View, seat_choices
 from firmware.api.text import Text, msg, who
 from firmware.games.ghost_letters import roles as r
@@ -15,6 +15,7 @@ from firmware.games.ghost_letters.state import Case
 from firmware.kit.piles import put
 
 NOBODY = "nobody"
+_TAKEN = msg("That seat has another role.")
 
 
 def script(setup: Setup) -> Iterator[tuple[Text, float]]:
@@ -51,6 +52,8 @@ def apply(case: Case, move: Move) -> Case:
             hidden = tuple(role for role in r.role_cards(case.setup) if role not in (r.GHOST, r.DETECTIVE))
             return replace(case, phase=s.Telling(hidden))
         case s.Telling((role, *rest)):
+            if move.values != (NOBODY,) and case.roles[int(move.values[0]) - 1] != r.DETECTIVE:
+                raise Refusal(_TAKEN)
             roles = case.roles if move.values == (NOBODY,) else put(case.roles, int(move.values[0]) - 1, role)
             return replace(case, roles=roles, phase=s.Telling(tuple(rest)))
     picks = put(case.picks, case.decider - 1, tuple(map(int, move.values)))
@@ -60,8 +63,7 @@ def apply(case: Case, move: Move) -> Case:
 def _telling(case: Case, roles: tuple[str, ...]) -> Prompt:
     if not roles:
         return pick_clues(case, "telling", secret=True)
-    taken = (seat for seat, role in enumerate(case.roles, 1) if role != r.DETECTIVE)
-    choices = seat_choices(case.setup.seats, dict.fromkeys(taken, msg("That seat has another role.")))
+    choices = seat_choices(case.setup.seats, {case.ghost: _TAKEN})  # a gap for any other would tell of its role
     if case.has("discard-role"):
         choices += (Choice(NOBODY, msg("Nobody woke"), "ghost"),)
     return ChooseOne("telling", msg("{role}: who?", role=r.ROLES[roles[0]].name), secret=True, choices=choices)

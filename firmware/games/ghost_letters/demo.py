@@ -139,6 +139,9 @@ def _answer(chair: Chair, ask: Prompt, known: Known, rng: Random) -> tuple[str, 
     match known.phase, ask:
         case "Hints", ChooseSeveral():
             return tuple(c.id for c in chair.hand if _likeness(c, _true_cards(known)) or _is_a_stretch(c))
+        case "Telling", ChooseOne() if ask.choices[0].then is None:
+            placed = [str(seat) for seat, role in known.others if role != r.DETECTIVE]
+            return (rng.choice([choice.key for choice in offered(ask) if choice.key not in placed]),)
         case "Talk", ChooseOne():
             return (_say(chair, known, rng),)
         case "Vote", ChooseOne() if known.stage == s.ARREST:

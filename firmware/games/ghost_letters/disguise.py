@@ -23,6 +23,10 @@ _MAY_SEE = {
 _KNOW_THE_CLUES = {"ghost", "expert", *_CULPRITS}
 
 
+def _asked(move: Move) -> str:
+    return move.ask if isinstance(move, Answer) else ""
+
+
 class LettersDisguise(Disguise[Case]):
     def find_viewer(self, viewer: str | int) -> int:
         """By seat, or by role."""
@@ -46,6 +50,12 @@ class LettersDisguise(Disguise[Case]):
         assert ask is not None
         return any_answer(seat, ask, self.rng)
 
+    def _told(self, case: Case, roles: list[str]) -> Answer:
+        assert isinstance(case.phase, s.Telling)
+        role, *rest = case.phase.roles
+        holders = [str(seat) for seat, held in enumerate(roles, 1) if held == role] or ["nobody"]
+        return Answer(case.ghost, "telling", (holders[rest.count(role)],))
+
     def amend(self, case: Case, move: Move) -> Move | None:
         match case.phase, move:
             case s.PickGhost(), _:
@@ -54,6 +64,8 @@ class LettersDisguise(Disguise[Case]):
                 return replace(move, values=("tap" if self.taps_roles else "deal",))
             case s.TapRoles(cards), _:
                 return self._role_card(self.roles, len(cards))
+            case s.Telling((_, *_)), _:
+                return self._told(case, self.roles)
             case _, Answer(seat, "ability"):
                 ability = case.ability(seat)
                 tells_viewer = ability.who == "all" or seat == self.viewer
@@ -91,8 +103,14 @@ class LettersDisguise(Disguise[Case]):
             other, seat = move, mover(move)
             own = seat in (TABLE, self.viewer)
             match case.phase:
+                case _ if _asked(move) in ("leaving", "ability"):
+                    pass
                 case s.TapRoles(cards):
                     other = self._role_card(self.other_roles, len(cards))
+                case s.Telling((_, *_)):
+                    other = self._told(case, self.other_roles)
+                case s.Telling() if self.role not in _KNOW_THE_CLUES:
+                    other = self._any_answer(case, seat)
                 case s.Night() if not own:
                     other = self._any_answer(case, seat)
                     if self.role in _KNOW_THE_CLUES and seat == decider:
