@@ -129,6 +129,8 @@ class Gallery:
             for count, pods, options in _tables(game):
                 for seed in (0, 1):
                     self._game(self._seat(pods, seed), game.name, count, options, long_names=seed == 1)
+            for name in (name for name, pack in self._catalogue.packs(game.name).items() if pack.learns):
+                self._seat(0, 0).play(game.name, game.entry.usual, (), name)
 
     def _game(self, players: DemoPlayers, game: str, count: int, options: list[str], *, long_names: bool) -> None:
         app, (name, pack) = players.app, self._catalogue.usual_pack(game)

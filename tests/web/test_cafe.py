@@ -23,7 +23,7 @@ from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds
 from tests.pseudo import PSEUDO, english_in
-from tests.sitting import GHOSTS, LETTERS, Sitting
+from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 from tests.web.venue import Venue, until
 
 
@@ -410,7 +410,6 @@ def test_a_shop_bought_copys_characters_and_rooms_are_named_once_from_the_host_p
 
 
 def test_someone_who_comes_late_watches_with_no_secrets_and_is_in_the_rematch(venue):
-    first, last = venue.seated(1), venue.seated(4)
     with venue.table() as table:
         table.start(LETTERS, 4, "untagged", "short").until("Talk")
         gone = next(seat for seat in (2, 3) if seat != table.session.state.ghost)
@@ -420,6 +419,8 @@ def test_someone_who_comes_late_watches_with_no_secrets_and_is_in_the_rematch(ve
     with venue.table() as table:
         table.answer(TABLE, "leaving", gone)
         table.finish()
+    first, last = venue.seated(1), venue.seated(4)
+    with venue.table() as table:
         table.do(Rematch((1, 5 - gone, 4, 5)))
     seen = [phone.caught_up() for phone in (first, last, late)]
     assert [message["who"] for message in seen] == ["Seat 1: Guest 1", "Seat 3: Guest 4", "Seat 4: Late"]

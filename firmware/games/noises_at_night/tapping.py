@@ -153,7 +153,7 @@ def _question(house: House) -> View:
             first, *rest = _without_symbol(house)
             choices = tuple(Choice(card.id, card.title, card.icon) for card in rest)
             text = msg("Same symbol as {character}?", character=first.title)
-            ask = ChooseSeveral("sharing", text, choices=choices, most=_SHARING_AT_MOST)
+            ask = ChooseSeveral("sharing", text, choices=choices, most=_SHARING_AT_MOST, done=msg("Nobody else"))
             return View(msg("The symbols"), (ON_THE_BOX,), ask, help=help)
         case s.Describing(card):
             no_tap = msg("Describe the last card first.")
