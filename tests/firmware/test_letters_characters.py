@@ -86,3 +86,12 @@ def test_with_hint_murderer_the_ghost_is_reminded_of_the_murderers_character():
     game = talking("Assay", "hint-murderer")
     assert f"You may hint at {game.state.characters[2].name}" in game.secrets(1)
     assert "You may hint at" not in talking("Assay").secrets(1)
+
+
+def test_a_retail_ability_can_be_used_outside_the_talk_and_the_game_goes_on_from_there():
+    game = talking(None, "hint-murderer").until("Letters")
+    assert "You may hint at The Murderer's character card" in game.secrets(1)
+    game.do(3, "signature")
+    game.do(2, "ability")
+    game.do(1, "answer")
+    assert "Seat 3 is posting" in game.text
