@@ -40,10 +40,9 @@ def _cpu_seconds(pid: int) -> float:
 @contextmanager
 def started(*arguments: str, pods: int = 12) -> Iterator[tuple[int, dict[bytes, float]]]:
     """A Python process, and how long it took to say "lit" (the box's screen) and "ready"."""
+    env = os.environ | {"PODS": str(pods), "PYTHONDONTWRITEBYTECODE": ""}  # an installed copy is compiled
     start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | {"PODS": str(pods)}
-    ) as child:
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=env) as child:
         try:
             assert child.stdout is not None
             yield child.pid, {child.stdout.readline().strip(): time.perf_counter() - start for _ in range(2)}
