@@ -94,4 +94,5 @@ def test_a_retail_ability_can_be_used_outside_the_talk_and_the_game_goes_on_from
     game.do(3, "signature")
     game.do(2, "ability")
     game.do(1, "answer")
+    game.ok(2)
     assert "Seat 3 is posting" in game.text
