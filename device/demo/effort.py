@@ -10,7 +10,7 @@ from device.app import App
 from device.demo.players import DemoPlayers
 from device.web.present import needs_cover
 from firmware.api.game import Record
-from firmware.api.moves import Answer, Move
+from firmware.api.moves import Answer, Move, ask_of
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
 from hal.ports import Bench
 
@@ -69,7 +69,7 @@ class CountingPlayers(DemoPlayers):
         self._hand_overs += holder not in (0, self._holder)
         self._holder = holder
         super().make(move)
-        self._steps[getattr(move, "ask", "")] += self.hands.presses.total() - before
+        self._steps[ask_of(move)] += self.hands.presses.total() - before
 
     def count(self, game: str, players: int, options: Sequence[str], pack: str) -> tuple[Record, Effort]:
         self.to_the_menu()

@@ -34,6 +34,10 @@ def mover(move: Move) -> int:
     return move.seat if isinstance(move, Answer) else TABLE
 
 
+def ask_of(move: Move) -> str:
+    return move.ask if isinstance(move, Answer) else ""
+
+
 def answer_to(prompt: Prompt, seat: int, *values: str) -> Answer:
     assert isinstance(prompt.id, str)
     return Answer(seat, prompt.id, values)

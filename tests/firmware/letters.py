@@ -1,6 +1,7 @@
 """Ghost Letters set up with known roles. The true clues are Reason 1, Place 2 and Means 3."""
 
 from firmware.api.moves import TABLE
+from firmware.games.ghost_letters.state import cards_in_play
 from tests.rules import Rules
 
 NAMES = {
@@ -43,7 +44,8 @@ class Letters(Rules):
 
     def post(self, *senders):
         """One letter for each; None is unsigned. Returns the cards."""
-        cards = self.spare()[::-1][: len(senders)]
+        used = cards_in_play(self.state)
+        cards = [name for name in self.spare()[::-1] if self.card(name).key not in used][: len(senders)]
         for seat, card in zip(senders, cards, strict=True):
             if seat:
                 self.do(seat, "signature")

@@ -54,8 +54,7 @@ def test_the_round_waits_only_for_the_letters_that_are_still_to_come(posted, let
     game.post(1, 2, 3)
     game.do(TABLE, LEAVING, 3 if posted == "in" else 5, posted)
     assert f"3 of {letters} are in" in game.text
-    for card in game.spare()[: letters - 3]:
-        game.tap(card)
+    game.post(*[None] * (letters - 3))
     assert [len(past["letters"]) for past in game.until("Case").record["rounds"]] == [letters, 4, 4, 4]
 
 

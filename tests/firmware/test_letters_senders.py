@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware.api.moves import TABLE, Answer, Refusal, Tap
+from firmware.api.moves import TABLE, Answer, Refusal, Tap, ask_of
 from tests.firmware.letters import RIGHT_TWO, Letters
 
 
@@ -26,11 +26,7 @@ def test_a_letter_posted_after_somebody_else_signed_is_not_credited_to_them():
     game.do(2, "signature")  # by "Take the slot"
     (first,) = game.post(None)  # seat 1's
     assert game.view(2).lines[0] == "A letter went in after you signed."
-    others = game.spare()[:3]
-    for seat, card in zip((3, None, 4), others, strict=True):
-        if seat:
-            game.do(seat, "signature")
-        game.tap(card)
+    others = game.post(3, None, 4)
     assert shown(game) == {first: None, others[0]: None, others[1]: None, others[2]: 4}
 
 
@@ -38,10 +34,7 @@ def test_whoever_was_beaten_to_the_slot_can_say_so_and_sign_again():
     game = Letters("GMDD").first_letters()
     (first,) = game.post(2)
     game.do(2, "disclaimer")
-    others = game.spare()[:3]
-    for seat, card in zip((2, 3, 4), others, strict=True):
-        game.do(seat, "signature")
-        game.tap(card)
+    others = game.post(2, 3, 4)
     assert shown(game) == dict(zip((first, *others), (1, 2, 3, 4), strict=True))
 
 
@@ -142,7 +135,7 @@ def epilogue(senders, statements):
     said = {page.title: page.lines for page in game.view().pages}.get("On record")
     while not game.view().title.startswith("The vote"):
         move = game.rehearsal.demo_move()
-        game.play(Answer(move.seat, move.ask, ("pass",)) if getattr(move, "ask", "") == "radio-pass" else move)
+        game.play(Answer(move.seat, move.ask, ("pass",)) if ask_of(move) == "radio-pass" else move)
     game.ok(TABLE, "ballots")
     for choice in (*RIGHT_TWO, 2):
         game.agree(choice)

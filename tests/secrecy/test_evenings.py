@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from firmware.api.moves import TABLE, Answer, Tap
+from firmware.api.moves import TABLE, Answer, Tap, ask_of
 from firmware.api.text import listed
 from firmware.games.ghost_letters import state as s
 from firmware.kit.leaving import LEAVING
@@ -22,7 +22,7 @@ def claiming(disguise):
         """Every second letter goes in unsigned, and then each seat claims one."""
 
         def amend(self, case, move):
-            if getattr(move, "ask", "") == "signature" and len(case.phase.posted) % 2:
+            if ask_of(move) == "signature" and len(case.phase.posted) % 2:
                 return Tap(self.game.demo.hand(case, move.seat, self.first.seed)[0])
             claimed = {seat for letter in s.in_the_box(case) for seat in letter.claims}
             for seat in set(case.present) - claimed if isinstance(case.phase, s.AllIn | s.Hints) else ():
@@ -51,7 +51,7 @@ def leaving(phase):
 
 
 def asks(disguise):
-    return {getattr(move, "ask", "") for _, move in disguise.trace}
+    return {ask_of(move) for _, move in disguise.trace}
 
 
 @pytest.mark.parametrize("role", ROLES)

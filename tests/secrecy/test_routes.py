@@ -20,7 +20,7 @@ from device.web.box.panel import BoxPanel
 from device.web.box.routes import BOX_FILES
 from device.web.cafe import PHONE_FILES
 from device.web.present import prompt_data
-from firmware.api.moves import Tap
+from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
 from tests.rules import GAMES
 from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
@@ -173,7 +173,7 @@ def check_routes(tmp_path, disguise, each=3, *, learns=False, last=""):
 
 def noises_entering_identities():
     pairs = (disguise_for(NOISES, 3, (), seed, ONLOOKER) for seed in count())
-    return next(pair for pair in pairs if any(getattr(move, "ask", "") == "identity" for _, move in pair.trace))
+    return next(pair for pair in pairs if any(ask_of(move) == "identity" for _, move in pair.trace))
 
 
 def letters_learning_tags():

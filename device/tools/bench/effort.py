@@ -1,29 +1,23 @@
 """What a shop-bought game costs at the table, as `demo --effort` counts it. Each game starts at a new box's menu."""
 
 from collections.abc import Iterator
-from random import Random
+from functools import partial
 from statistics import median
 from typing import NamedTuple
 
-from device.catalogue import installed_games
-from device.demo.effort import CountingPlayers, Effort
-from device.demo.run import demo_table
-from device.storage.store import Store
-from device.tools.bench.play import LETTERS, NOISES
+from device.demo.effort import Effort
+from device.tools.bench.play import LETTERS, NOISES, new_table
 from firmware.api.game import UNTAGGED, Record
 from firmware.api.moves import TABLE, Answer
 
 _OWN = "own"
+_table = partial(new_table, patient=True)
 
 
 class Figure(NamedTuple):
     measure: str
     counts: list[float]
     reach: int | None
-
-
-def _table(pods: int, seed: int) -> CountingPlayers:
-    return demo_table(Store(None, installed_games(), pretend=True), "mock", pods, Random(seed), patient=True)
 
 
 def _letters(pods: int, seed: int, *options: str) -> tuple[Record, Effort]:

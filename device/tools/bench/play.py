@@ -1,10 +1,11 @@
 """Figures of play: presses, brightness and balance. These are counts, so tests assert them too."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from device.catalogue import installed_games
+from device.demo.effort import CountingPlayers
 from device.demo.players import WIDEST_NAMES
 from device.demo.run import demo_table
 from device.panels.draw import draw
@@ -16,6 +17,10 @@ from firmware.kit.rehearsal import Rehearsal
 from hal.frames import lit
 
 LETTERS, NOISES = "ghost-letters", "noises-at-night"
+
+
+def new_table(pods: int, seed: int, names: Sequence[str] = (), *, patient: bool = False) -> CountingPlayers:
+    return demo_table(Store(None, installed_games(), pretend=True), "mock", pods, Random(seed), names, patient=patient)
 
 
 def play_by_rules(name: str, players: int, options: tuple[str, ...], seed: int) -> Record:
@@ -54,7 +59,7 @@ def balance(scale: float) -> Iterator[tuple[object, ...]]:
 def opening_presses(seed: int) -> tuple[int, int, float, float]:
     """With 7 pods and dealt roles: the busiest seat's and the box's presses up to the first letter, and then
     the taps and presses per letter."""
-    players = demo_table(Store(None, installed_games(), pretend=True), "mock", 7, Random(seed))
+    players = new_table(7, seed)
     hands = players.hands
     players.start(LETTERS, 7, ())
     players.perform(hands.do(TABLE, Answer(TABLE, "deal", ("deal",))))
@@ -69,7 +74,7 @@ def opening_presses(seed: int) -> tuple[int, int, float, float]:
 
 def brightness_spread(players: int, options: tuple[str, ...], seed: int) -> float:
     """Between the seats of one game, on their most unlike secret page, with the widest names."""
-    seated = demo_table(Store(None, installed_games(), pretend=True), "mock", players, Random(seed), WIDEST_NAMES)
+    seated = new_table(players, seed, WIDEST_NAMES)
     seated.start(LETTERS, players, options)
     session = seated.table.session
     assert session is not None

@@ -51,11 +51,13 @@ def apply(case: Case, move: Move) -> Case:
         case s.EyesClosed():
             hidden = tuple(role for role in r.role_cards(case.setup) if role not in (r.GHOST, r.DETECTIVE))
             return replace(case, phase=s.Telling(hidden))
+        case s.Telling((_, *rest)) if move.values == (NOBODY,):
+            return replace(case, phase=s.Telling(tuple(rest)))
         case s.Telling((role, *rest)):
-            if move.values != (NOBODY,) and case.roles[int(move.values[0]) - 1] != r.DETECTIVE:
+            at = int(move.values[0]) - 1
+            if case.roles[at] != r.DETECTIVE:
                 raise Refusal(_TAKEN)
-            roles = case.roles if move.values == (NOBODY,) else put(case.roles, int(move.values[0]) - 1, role)
-            return replace(case, roles=roles, phase=s.Telling(tuple(rest)))
+            return replace(case, roles=put(case.roles, at, role), phase=s.Telling(tuple(rest)))
     picks = put(case.picks, case.decider - 1, tuple(map(int, move.values)))
     return replace(case, picks=picks, phase=s.FirstHint())
 

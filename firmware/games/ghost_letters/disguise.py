@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from firmware.api.game import Deal
-from firmware.api.moves import TABLE, Answer, Move, Tap, mover
+from firmware.api.moves import TABLE, Answer, Move, Tap, ask_of, mover
 from firmware.api.packs import Card
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case
@@ -21,10 +21,6 @@ _MAY_SEE = {
     "witness": {"murderer"},
 }
 _KNOW_THE_CLUES = {"ghost", "expert", *_CULPRITS}
-
-
-def _asked(move: Move) -> str:
-    return move.ask if isinstance(move, Answer) else ""
 
 
 class LettersDisguise(Disguise[Case]):
@@ -103,7 +99,7 @@ class LettersDisguise(Disguise[Case]):
             other, seat = move, mover(move)
             own = seat in (TABLE, self.viewer)
             match case.phase:
-                case _ if _asked(move) in ("leaving", "ability"):
+                case _ if ask_of(move) in ("leaving", "ability"):
                     pass
                 case s.TapRoles(cards):
                     other = self._role_card(self.other_roles, len(cards))
