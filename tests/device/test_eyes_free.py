@@ -87,7 +87,8 @@ def test_a_whole_game_from_power_on_by_ear_and_touch_with_every_display_off():
         heard = we.count(seat, options, "Ruin")
     assert "Anyone may set the scene" in heard and "Who is in it?" in we.press(2, "peek")
     assert "whispered sentence must be spoken" in heard and "something uncanny" in heard and "stand for them" in heard
-    assert "Magician" not in we.find(2, "Magician").partition("And who else?")[2]
+    _, offered = we.find(2, "Magician").split("And who else?")
+    assert "Magician" not in offered
     assert "The Magician and the Champion" in we.find(2, "Champion")
     options = we.press(BOX, "ok")
     we.feel(2), we.feel(3)

@@ -232,6 +232,7 @@ def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_thei
     table.do(Undo())
     assert [len(room.column) for room in table.session.state.rooms] == [0, 1, 0, 0, 0]
     record = table.finish()
+    assert list(map(len, record["rooms"].values())) == [len(room.column) for room in table.session.state.rooms]
     assert all(part["symbols"] >= 3 for part in record["parts"])
 
 

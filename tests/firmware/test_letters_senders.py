@@ -1,12 +1,10 @@
 """Who sent what, when everyone reaches for the slot at once, and who lied about it."""
 
-from contextlib import suppress
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware.api.moves import TABLE, Answer, Refusal, Tap, ask_of
+from firmware.api.moves import TABLE, Answer, Tap, ask_of
 from tests.firmware.letters import RIGHT_TWO, Letters
 
 
@@ -116,8 +114,8 @@ def test_in_every_interleaving_of_a_small_table_a_sender_is_right_or_unknown(cas
 def test_at_a_full_table_too_a_sender_is_right_or_unknown(players, rng):
     crowd = Crowd(Letters("GM" + "D" * (players - 2)).first_letters())
     for _ in range(4 * players):
-        with suppress(IndexError, Refusal):
-            crowd.make(*rng.choice(list(crowd.moves())))
+        if moves := list(crowd.moves()):
+            crowd.make(*rng.choice(moves))
     while len(crowd.sent) < players:
         crowd.make(*next(crowd.moves()))
     assert all(seat in (None, true) for seat, true in zip(crowd.credited(), crowd.sent, strict=True))
@@ -161,3 +159,9 @@ def test_what_is_put_on_record_is_public_and_the_epilogue_sets_it_beside_the_tru
 )
 def test_nobody_is_called_a_liar_without_proof(senders, statements, verdict):
     assert epilogue(senders, statements)[2].get("Who lied") == verdict
+
+
+def test_the_epilogue_names_an_unsigned_letter_and_no_sender():
+    game, _, pages = epilogue((None,) * 4, {})
+    first, second, *_ = (letter.card.name for letter in game.state.rounds[0].letters)
+    assert pages["Shown, round 1"] == (f"Unsigned: {first}, {second}",)

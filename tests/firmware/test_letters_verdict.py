@@ -164,6 +164,8 @@ def test_the_epilogue_tells_everything():
     cards = game.post(3, 1, 2, 4)
     game.ok()
     game.do(1, "hints", game.card(cards[0]).id)
+    game.ok()
+    game.do(TABLE, "end-of-talk")
     game.until("The vote").ok(TABLE, "ballots")
     for choice in (*RIGHT_TWO, 2):
         game.agree(choice)
@@ -173,8 +175,8 @@ def test_the_epilogue_tells_everything():
     assert pages["The roles"] == ("Murderer: Seat 2",)
     assert pages["The truth"][2] == f"Means 3: {game.state.grid[2][2].name}. The table chose 4."
     assert pages["The arrest"] == ("Seat 2 (Murderer) is arrested.", "Named the Murderer: Seats 3, 4")
-    assert pages["Shown, round 1"][0].startswith(f"Seat 3 (Detective): {cards[0]}")
-    assert pages["Vanished, round 1"][2].startswith(f"Seat 4 (Detective): {cards[3]}")
+    assert pages["Shown, round 1"] == (f"Seat 3 (Detective): {cards[0]}",)
+    assert pages["Vanished, round 1"][1:] == (f"Seat 2 (Murderer): {cards[2]}", f"Seat 4 (Detective): {cards[3]}")
     assert pages["First hunches"] == ("Reason: Nobody", "Place: Seats 1, 3, 4", "Means: Nobody")
     assert pages["Votes: Arrest"] == ("Seats 3, 4 for seat 2", "Seat 2 for seat 3")
     assert game.story(game.card(cards[2]))[1] == "Seat 2 (Murderer), round 1. It vanished."
