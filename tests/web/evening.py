@@ -37,6 +37,7 @@ FINGERS = """(() => {
       const listed = () => [...document.querySelectorAll(`[data-offer="${key}"]`)]
         .find((button) => !seat || button.closest("li")?.textContent.includes(seat));
       if (!(await soon(() => asked() || listed(), patience))) return false;
+      $("#note").textContent = "";
       if (!asked()) listed().click();
       if (asked() && !$("#ask button:not([data-do=cancel])")) await click("#peek");
       while (asked() && (await soon(() => !asked() || $("#ask button:not([data-do=cancel])"))) && asked()) {
@@ -50,7 +51,9 @@ FINGERS = """(() => {
         }
         ($("#ask [data-do=ok]") ?? $(`#ask [data-key="${values.shift()}"]`)).click();
       }
-      return Boolean(await soon(() => !$("#ask [role=status]")));
+      await soon(() => !$("#ask [role=status]"));
+      // A page that is a move behind may offer the same key for another question, and its answer is rightly refused.
+      return $("#note").textContent !== "The game has moved on. Look again.";
     },
   };
 })()"""

@@ -17,6 +17,7 @@ from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
 from tests.pseudo import PSEUDO, english_in
 from tests.rules import read
 from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.web.evening import Fingers
 from tests.web.venue import NO_SHIELDS, PHONE, Venue, serious_findings, until
 
 WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
@@ -195,3 +196,32 @@ def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending)
             table.table.refresh()
         expect(page.locator("#now h1")).to_have_text("The grid")
         assert "You:" not in page.content()
+
+
+# Once `held` is a list, what the box sends is kept from the page until the page answers something.
+LAGGING = """window.WebSocket = class extends WebSocket {
+  set onmessage(hear) {
+    super.onmessage = hear && ((event) => window.held && event.data !== "{}" ? held.push(() => hear(event)) : hear(event));
+  }
+  send(text) {
+    super.send(text);
+    if (text.includes('"answer"') && window.held) [held.forEach((late) => late()), (held = null)];
+  }
+}"""
+
+
+def test_a_phone_that_is_a_move_behind_cannot_take_a_slot_that_is_free_again(tmp_path, new_page):
+    with closing(Venue(tmp_path, pods=4)) as venue:
+        with venue.table() as table:
+            table.start(LETTERS, 4).until("Letters")
+        (page := join(venue, new_page, 4, "Io")).add_init_script(LAGGING)
+        page.reload()
+        with venue.table():
+            table.answer(1, "signature")
+        expect(page.get_by_text("Take the slot")).to_be_visible()
+        page.evaluate("window.held = []")
+        with venue.table():
+            table.tap(table.session.hand(1)[0].id)
+        assert not Fingers(page.evaluate).answer("game/signature", "", [], 0)
+        assert Fingers(page.evaluate).answer("game/signature", "", [], 0)
+        assert table.moves[-1] == Answer(4, "signature")
