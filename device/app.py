@@ -59,7 +59,7 @@ class App:
             lambda: settings.preferences.volume,
         )
         displays, herald = Displays(hardware, faults, exist=kit.screen), Herald(narrator, hardware, buttons=kit.screen)
-        presenter = Presenter(displays, herald, settings, health, roster, idle)
+        presenter = Presenter(displays, herald, settings, health, roster, idle, store.library.pictures)
         self.presenter, self.table = presenter, (table := Table(presenter, idle))
         table.extras += [Seating(roster, table, presenter), Controls(presenter, settings, health, power_off)]
         self.context = Context(
@@ -103,6 +103,7 @@ class App:
         """Serve phones and the host page. The web's libraries are loaded only now."""
         from device.front.archive import Archive
         from device.front.box import BoxFront
+        from device.front.desk import DeskFront
         from device.front.host import HostFront
         from device.web.cafe import Cafe
         from hal.computer import Playlist
@@ -115,7 +116,8 @@ class App:
             types = self.context.kit.reader == "keyboard"
             lines = Lines(self.hardware.events.put, self.hardware.now) if types else None
             box = BoxFront(self.table, self.presenter, speaker, lines)
-        return Cafe(front, host, Archive(front, host, data, self.store.catalogue), box, network, data)
+        archive, desk = Archive(front, host, data, self.store.catalogue), DeskFront(self.table, self.context, host)
+        return Cafe(front, host, archive, desk, box, network, data)
 
     def cafe_if_possible(self, network: Network) -> "Cafe | None":
         """If the network cannot be had, the box says so and plays on without it."""

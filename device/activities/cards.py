@@ -4,6 +4,7 @@ from string import ascii_uppercase, digits
 
 from device.activities import Context, ToMenu
 from device.activities.decks import ANY_CARD, FINISHED, STOP, CardWork, Check, DeckWork, Enrol, Identify, Replace
+from device.cards.deck import Deck
 from device.core.activity import Activity
 from device.panels.offer import Intent
 from device.storage.library import MOST_COPIES, Library
@@ -63,25 +64,11 @@ class Rename(Identify):
             case Erase():
                 self._name, self._key = self._name[:-1], "erase"
             case SaveName() if self.last:
-                self._library.rename(self.last, self._name)
+                Deck(self._library, self.last.game, self.last.pack).rename(self.last.card, self._name)
                 return Rename(self._context)
             case _:
                 return self._context.menu()
         return self
-
-
-class Naming(Identify):
-    """For the host page, where names are typed. An unknown tag becomes a numbered card of one pack."""
-
-    def __init__(self, context: Context, game: str, pack: str) -> None:
-        super().__init__(context)
-        self._library.pack(game, pack)
-        self._deck = (game, pack)
-
-    def tap(self, uid: bytes) -> Activity:
-        if not self._library.find(uid):
-            self._library.learn(uid, *self._deck, self._context.rng)
-        return super().tap(uid)
 
 
 def _decks(library: Library, work: type[DeckWork]) -> ChooseOne:

@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from device.cards.cardlist import COLUMNS, EXTRA_COLUMNS, NAME_THE_ENCODING, CardList, Line
+from device.cards.contents import Contents, contents_of, losses, replace_contents, replaces_ours
 from device.catalogue import no_cards
 from device.catalogue.packfile import pack_in
 from device.locale.words import typed
@@ -35,6 +38,7 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
     for card in old.cards:
         had[card.name, card.kind].append(card)
     unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
+    unlisted.append("picture")
     seen: Counter[tuple[str, str, int]] = Counter()
     places: dict[tuple[str, str, int], int] = {}
     cards: list[Card] = []
@@ -60,11 +64,25 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
     return with_ids(cards), which
 
 
+class Upload(NamedTuple):
+    """What a file would make of a pack."""
+
+    contents: Contents
+    notes: tuple[str, ...]
+
+
+def _as_it_is(library: Library, game: str, name: str) -> Pack:
+    exists = check_pack_name(name) in library.shelf.packs(game) or library.shelf.path(game, name).exists()
+    return library.pack(game, name) if exists else replace(no_cards(game), title=name)
+
+
 def import_cards(library: Library, listed: CardList, source: str, game: str, name: str) -> str:
+    return install(library, name, from_list(library, listed, source, game, name))
+
+
+def from_list(library: Library, listed: CardList, source: str, game: str, name: str) -> Upload:
     """The list replaces the pack's. A card that stays keeps its tag, unless the list gives it another."""
-    check_pack_name(name)
-    exists = name in library.shelf.packs(game) or library.shelf.path(game, name).exists()
-    old = library.pack(game, name) if exists else replace(no_cards(game), title=name)
+    old = _as_it_is(library, game, name)
     cards, which = _merge(listed, old)
     ids = {card.id for card in cards}
     tags = {key: uid for key, uid in library.tags(game, name).items() if key[0] in ids}
@@ -92,15 +110,29 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
         raise InputError(
             f"Nothing was imported from {source}:{rows}" + "".join(f"\n{note}" for note in listed.notes if note)
         )
-    kept = keep_previous(library, game, name)
-    with library.shelf.saving(name, replace(old, cards=cards)), library.database.writing() as db:
-        db.execute("DELETE FROM tags WHERE game = ? AND pack = ?", (game, name))
-        db.execute("DELETE FROM names WHERE game = ? AND pack = ?", (game, name))
-        db.executemany(
-            "INSERT INTO tags VALUES (?, ?, ?, ?, ?)", [(uid, game, name, *key) for key, uid in tags.items()]
-        )
-    done = f"{_cards(len(cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
-    return "\n".join(filter(None, (done, *listed.notes, letters_note(cards))))
+    return Upload(Contents(replace(old, cards=cards), tags), listed.notes)
+
+
+def from_toml(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> Upload:
+    """A card that keeps its id keeps its tags and its picture."""
+    text, assumed = decode(data, source, encoding)
+    pack = pack_in(text, source, library.catalogue.with_cards[game])
+    had = {card.id: card.picture for card in contents_of(library, game, name).pack.cards}
+    cards = tuple(replace(card, picture=card.picture or had.get(card.id, "")) for card in pack.cards)
+    ids = {card.id for card in cards}
+    tags = {key: uid for key, uid in library.tags(game, name).items() if key[0] in ids}
+    guessed = guess_note(source, assumed, [card.name for card in cards], NAME_THE_ENCODING)
+    return Upload(Contents(replace(pack, cards=cards), tags), (guessed,))
+
+
+def install(library: Library, name: str, upload: Upload) -> str:
+    (pack, tags), notes = upload
+    before, kept = contents_of(library, pack.game, name), _keep_as_csv(library, pack.game, name)
+    dropped, stand_in = losses(before, upload.contents), replaces_ours(library, name, upload.contents)
+    replace_contents(library, name, upload.contents, "an upload")
+    done = f"{_cards(len(pack.cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
+    way_back = "The card desk on the host page can go back." * bool(dropped or stand_in)
+    return "\n".join(filter(None, (done, stand_in, *dropped, way_back, *notes, letters_note(pack.cards))))
 
 
 def letters_note(cards: Iterable[Card]) -> str:
@@ -113,19 +145,7 @@ def letters_note(cards: Iterable[Card]) -> str:
     return f"{warning}: {shown}. Phones show the names as they are." if names else ""
 
 
-def install_pack(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> str:
-    text, assumed = decode(data, source, encoding)
-    pack = pack_in(text, source, library.catalogue.with_cards[game])
-    guessed = guess_note(source, assumed, [card.name for card in pack.cards], NAME_THE_ENCODING)
-    kept, path = keep_previous(library, pack.game, name), library.shelf.path(pack.game, name)
-    if path.exists():
-        write_whole(path.with_suffix(".toml.previous"), path.read_bytes())
-    library.shelf.save(name, pack)
-    done = f"{_cards(len(pack.cards))} are now in {name}.{kept}"
-    return "\n".join(filter(None, (done, guessed, letters_note(pack.cards))))
-
-
-def keep_previous(library: Library, game: str, name: str) -> str:
+def _keep_as_csv(library: Library, game: str, name: str) -> str:
     path = library.shelf.path(game, name)
     if name not in library.shelf.packs(game) or not (path.exists() or library.tags(game, name)):
         return ""
@@ -138,7 +158,23 @@ def export_cards(library: Library, game: str, name: str) -> str:
     return to_csv(card_rows(library, game, name))
 
 
-def card_rows(library: Library, game: str, name: str, *, for_excel: bool = False) -> list[list[str]]:
+def save_pictures(library: Library, game: str, name: str, folder: Path) -> dict[str, str]:
+    """Returns each file's name, by card. The number keeps them in order, and apart on any file system."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. --pictures needs a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {}
+    for number, card in enumerate(library.pack(game, name).cards, 1):
+        if picture := library.pictures.read(card.picture):
+            stem = "-".join(re.findall(r"\w+", card.name.casefold())) or "card"
+            files[card.id] = f"{number:03}-{stem}.jpg"
+            write_whole(folder / files[card.id], picture)
+    return files
+
+
+def card_rows(
+    library: Library, game: str, name: str, *, for_excel: bool = False, pictures: Mapping[str, str] | None = None
+) -> list[list[str]]:
     """Excel would make a number of a UID such as 04123456 or 1234E567, but not with colons in it."""
     pack, tags = library.pack(game, check_pack_name(name)), library.tags(game, name)
     copies = sorted({1, *(copy for _, copy in tags)})
@@ -154,6 +190,7 @@ def card_rows(library: Library, game: str, name: str, *, for_excel: bool = False
         any(card.traits != by_name.traits for card, by_name in implied),
     )
     columns = [*COLUMNS, *(column for column, wanted in zip(EXTRA_COLUMNS, needed, strict=True) if wanted)]
+    columns += ["picture"] * (pictures is not None)
     rows = [
         {
             "name": card.name,
@@ -166,6 +203,7 @@ def card_rows(library: Library, game: str, name: str, *, for_excel: bool = False
             "effects": msgspec.json.encode(card.effects).decode() if card.effects else "",
             "role": card.role,
             "traits": " ".join(card.traits),
+            "picture": (pictures or {}).get(card.id, ""),
         }
         for copy in copies
         for card in pack.cards

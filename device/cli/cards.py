@@ -63,10 +63,9 @@ def cards() -> None:
 @click.option("--replace", "card", metavar="CARD", help="Give this one card a new tag.")
 def enrol(game: str, pack: str, data: Path, copy: int, card: str | None, **desk: Any) -> None:
     """Tag a pack, one tap a card. A new pack's cards get numbers for names."""
-    from msgspec.structs import replace
-
     from device.activities import Context
     from device.activities.decks import DeckWork, Enrol, Replace
+    from device.cards.deck import Deck
     from device.cards.transfer import find_card
     from device.tools.desk import work_at_desk
 
@@ -74,10 +73,7 @@ def enrol(game: str, pack: str, data: Path, copy: int, card: str | None, **desk:
         library = context.store.library
         if card:
             return Replace(context, game, pack, copy).of(find_card(library, game, pack, card).card)
-        bundled = library.catalogue.packs(game)
-        blank = next((one for one in bundled.values() if one.learns), None)
-        if blank and pack not in bundled and not library.shelf.path(game, pack).exists():
-            library.shelf.save(pack, replace(blank, title=pack))
+        Deck(library, game, pack).make_if_new()
         return Enrol(context, game, pack, copy)
 
     work_at_desk(data, installed_games(), begin, click.echo, **desk)
@@ -116,19 +112,49 @@ def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None
 @cards.command()
 @pack_options
 @click.option("--output", type=PATH, metavar="FILE", help="Save it as a .csv or .xlsx for Excel instead.")
-def export(game: str, pack: str, data: Path, output: Path | None) -> None:
+@click.option("--pictures", "folder", type=PATH, metavar="DIR", help="Save the cards' pictures there, and list them.")
+def export(game: str, pack: str, data: Path, output: Path | None, folder: Path | None) -> None:
     """Print a pack and its tags as UTF-8 CSV."""
-    from device.cards.transfer import card_rows, export_cards
-    from device.system.spreadsheet import as_csv, as_xlsx
+    from device.cards.transfer import card_rows, save_pictures
+    from device.system.spreadsheet import as_csv, as_xlsx, to_csv
 
+    write = output and {".csv": as_csv, ".xlsx": as_xlsx}.get(output.suffix.casefold())
+    if output and not write:
+        raise InputError(f"{output} does not end in .csv or .xlsx.")
     with Store(data, installed_games()) as store:
-        if output is None:
-            sys.stdout.write(export_cards(store.library, game, pack))
-            return
-        if (write := {".csv": as_csv, ".xlsx": as_xlsx}.get(output.suffix.casefold())) is None:
-            raise InputError(f"{output} does not end in .csv or .xlsx.")
-        write_whole(output, write(card_rows(store.library, game, pack, for_excel=write is as_csv)))
-    click.echo(f"Saved {output}.")
+        store.library.pack(game, pack)
+        files = save_pictures(store.library, game, pack, folder) if folder else None
+        rows = card_rows(store.library, game, pack, for_excel=write is as_csv, pictures=files)
+    if output and write:
+        write_whole(output, write(rows))
+        click.echo(f"Saved {output}.")
+    else:
+        sys.stdout.write(to_csv(rows))
+
+
+@cards.command()
+@click.argument("file", type=PATH)
+@pack_options
+@click.option("--rows", type=int, required=True)
+@click.option("--columns", type=int, required=True)
+@click.option(
+    "--corners",
+    required=True,
+    metavar="X,Y,X,Y,X,Y,X,Y",
+    help="Of the whole layout, in pixels of the upright photo, clockwise from the top left.",
+)
+@click.option(
+    "--first", type=click.IntRange(1), default=1, metavar="N", help="The pack's card that is at the top left."
+)
+def photo(file: Path, game: str, pack: str, data: Path, rows: int, columns: int, corners: str, first: int) -> None:
+    """Cut a photo into cards, and give them to the pack's cards in reading order."""
+    from device.cards.deck import Deck
+    from device.cards.layout import Layout
+    from device.cards.photo import cut_file
+
+    pictures = cut_file(file, Layout.parse(rows, columns, corners))
+    with Store(data, installed_games()) as store:
+        click.echo(Deck(store.library, game, pack).picture_in_order(pictures, first, columns))
 
 
 @cards.command()
@@ -137,10 +163,12 @@ def export(game: str, pack: str, data: Path, output: Path | None) -> None:
 @pack_options
 def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
     """Give CARD a new NAME. It keeps its tags."""
+    from device.cards.deck import Deck
     from device.cards.transfer import find_card, letters_note
 
     with Store(data, installed_games()) as store:
-        if note := letters_note([store.library.rename(find_card(store.library, game, pack, card), name)]):
+        found = find_card(store.library, game, pack, card)
+        if note := letters_note([Deck(store.library, game, pack).rename(found.card, name)]):
             click.echo(note)
 
 

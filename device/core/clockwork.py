@@ -7,7 +7,7 @@ from device.core.idle import Idle
 from device.core.session import Session
 from device.core.table import Table
 from device.storage.store import Store
-from firmware.api.moves import TABLE
+from firmware.api.moves import TABLE, Answer
 from firmware.api.text import Text
 
 _TRY_THE_DISK = 2.0
@@ -56,7 +56,7 @@ class Clockwork:
             self._line = view.lines, now + sum(map(self._time_to_say, view.lines)) + view.script.pause
         elif now >= self._line[1]:
             self._line = (), 0.0
-            self._table.read_on(view.script)
+            self._table.take_quietly(Answer(TABLE, view.script.id))
 
     def _catch_up(self) -> None:
         store, was_saving = self._store, self._store.saving

@@ -13,7 +13,8 @@ from device.storage.journal import Past
 from device.storage.store import Store
 from device.system.errors import InputError
 from device.system.spreadsheet import to_csv
-from firmware.api.prompts import Page
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Page, Photos
 
 COLUMNS = ("id", "started", "game", "players", "options", "minutes", "winners")
 
@@ -24,6 +25,7 @@ class Recap(NamedTuple):
     game: str
     names: Names
     pages: tuple[Page, ...]
+    photos: Photos
 
 
 def summary(past: Past) -> tuple[str, ...]:
@@ -72,4 +74,5 @@ def recap_of(store: Store, row: int, link: str) -> Recap | None:
     if not hmac.compare_digest(link, store.journal.link(row)):
         return None
     replay = _replay(store, row)
-    return Recap(replay.game.name, replay.entry.names, replay.recap())
+    photos = replay.game.rules.view(replay.state, TABLE).photos
+    return Recap(replay.game.name, replay.entry.names, replay.recap(), photos)

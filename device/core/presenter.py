@@ -1,6 +1,6 @@
 """The box's and the pods' screens, the speaker and the motors. It is given offers, never a game's state."""
 
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from device.core.roster import Roster
 from device.panels.lettering import lettering_for
 from device.panels.panel import HAND_OVER, Panel
 from device.sound.herald import Herald
+from device.storage.pictures import Pictures
 from device.storage.settings import Settings
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page
@@ -31,11 +32,18 @@ class Notice(NamedTuple):
 
 class Presenter:
     def __init__(
-        self, displays: Displays, herald: Herald, settings: Settings, health: Health, roster: Roster, idle: Idle
+        self,
+        displays: Displays,
+        herald: Herald,
+        settings: Settings,
+        health: Health,
+        roster: Roster,
+        idle: Idle,
+        pictures: Pictures,
     ) -> None:
         self.displays = displays
         self.herald = herald
-        self.box = Panel(BOX, lettering_for(roster.language, roster.names))
+        self.box = Panel(BOX, lettering_for(roster.language, roster.names), lru_cache(maxsize=32)(pictures.read))
         self.panels = {BOX: self.box}
         self.light_asked = False
         self.notices: list[Notice] = []  # for the table's page, where there is no screen
@@ -66,7 +74,7 @@ class Presenter:
         return self._idle.light(self._settings.preferences) is Light.OFF and not self.dark
 
     def plug(self, pod: int) -> None:
-        self.panels[pod] = Panel(pod, self.box.lettering)
+        self.panels[pod] = Panel(pod, self.box.lettering, self.box.pictures)
 
     def unplug(self, pod: int) -> None:
         del self.panels[pod]

@@ -10,8 +10,7 @@ from device.core.presenter import Presenter
 from device.core.session import Session
 from device.panels.offer import Intent, Offer
 from device.system.errors import InputError
-from firmware.api.moves import TABLE, Answer, Refusal, check_values
-from firmware.api.prompts import Script
+from firmware.api.moves import Answer, Refusal, check_values
 from firmware.api.text import BLANK, Quote, Text
 from hal.ports import BOX
 
@@ -66,9 +65,9 @@ class Table:
 
         return self._attempt(panel, take)
 
-    def read_on(self, script: Script) -> None:
-        """Without a sound, and without waking the screens."""
-        self._take(Answer(TABLE, script.id))
+    def take_quietly(self, move: Answer) -> None:
+        """A move that nobody has pressed a button for: without a sound, and without waking the screens."""
+        self._take(move)
         self.refresh(fresh=True)
 
     def _take(self, intent: Intent) -> None:

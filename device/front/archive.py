@@ -1,21 +1,25 @@
 """What is stored, as the host may have it. This is slow work: call it on a thread of its own, never the table's."""
 
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 from device.cards.cardlist import read_card_list
-from device.cards.transfer import card_rows, import_cards, install_pack
+from device.cards.contents import changes, contents_of, losses, replaces_ours, with_the_rest
+from device.cards.transfer import card_rows, from_list, from_toml, install
 from device.catalogue import Catalogue
 from device.core.history import Recap, history_csv, readable, recap_of
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.storage.backup import unpacked_backup, write_backup
 from device.storage.journal import Past
+from device.storage.pictures import Pictures
 from device.storage.shelf import check_pack_name
 from device.storage.store import Store
 from device.system.errors import InputError
@@ -23,6 +27,22 @@ from device.system.spreadsheet import as_csv
 from firmware.api.text import Text
 
 Result = TypeVar("Result")
+_ROOM = 500_000_000  # bytes
+
+
+class PackFile(NamedTuple):
+    game: str
+    pack: str
+    filename: str
+    data: bytes
+    encoding: str
+
+
+class Preview(NamedTuple):
+    warning: str
+    losses: list[str]
+    changes: list[str]
+    drops: bool  # whether any card would go
 
 
 class Archive:
@@ -31,6 +51,7 @@ class Archive:
         self._host = host
         self._data = data
         self._catalogue = catalogue
+        self.pictures = Pictures(data)
 
     def _on_table(self, work: Callable[[], Result]) -> Result:
         return self._front.call(work).result()
@@ -45,13 +66,13 @@ class Archive:
                     self._on_table(self._host.mend)
 
     @contextmanager
-    def _between_games(self, *, changes: bool) -> Iterator[Store]:
+    def _between_games(self, *, alters: bool) -> Iterator[Store]:
         before = self._on_table(self._host.hold)
         changed = False
         try:
             with self._store() as store:
                 yield store
-            changed = changes
+            changed = alters
         finally:
             self._on_table(lambda: self._host.release(None if changed else before))
 
@@ -82,12 +103,12 @@ class Archive:
             return recap_of(store, game, link)
 
     def cards_csv(self, game: str, pack: str) -> bytes:
-        with self._between_games(changes=False) as store:
+        with self._between_games(alters=False) as store:
             return as_csv(card_rows(store.library, game, pack))
 
     def cards_pdf(self, game: str, pack: str, paper: str) -> bytes:
         """In a process of its own, which gives its memory back."""
-        with self._between_games(changes=False) as store, tempfile.TemporaryDirectory() as scratch:
+        with self._between_games(alters=False) as store, tempfile.TemporaryDirectory() as scratch:
             store.library.pack(game, pack)
             pdf = Path(scratch) / "cards.pdf"
             options = (f"--game={game}", f"--pack={pack}", f"--paper={paper}", f"--data={self._data}")
@@ -96,18 +117,42 @@ class Archive:
                 raise InputError("The PDF could not be made. Try `letterbox cards print`, which tells why.")
             return pdf.read_bytes()
 
-    def upload(self, game: str, pack: str, filename: str, data: bytes, encoding: str) -> str:
-        with self._between_games(changes=True) as store:
+    def upload(self, file: PackFile, way: str = "", agreed: Preview | None = None) -> Preview | str:
+        """It is done at once if it only adds. Otherwise it waits until its preview, still true, is `agreed`."""
+        with self._between_games(alters=True) as store:
+            library, (game, pack, filename, data, encoding) = store.library, file
             if filename.casefold().endswith(".toml"):
-                return install_pack(store.library, data, filename, game, pack, encoding)
-            listed = read_card_list(data, filename, self._catalogue.with_cards[game], encoding)
-            return import_cards(store.library, listed, filename, game, pack)
+                upload = from_toml(library, data, filename, game, pack, encoding)
+            else:
+                listed = read_card_list(data, filename, self._catalogue.with_cards[game], encoding)
+                upload = from_list(library, listed, filename, game, pack)
+            old, new = contents_of(library, game, pack), upload.contents
+            drops = not {card.id for card in old.pack.cards} <= {card.id for card in new.pack.cards}
+            preview = Preview(replaces_ours(library, pack, new), losses(old, new), changes(old, new), drops)
+            if preview != agreed and (
+                preview.warning or not set(old.pack.cards) <= set(new.pack.cards) or preview.losses
+            ):
+                return preview
+            return install(library, pack, upload._replace(contents=with_the_rest(old, new)) if way == "add" else upload)
 
-    def backup(self) -> bytes:
+    def backup(self) -> IO[bytes]:
+        """A file that is gone once it is closed. With pictures, it is too large to hold in memory."""
         self._on_table(self._host.catch_up)
-        with self._store() as store, tempfile.TemporaryDirectory() as scratch:
-            write_backup(store.database, file := Path(scratch) / "backup.zip", with_game_in_play=False)
-            return file.read_bytes()
+        with self._store() as store, tempfile.TemporaryDirectory(dir=self._roomy, prefix=".backup-") as scratch:
+            write_backup(store.database, made := Path(scratch) / "backup.zip", with_game_in_play=False)
+            with made.open("rb") as file:
+                shutil.copyfileobj(file, copy := self.scratch_file())
+        copy.seek(0)
+        return copy
+
+    @property
+    def _roomy(self) -> Path | None:
+        """The system's own place for scratch files may be in memory."""
+        usable = self._data and os.access(self._data, os.W_OK) and shutil.disk_usage(self._data).free > _ROOM
+        return self._data if usable else None
+
+    def scratch_file(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(dir=self._roomy)
 
     def restore(self, file: IO[bytes], filename: str) -> str:
         assert self._data is not None

@@ -9,7 +9,6 @@ from device.panels.menus import Entry, Group
 from device.panels.offer import Offer
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page
-from firmware.api.text import Text
 from hal.computer import Playlist
 from hal.readers.typed import Lines
 
@@ -35,10 +34,6 @@ class BoxFront:
 
     def notices(self) -> list[Notice]:
         return self._presenter.notices
-
-    @property
-    def timer(self) -> Text:
-        return self._presenter.box.timer
 
     @property
     def dark(self) -> bool:

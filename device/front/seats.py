@@ -1,7 +1,7 @@
 """The table as phones, the PIN and the metrics have it. Apart from `call`, use it only on the table's thread."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
@@ -21,9 +21,10 @@ from device.core.table import Table
 from device.locale.words import Names, Surface, Words, words_for
 from device.panels.offer import Offer, key_of
 from device.system.faults import Faults
-from firmware.api.moves import TABLE, Refusal, mover
-from firmware.api.prompts import Page, View
-from firmware.api.text import BLANK, Text
+from firmware.api.game import MenuEntry
+from firmware.api.moves import PHOTO, TABLE, Answer, Refusal, ask_of, mover
+from firmware.api.prompts import Page, Photos, View
+from firmware.api.text import BLANK, Text, msg
 from hal.ports import BOX, Call, Event
 
 Result = TypeVar("Result")
@@ -100,6 +101,7 @@ class Front:
         self._shown, self._shown_since = self.view(TABLE), self.now()
         self._session, self._sitting = table.session, 0
         self._moves: Counter[int] = Counter()
+        self._pictured: tuple[object, tuple[str, ...]] = None, ()
         self._note_change()
         table.watchers.append(self._note_change)
 
@@ -110,7 +112,8 @@ class Front:
     def _note_change(self) -> None:
         self._sitting += self._table.session is not self._session
         self._session = self._table.session
-        self._moves = Counter(map(mover, self._session.entry.moves if self._session else ()))
+        moves = self._session.entry.moves if self._session else ()
+        self._moves = Counter(mover(move) for move in moves if ask_of(move) != PHOTO)  # a photo changes no question
         if (shown := self.view(TABLE)) != self._shown:
             self._shown, self._shown_since = shown, self.now()
 
@@ -172,7 +175,7 @@ class Front:
         prompt, view = offer.prompt, self._table.offers.view
         shown = (self._sitting, view(TABLE).title if covered else prompt)
         if isinstance(prompt.id, Undo):
-            return shown, self._moves.total()
+            return shown, len(self._session.entry.moves if self._session else ())
         if prompt is view(offer.seat).ask or isinstance(prompt.id, str):
             return shown, view(TABLE).title, self._moves[offer.seat]
         return shown
@@ -186,6 +189,29 @@ class Front:
             refusal = SORRY
         if refusal:
             raise Refusal(refusal)
+
+    def pictures(self) -> tuple[tuple[str, ...], Photos]:
+        """All that this game could show anyone: those of its whole pack, and the photos of its table."""
+        session = self._table.session
+        if session is None:
+            return (), ()
+        if session is not self._pictured[0]:
+            self._pictured = session, tuple(sorted({card.picture for card in session.setup.pack.cards} - {""}))
+        return self._pictured[1], session.view(TABLE).photos
+
+    def add_photo(self, key: str, pictures: Sequence[str]) -> None:
+        """Raises a Refusal."""
+        if not self._table.in_play or self._table.activity.paused:
+            raise Refusal(msg("The game is paused.") if self._table.in_play else msg("The game is over."))
+        if (key, tuple(pictures)) not in self.view(TABLE).photos:  # a page that got no reply sends it again
+            self._table.take_quietly(Answer(TABLE, PHOTO, (key, *pictures)))
+
+    @property
+    def timer(self) -> Text:
+        return self._presenter.box.timer
+
+    def games(self) -> list[MenuEntry]:
+        return [game.entry for game in self._context.store.catalogue.values()]
 
     def watch_cards(self, watcher: Callable[[Callable[[], str]], None]) -> None:
         """It is told of each card that is read outside a game, and given a way to describe it."""

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from gettext import NullTranslations
 from string import Formatter
 
-from firmware.api.text import Capital, Message, Numbered, Quote, Seats, Series, Text, Varied, Verbatim, msg
+from firmware.api.text import Capital, Message, Numbered, Pictured, Quote, Seats, Series, Text, Varied, Verbatim, msg
 
 Names = tuple[tuple[int, str], ...]  # by seat
 ENGLISH = NullTranslations()
+Illustrated = tuple[str | tuple[str, str, bool, str], ...]  # words, and cards: picture, spot, bare, and words
 
 
 class Surface(Enum):
@@ -60,8 +61,19 @@ class Words:
     def all(self, texts: Iterable[Text]) -> tuple[str, ...]:
         return tuple(map(self, texts))
 
+    def illustrated(self, text: Text) -> Illustrated:
+        return self._marking.split(text)
+
+    @cached_property
+    def _marking(self) -> "_Marking":
+        return _Marking(
+            self._surface, self._language, tuple(self._names.items()), lambda words: words.replace("\0", "")
+        )
+
     def _rendered(self, text: Text | int, inside: bool) -> str:
         match text:
+            case Pictured(inner):
+                return self._render(inner, inside)
             case Message():
                 return "".join(self._message(text, inside))
             case Quote(words):
@@ -120,6 +132,21 @@ class Words:
         if len(run) < 3:
             return ", ".join(map(str, run))
         return self(Varied(Verbatim(f"{run[0]}-{run[-1]}"), spoken=msg("{low} to {high}", low=run[0], high=run[-1])))
+
+
+class _Marking(Words):
+    """Sets each card off with NULs, wherever a translation has put it."""
+
+    def _rendered(self, text: Text | int, inside: bool) -> str:
+        words = super()._rendered(text, inside)
+        return f"\0{text.picture} {text.spot} {text.bare:d} {words}\0" if isinstance(text, Pictured) else words
+
+    def split(self, text: Text) -> Illustrated:
+        def card(marked: str) -> tuple[str, str, bool, str]:
+            picture, spot, bare, words = marked.split(" ", 3)
+            return picture, spot, bare == "1", words
+
+        return tuple(card(part) if at % 2 else part for at, part in enumerate(self(text).split("\0")) if part)
 
 
 @lru_cache(maxsize=8)

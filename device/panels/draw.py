@@ -3,10 +3,12 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFilter
 
 from device.locale.words import Words
 from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, Sheet, text_room
+from device.panels.thumbnail import thumbnail
 from device.panels.typeset import BODY, icon, picture, width, wrap, wrap_all
 from firmware.api.text import msg
 from hal.frames import HEIGHT, WIDTH, lit, pack
@@ -30,6 +32,7 @@ class _Canvas:
         self.image = Image.new("1", (WIDTH, HEIGHT))
         self.pen = ImageDraw.Draw(self.image)
         self.clipped = False
+        self.width = WIDTH  # of the body's text
 
     def stamp(self, shape: Image.Image, x: int, y: int, ink: int = 1) -> None:
         self.image.paste(ink, (x, y), shape)
@@ -78,10 +81,11 @@ def _frame(canvas: _Canvas, frame: Frame) -> None:
 
 
 def _text(canvas: _Canvas, screen: Sheet, sizes: Sizes) -> None:
-    beside = screen.icon
+    beside = screen.icon if canvas.width == WIDTH else ""
     if beside and len(wrap_all(screen.lines, text_room(beside, screen.figure), 11)) > 3:
         beside = ""
-    room = text_room(beside, screen.figure)
+    left = WIDTH - text_room(beside, screen.figure)
+    room = canvas.width - left
     if screen.figure:
         canvas.text(screen.figure, 0, _TOP + 35, FIGURE, _BOLD)
     elif beside:
@@ -93,15 +97,15 @@ def _text(canvas: _Canvas, screen: Sheet, sizes: Sizes) -> None:
     canvas.clipped |= len(rows) > most
     top = _TOP + (most - len(rows)) * pitch // 2 if room < WIDTH else _TOP
     for number, row in enumerate(rows[:most]):
-        canvas.text(row, WIDTH - room, top + number * pitch + pitch - 2 - (pitch > 10), size)
+        canvas.text(row, left, top + number * pitch + pitch - 2 - (pitch > 10), size)
 
 
 def _listing(canvas: _Canvas, screen: Listing, sizes: Sizes) -> None:
     indent = _INDENT if any(item.icon for item in screen.items) else 3
-    room = WIDTH - indent - 2
+    room = canvas.width - indent - 2
     chosen = screen.items[screen.cursor]
     for size, pitch, most in sizes:  # noqa: B007
-        question = wrap(screen.question, WIDTH, size) if screen.question else ()
+        question = wrap(screen.question, canvas.width, size) if screen.question else ()
         if len(question) + len(wrap(chosen.label, room, size)) <= most:
             break
     else:
@@ -152,7 +156,7 @@ def _item(
     indent, y, size, pitch = place
     ink = 0 if chosen and not secret else 1
     if chosen:
-        box = (0, y - (pitch > 10), WIDTH - 1, y + pitch * len(rows) - 1)
+        box = (0, y - (pitch > 10), canvas.width - 1, y + pitch * len(rows) - 1)
         canvas.pen.rounded_rectangle(box, 2, fill=None if secret else 1, outline=1)
     if item.icon in ("square", "square-check"):
         canvas.pen.rectangle((4, y + 2, 12, y + pitch - 3), outline=ink)
@@ -214,6 +218,9 @@ def _even_out(image: Image.Image) -> bytes:
 def _lettered(screen: Screen, sizes: Sizes) -> _Canvas:
     canvas = _Canvas()
     _frame(canvas, screen.frame)
+    if dots := screen.picture and thumbnail(screen.picture):
+        canvas.stamp(dots, WIDTH - dots.width, (_TOP + _BOTTOM - dots.height) // 2)
+        canvas.width -= dots.width + 2
     if isinstance(screen, Sheet):
         _text(canvas, screen, sizes)
     else:
@@ -228,11 +235,11 @@ def draw(screen: Screen) -> Drawn:
         return Drawn(pack(canvas.image), canvas.clipped)
     for largest in range(len(_SIZES)):
         canvas = _lettered(screen, _SIZES[largest:])
-        if not screen.frame.secret:
-            return Drawn(pack(canvas.image), canvas.clipped)
-        if lit(pack(canvas.image)) <= SECRET_LIT:
+        if bearable := not screen.frame.secret or lit(pack(canvas.image)) <= SECRET_LIT:
             break
-    return Drawn(_even_out(canvas.image), canvas.clipped)
+    if screen.picture and (canvas.clipped or not bearable):  # the words come first
+        return draw(replace(screen, picture=b""))
+    return Drawn(_even_out(canvas.image) if screen.frame.secret else pack(canvas.image), canvas.clipped)
 
 
 @cache

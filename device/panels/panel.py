@@ -1,5 +1,6 @@
 """One screen and its five buttons. Cursors, scrolling and peeking live here, never in a game's state."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from device.panels.lettering import Leaf, Lettering
@@ -33,8 +34,9 @@ class Feel:
 
 
 class Panel:
-    def __init__(self, number: int, lettering: Lettering) -> None:
+    def __init__(self, number: int, lettering: Lettering, pictures: Callable[[str], bytes]) -> None:
         self.number = number
+        self.pictures = pictures
         self.lettering = lettering
         self.view = View(BLANK)
         self.warning = False

@@ -26,6 +26,7 @@ class Sheet(Struct, frozen=True):
     icon: str = ""
     figure: str = ""
     code: str = ""
+    picture: bytes = b""  # of the one card that it names
 
 
 class Item(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Listing(Struct, frozen=True):
     question: str
     items: tuple[Item, ...]
     cursor: int
+    picture: bytes = b""  # of the card under the cursor
 
 
 Screen = Sheet | Listing

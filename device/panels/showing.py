@@ -1,5 +1,7 @@
 """The vocabulary of prompts on a small screen: what a panel shows."""
 
+from msgspec.structs import replace
+
 from device.locale.words import Words
 from device.panels.draw import draw
 from device.panels.menus import Menu
@@ -7,8 +9,8 @@ from device.panels.panel import Panel
 from device.panels.screens import Frame, Item, Listing, Screen, Sheet
 from device.panels.typeset import width
 from device.panels.walk import Walk
-from firmware.api.prompts import DONE, GO_ON, ChooseOne, ChooseSeveral, EnterNumber, Page, Read
-from firmware.api.text import BLANK, Text, msg, plural, who
+from firmware.api.prompts import DONE, GO_ON, ChooseOne, ChooseSeveral, EnterNumber, Page, Read, spots
+from firmware.api.text import BLANK, Text, msg, pictured_in, plural, who
 from hal.frames import WIDTH
 
 _MORE, _CHOOSE = msg("more"), msg("choose")
@@ -31,18 +33,26 @@ def secret_sheet(page: Page, words: Words, badge: str, place: str, ok: str = "")
     return Sheet(Frame(words(page.title), badge, place, ok, bool(place), True), words.all(page.lines), page.icon)
 
 
+def _picture(panel: Panel, *texts: Text) -> bytes:
+    """If they name exactly one card."""
+    cards = pictured_in(*texts)
+    key = len(cards) == 1 and spots(panel.view.photos).get(cards[0].spot, cards[0].picture)
+    return panel.pictures(key) if key else b""
+
+
 def _screen(panel: Panel, words: Words) -> Screen:
     walk, view = panel.walk, panel.view
     badge = str(panel.number or "") or words(panel.timer or (msg("not saved") if panel.warning else BLANK))
     if panel.peeking and walk and walk.secret and not panel.at_secrets:
-        return _step(walk, words, view.title, str(walk.offer.seat or ""))
+        return _step(panel, walk, words, view.title, str(walk.offer.seat or ""))
     if panel.peeking and view.secrets:
         index = panel.secret_page % len(view.secrets)
-        return secret_sheet(view.secrets[index], words, badge, _place(index, len(view.secrets)))
+        sheet = secret_sheet(view.secrets[index], words, badge, _place(index, len(view.secrets)))
+        return replace(sheet, picture=_picture(panel, *view.secrets[index].lines))
     if panel.notices:
-        page, lines, _ = panel.notices[0]
+        page, lines, begins = panel.notices[0]
         frame = Frame(words(page.title), badge, ok=words(_MORE if panel.notices[1:] else msg("close")))
-        return Sheet(frame, lines, page.icon, code=page.code)
+        return Sheet(frame, lines, page.icon, code=page.code, picture=_picture(panel, *begins))
     if walk is None:
         return _menu(panel.menu, words, badge) if panel.menu else _view(panel, words, badge)
     seat, prompt = walk.offer.seat, walk.offer.prompt
@@ -54,7 +64,7 @@ def _screen(panel: Panel, words: Words) -> Screen:
     if panel.reading:
         return _view(panel, words, badge)
     title = (prompt.label if panel.action else BLANK) or view.title
-    return _step(walk, words, title, words(who(seat)) if seat != panel.number else badge)
+    return _step(panel, walk, words, title, words(who(seat)) if seat != panel.number else badge)
 
 
 def _menu(menu: Menu, words: Words, badge: str) -> Listing:
@@ -77,12 +87,12 @@ def _view(panel: Panel, words: Words, badge: str) -> Sheet:
                 hint = words(plural("Waiting for {n} player", "Waiting for {n} players", len(waiting)))
         elif panel.view.secrets:
             hint = f"{hint}    {words(msg('peek: secrets'))}".strip()
-    page, lines, _ = leaves[at]
+    page, lines, begins = leaves[at]
     frame = Frame(words(page.title), badge, hint, ok, arrows=bool(place))
-    return Sheet(frame, lines, page.icon, panel.view.figure * (at < current))
+    return Sheet(frame, lines, page.icon, panel.view.figure * (at < current), picture=_picture(panel, *begins))
 
 
-def _step(walk: Walk, words: Words, title: Text, badge: str) -> Screen:
+def _step(panel: Panel, walk: Walk, words: Words, title: Text, badge: str) -> Screen:
     step, prompt = walk.step, walk.step.prompt
     place = _place(step.cursor, step.length)
 
@@ -91,11 +101,12 @@ def _step(walk: Walk, words: Words, title: Text, badge: str) -> Screen:
 
     match prompt:
         case Read():
-            page, lines, _ = step.leaf
+            page, lines, begins = step.leaf
             ok = _MORE if step.cursor + 1 < step.length else prompt.ok or (GO_ON if prompt.then else DONE)
             figure = "" if prompt.count is None else str(prompt.count)
             lines = words.all(page.lines) if walk.secret else lines
-            return Sheet(frame(page.title or title, ok), lines, page.icon, figure, page.code)
+            picture = _picture(panel, *page.lines if walk.secret else begins)
+            return Sheet(frame(page.title or title, ok), lines, page.icon, figure, page.code, picture)
         case EnterNumber():
             around = frame(title, msg("enter"), words(msg("change")))
             return Sheet(around, (words(prompt.text),), figure=str(prompt.low + step.cursor))
@@ -107,4 +118,5 @@ def _step(walk: Walk, words: Words, title: Text, badge: str) -> Screen:
             items = [Item(words(c.label), "square-check" if c.key in step.ticked else "square") for c in step.choices]
             items.append(Item(words(prompt.done) + f" ({len(step.ticked)})" * bool(step.ticked), "play"))
             ok = msg("tick") if step.cursor < len(step.choices) else msg("go")
-    return Listing(frame(title, ok), words(prompt.text), tuple(items), step.cursor)
+    picture = _picture(panel, prompt.text, *(choice.label for choice in step.choices[step.cursor :][:1]))
+    return Listing(frame(title, ok), words(prompt.text), tuple(items), step.cursor, picture)

@@ -18,7 +18,7 @@ from device.storage.store import Store
 from device.system.backends import open_bench
 from device.system.config import Config, Network
 from device.system.service import serve
-from device.web.server import Outbox, Server, add_files, new_app, on_table
+from device.web.server import BOARD_FILES, Outbox, Server, add_files, new_app, on_table
 from device.web.sounds import sound_handler
 from hal.ports import MOST_PODS
 
@@ -56,8 +56,7 @@ def sim_app(stage: Stage, pages: set[Outbox]) -> web.Application:
     add_files(
         app,
         "sim.html",
-        "base.css",
-        "dom.js",
+        *BOARD_FILES,
         "sim.css",
         "sim.js",
         "sim-panel.js",

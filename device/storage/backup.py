@@ -18,6 +18,7 @@ import msgspec
 from device.catalogue import Catalogue
 from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
 from device.storage.journal import Opening
+from device.storage.pictures import PICTURES
 from device.storage.rescue import is_sound
 from device.storage.schema import connect, migrate
 from device.storage.settings import PRIVATE
@@ -25,17 +26,18 @@ from device.storage.shelf import PACKS
 from device.storage.store import Store
 from device.system.config import CONFIG_FILE, Preferences, load_config, parse_config
 from device.system.errors import InputError
-from firmware.api.packs import Pack
+from firmware.api.packs import PICTURE_KEY, Pack
 
-BACKUP_VERSION = 1
+BACKUP_VERSION = 2
 _MANIFEST = "letterbox-backup.json"
-_PACK_FILE = re.compile(rf"{PACKS}(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*){{2}}(?<=\.toml)")
+_PACK_FILE = re.compile(rf"{PACKS}(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*){{2}}(?<=\.toml|\.json)")
+_PICTURE_FILE = re.compile(rf"{PICTURES}/{PICTURE_KEY}\.jpg")
 _UNFINISHED = "SELECT id FROM games WHERE status NOT IN ('finished', 'abandoned')"
 
 
 def _belongs(member: str) -> bool:
     """The one rule for what a backup holds, so that restore takes whatever backup writes."""
-    return member in (DATABASE, CONFIG_FILE) or _PACK_FILE.fullmatch(member) is not None
+    return member in (DATABASE, CONFIG_FILE) or any(kind.fullmatch(member) for kind in (_PACK_FILE, _PICTURE_FILE))
 
 
 def _leave_out_the_game_in_play(db: sqlite3.Connection) -> None:
@@ -70,9 +72,14 @@ def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps({"version": BACKUP_VERSION}))  # no date: 1970 fails
             archive.write(copy, DATABASE)
-            for path in (folder / CONFIG_FILE, *sorted(folder.glob(f"{PACKS}/*/*.toml"))):
+            for path in (
+                folder / CONFIG_FILE,
+                *sorted(folder.glob(f"{PACKS}/*/*")),
+                *sorted(folder.glob(f"{PICTURES}/*")),
+            ):
                 if path.is_file() and _belongs(member := path.relative_to(folder).as_posix()):
-                    archive.write(path, member)
+                    with suppress(FileNotFoundError):  # an old picture has just made room for a new one
+                        archive.write(path, member, zipfile.ZIP_STORED if path.suffix == ".jpg" else None)
         draft.chmod(0o600)
         with draft.open("rb") as file:
             os.fsync(file.fileno())
@@ -188,6 +195,7 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
         if source.exists():
             source.replace(target)
     store.reload()
+    store.library.pictures.take_from(unpacked / PICTURES)
     note = f" Its configuration is not used, but kept as config.restored.toml. {fault}" * bool(fault)
     return f"Restored.{note} What it replaced is kept in {kept / 'backup.zip'}."
 

@@ -1,8 +1,7 @@
 """The card library: which tag is on which card. A tag is known by its UID, and never written to."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,10 +11,11 @@ from msgspec.structs import replace
 
 from device.catalogue import Catalogue, no_cards
 from device.storage.database import Database, NotSaved
+from device.storage.pictures import Pictures
 from device.storage.shelf import Shelf
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
-from firmware.api.packs import Card, Pack, card_fault, numbered, tidy
+from firmware.api.packs import Card, Pack, numbered
 from firmware.api.text import Quote, Text, msg
 
 CHANGING_UID = msg("That is a phone or a bank card: its ID changes at every tap. Use a sticker.")
@@ -53,6 +53,7 @@ class Library:
     def __init__(self, database: Database, catalogue: Catalogue, *, pretend: bool = False) -> None:
         self.database = database
         self.shelf = Shelf(database.folder, catalogue)
+        self.pictures = Pictures(database.folder)
         self.catalogue = catalogue
         self.pretend = pretend
         self._pretended: dict[bytes, Tagged] = {}
@@ -210,27 +211,3 @@ class Library:
         for card in cards:
             held[card.id] = replace(held.get(card.id, card), symbols=card.symbols, coin=card.coin, traits=card.traits)
         self.shelf.keep(name, replace(pack, cards=tuple(held.values())))
-
-    def rename(self, tagged: Tagged, name: str) -> Card:
-        return self._store_names(tagged.game, tagged.pack, [replace(self.card(tagged), name=tidy(name))])[0]
-
-    def rename_all(self, game: str, pack: str, names: Mapping[str, str]) -> list[Card]:
-        """By id, and all or none. Those of one kind must all differ."""
-        kinds = self.catalogue.with_cards[game].cards.named_kinds
-        cards = [card for card in self.pack(game, pack).cards if card.kind in kinds]
-        cards = [replace(card, name=tidy(names.get(card.id, card.name))) for card in cards]
-        for (kind, name), count in Counter((card.kind, card.name.casefold()) for card in cards).items():
-            if count > 1 and name:
-                raise InputError(f"Not renamed: {count} {kind}s would be called {name!r}.")
-        return self._store_names(game, pack, [card for card in cards if card.id in names])
-
-    def _store_names(self, game: str, pack: str, cards: list[Card]) -> list[Card]:
-        for card in cards:
-            if fault := card_fault(card) or self.catalogue.with_cards[game].cards.card_fault(card):
-                raise InputError(f"Not renamed: {fault}.")
-        with self.database.writing() as db:
-            db.executemany(
-                "INSERT INTO names VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name",
-                [(game, pack, card.id, card.name) for card in cards],
-            )
-        return cards

@@ -22,11 +22,17 @@ def check_pack_name(name: str) -> str:
     return name
 
 
+def as_toml(pack: Pack) -> bytes:
+    import tomli_w
+
+    return tomli_w.dumps(msgspec.to_builtins(pack)).encode()
+
+
 class Shelf:
     def __init__(self, data: Path | None, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._folder = data / PACKS if data else None
-        self._read: dict[Path, tuple[tuple[int, int], Pack | str]] = {}
+        self._read: dict[Path, tuple[tuple[int, ...], Pack | str]] = {}
         self._unfiled: dict[str, dict[str, Pack]] = {}  # by game, when there is no data folder
         self.problems: dict[str, list[str]] = {}  # by game, as of the last look
 
@@ -58,7 +64,7 @@ class Shelf:
             stat = path.stat()
         except OSError as error:
             return f"{path.name} cannot be read: {error.strerror}."
-        stamp = (stat.st_mtime_ns, stat.st_size)
+        stamp = (stat.st_mtime_ns, stat.st_size, stat.st_ino)
         if path not in self._read or self._read[path][0] != stamp:
             try:
                 check_pack_name(path.stem)
@@ -67,14 +73,15 @@ class Shelf:
                 self._read[path] = stamp, str(error)
         return self._read[path][1]
 
+    def is_built_in(self, game: str, name: str) -> bool:
+        return name in self._catalogue.packs(game)
+
     def saving(self, name: str, pack: Pack) -> AbstractContextManager[None]:
         """The file changes only if the block succeeds."""
-        import tomli_w
-
         path = self.path(pack.game, name)
         if not path.exists() and pack == self._catalogue.packs(pack.game).get(name):
             return nullcontext()
-        return replacing(path, tomli_w.dumps(msgspec.to_builtins(pack)).encode())
+        return replacing(path, as_toml(pack))
 
     def save(self, name: str, pack: Pack) -> None:
         with self.saving(name, pack):

@@ -15,6 +15,7 @@ from device.activities.decks import Check, Enrol, Identify, Replace, Report
 from device.activities.lobby import StartGuide
 from device.activities.play import Pause
 from device.app import App
+from device.cards.deck import Deck
 from device.catalogue import Catalogue
 from device.core.roster import ALL_SEATS, Roster
 from device.demo.hands import Motions
@@ -24,7 +25,7 @@ from device.panels.draw import cannot_draw, draw
 from device.panels.menus import Entry, Group
 from device.panels.screens import Listing, Screen
 from device.panels.showing import screen_of
-from device.storage.library import Tagged, pretend_uid
+from device.storage.library import pretend_uid
 from device.storage.store import Store
 from device.web.host.pin import Pin, SeePin
 from device.web.phone.door import Admit
@@ -137,7 +138,7 @@ class Gallery:
         if long_names:
             app.roster.rename(dict(enumerate(WIDEST_NAMES, 1)))
             for number, card in enumerate(pack.of_kind(CLUE)):
-                app.store.library.rename(Tagged(game, name, card.id), f"{LONG_NAME[:-3]}{number:3}")
+                Deck(app.store.library, game, name).rename(card.id, f"{LONG_NAME[:-3]}{number:3}")
         players.start(game, count, options)
         assert app.table.session is not None
         moves = app.table.session.entry.moves

@@ -10,6 +10,7 @@ from aiohttp import web
 
 from device.front.archive import Archive
 from device.front.box import BoxFront
+from device.front.desk import DeskFront
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.system.config import Network
@@ -17,15 +18,31 @@ from device.system.textfile import LARGEST_FILE
 from device.web.box.panel import BoxPanel
 from device.web.box.routes import BOX_FILES, BoxRoutes
 from device.web.events import Events, events_token
+from device.web.host.desk import DESK_FILES, Desk
 from device.web.host.pages import HostPages
 from device.web.host.pin import Pin
 from device.web.metrics import metrics_route
 from device.web.phone.phones import Phones
 from device.web.phone.sockets import Sockets
+from device.web.photos import PhotoRoutes
+from device.web.pictures import PictureRoutes
 from device.web.present import PHRASES
-from device.web.server import Server, add_files, closing_after, new_app
+from device.web.screen import SCREEN_FILES, Screens
+from device.web.server import BOARD_FILES, Server, add_files, closing_after, new_app
 
-PHONE_FILES = ("base.css", "panel.css", "dom.js", "link.js", "walk.js", "asker.js", "peek.js", "view.js", "phone.js")
+PHONE_FILES = (
+    *BOARD_FILES,
+    "panel.css",
+    "camera.css",
+    "camera.js",
+    "link.js",
+    "walk.js",
+    "asker.js",
+    "peek.js",
+    "view.js",
+    "phone.js",
+)
+FILES = (*PHONE_FILES, *SCREEN_FILES, *DESK_FILES, "host.css", "host.js")
 EVERYWHERE = ("0.0.0.0", "::")
 _ADDRESSES_LAST = 5.0  # seconds; a laptop may join the Wi-Fi after the table has started
 _NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt", "bridge")
@@ -50,19 +67,37 @@ def _url(host: str, port: int) -> str:
 
 class Cafe:
     def __init__(
-        self, front: Front, host: HostFront, archive: Archive, box: BoxFront | None, network: Network, data: Path | None
+        self,
+        front: Front,
+        host: HostFront,
+        archive: Archive,
+        desk: DeskFront,
+        box: BoxFront | None,
+        network: Network,
+        data: Path | None,
     ) -> None:
         self._front, self._network = front, network
         self._port = network.port
         self._own: tuple[float, list[str]] = (float("-inf"), [])
         self.phones, self.pin = Phones(front, self.address), Pin(front)
         self.app = new_app((*network.names, socket.gethostname(), _local_name()), LARGEST_FILE + 65_536)
-        pages = HostPages(front, host, archive, self.phones, self.pin)
-        add_files(self.app, "phone.html", *PHONE_FILES, "host.css", "host.js", *(BOX_FILES if box else ()))
-        self.app.add_routes([*Sockets(front, self.phones).routes(), *pages.routes(), metrics_route(front, self.phones)])
-        self.app.add_routes([Events(front, events_token(data)).route(), web.get("/static/words.js", self._words)])
+        pages = HostPages(front, host, desk, archive, self.phones, self.pin)
+        card_desk = Desk(front, desk, archive, pages.is_signed_in, box.lines if box else None)
+        add_files(self.app, "phone.html", *FILES, *(BOX_FILES if box else ()))
+        self.app.add_routes(
+            [
+                *Sockets(front, self.phones).routes(),
+                *Screens(front, self.address).routes(),
+                *PictureRoutes(front, archive.pictures).routes(),
+                *PhotoRoutes(front, desk, archive, self.phones.door, pages.is_signed_in).routes(),
+                *pages.routes(card_desk.socket),
+                metrics_route(front, self.phones),
+                Events(front, events_token(data)).route(),
+                web.get("/static/words.js", self._words),
+            ]
+        )
         if box:
-            self.app.add_routes(BoxRoutes(front, box, BoxPanel(front, box, self.phones), pages, self.address).routes())
+            self.app.add_routes(BoxRoutes(front, box, BoxPanel(front, box, self.phones), pages).routes())
         self._server = Server(self.app, network.listen, network.port)
         self._port = self._server.port
         self.phones.attach()

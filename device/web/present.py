@@ -1,5 +1,6 @@
 """The vocabulary of prompts for a page: plain data with the words rendered."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,9 +12,11 @@ from firmware.api.prompts import (
     ChooseSeveral,
     EnterNumber,
     Page,
+    Photo,
     Prompt,
     Read,
     Row,
+    Scene,
     View,
     chain,
     offered,
@@ -61,6 +64,25 @@ PHRASES: dict[str, Text] = {  # the page's own words
     "elsewhere": msg("The table's panel is open in another window."),
     "take-over": msg("Use it here"),
     "host-page": msg("Host page"),
+    "shared-screen": msg("Shared screen"),
+    "invitation": msg("Pull up a chair"),
+    "enlarge": msg("Enlarge"),
+    "retake": msg("Retake"),
+    "again": msg("again"),
+    "developing": msg("Sending the photo…"),
+    "cutting": msg("Cutting…"),
+    "corners": msg("Drag the four corners onto the corners of the layout."),
+    "corner": msg("Corner"),
+    "in-this-order": msg("In reading order:"),
+    "rows": msg("Rows"),
+    "columns": msg("Columns"),
+    "turn": msg("Turn"),
+    "cut": msg("Cut the cards"),
+    "right": msg("Is each card whole, and the right way up?"),
+    "use": msg("Use these"),
+    "too-few": msg("Those rows and columns have too few places for the cards."),
+    "too-large": msg("That file is over the limit of 50 MB for a photo."),
+    "no-box": msg("The box cannot be reached. Try again."),
 }
 
 
@@ -68,34 +90,64 @@ def _given(**values: Any) -> Data:
     return {name: value for name, value in values.items() if value or (value == 0 and value is not False)}
 
 
+@lru_cache(maxsize=512)
+def shown(text: Text, words: Words) -> str | list[str | Data]:
+    """Plain words, or if it names cards that may have pictures, the words between them and the cards."""
+    parts = words.illustrated(text)
+    if all(isinstance(part, str) for part in parts):
+        return words(text)
+    return [
+        part if isinstance(part, str) else _given(**dict(zip(("picture", "spot", "bare", "words"), part, strict=True)))
+        for part in parts
+    ]
+
+
+def _all(texts: Iterable[Text], words: Words) -> list[str | list[str | Data]]:
+    return [shown(text, words) for text in texts]
+
+
 @lru_cache(maxsize=128)
 def page_data(page: Page, words: Words) -> Data:
-    return _given(title=words(page.title), lines=words.all(page.lines), icon=page.icon, lead=page.lead)
+    return _given(title=shown(page.title, words), lines=_all(page.lines, words), icon=page.icon, lead=page.lead)
 
 
 @lru_cache(maxsize=32)
 def row_data(row: Row, words: Words) -> Data:
     pieces = [
         _given(
-            label=words(p.label),
+            label=shown(p.label, words),
             icon=p.icon,
             marks=p.marks,
             said=", ".join(words.all(map(Quote, p.marks))),
             style=p.style,
+            note=words(p.note),
         )
         for p in row.pieces
     ]
-    return {"title": words(row.title), "pieces": pieces}
+    return {"title": shown(row.title, words), "pieces": pieces, "place": row.place} | _given(icon=row.icon)
+
+
+@lru_cache(maxsize=8)
+def photo_data(photo: Photo, words: Words) -> Data:
+    fields = {"key": photo.key, "columns": photo.columns, "needed": photo.needed}
+    return fields | {"label": words(photo.label), "cards": words.all(photo.cards)}
+
+
+def scene_data(scene: Scene, words: Words) -> Data:
+    page = scene.page and page_data(scene.page, words)
+    return _given(
+        seconds=scene.seconds, caption=_all(scene.caption, words), page=page, lit=scene.lit, scores=scene.scores
+    )
 
 
 def _choice_data(choice: Choice, words: Words) -> Data:
-    then = choice.then and _step_data(choice.then, words)
-    return _given(key=choice.key, label=words(choice.label), icon=choice.icon, note=words(choice.note), then=then)
+    then, label = choice.then and _step_data(choice.then, words), shown(choice.label, words)
+    return _given(key=choice.key, label=label, icon=choice.icon, note=words(choice.note), then=then)
 
 
 @lru_cache(maxsize=128)
 def _step_data(prompt: Prompt, words: Words) -> Data:
-    data = _given(text=words(prompt.text))
+    data = _given(text=shown(prompt.text, words))
     if isinstance(prompt, Read | EnterNumber) and prompt.then:
         data["then"] = _step_data(prompt.then, words)
     if isinstance(prompt, ChooseOne | ChooseSeveral):
@@ -147,8 +199,8 @@ def _waiting(view: View, seat: int) -> Text:
 def view_data(view: View, seat: int, words: Words) -> Data:
     return {
         "title": words(view.title),
-        "lines": words.all(view.lines),
-        "news": words.all(view.news),
+        "lines": _all(view.lines, words),
+        "news": _all(view.news, words),
         "help": words(view.help),
         "figure": view.figure,
         "waiting": view.waiting,

@@ -23,11 +23,12 @@ from device.panels.icons import FALLBACK, svg_path
 from device.system.errors import InputError
 
 STATIC = Path(__file__).parent / "static"
+BOARD_FILES = ("base.css", "dom.js", "board.js", "album.js", "zoom.js")
 MOST_CONNECTIONS = 200
 MOST_PER_ADDRESS = 60
 IDLE_CONNECTION = 180.0  # long enough for a small Pi to make a PDF
 REQUESTS_A_SECOND, REQUEST_BURST = 30, 300
-_POLICY = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+_POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",

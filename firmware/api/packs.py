@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.api.text import Quote, Text, Verbatim, msg
+from firmware.api.text import Pictured, Quote, Text, Verbatim, msg
 
 PACK_VERSION = 2
 CLUE = "clue"  # the kind of a card that states none, and of one that is learnt at its first tap
@@ -20,6 +20,7 @@ MOST_CARDS = 10_000
 MOST_SYMBOLS = 6
 LONGEST_NAME = 40
 LONGEST_TEXT = 160
+PICTURE_KEY = "[0-9a-f]{24}"  # the start of its file's SHA-256
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of some words and emoji
 
 
@@ -51,6 +52,7 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     effects: tuple[Effect, ...] = ()
     role: str = ""  # the role that it deals. Rules read this and the traits, never the name
     traits: tuple[str, ...] = ()
+    picture: str = ""
     copy: int = 1  # as it is tapped: which of the owner's copies of the game it came from
 
     @property
@@ -60,13 +62,26 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
         return self.id if self.copy == 1 else f"{self.id}/{self.copy}"
 
     @property
-    def title(self) -> Text:
+    def nameless(self) -> bool:
         """A card with no id was not read, and one that was learnt has only its number until it is named."""
-        if not self.id:
-            return msg("Unread card")
-        if self.id[0] == "#" and self.name == numbered(self.id[1:]).name:
-            return msg("Card {number}", number=Verbatim(self.id[1:]))
-        return Quote(self.name)
+        return not self.id or (self.id[0] == "#" and self.name == numbered(self.id[1:]).name)
+
+    @property
+    def words(self) -> Text:
+        if not self.nameless:
+            return Quote(self.name)
+        return msg("Card {number}", number=Verbatim(self.id[1:])) if self.id else msg("Unread card")
+
+    @property
+    def title(self) -> Text:
+        return self.title_at("")
+
+    def title_at(self, spot: str) -> Text:
+        return Pictured(self.words, self.picture, spot, self.nameless) if self.picture or spot else self.words
+
+    def called(self, words: Text, spot: str = "") -> Text:
+        """Other words for it, such as its place, with its picture."""
+        return Pictured(words, self.picture, spot) if self.picture or spot else words
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -142,6 +157,8 @@ def card_fault(card: Card) -> str:
         return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
     if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
         return f"its text is over {LONGEST_TEXT} letters"
+    if card.picture and not re.fullmatch(PICTURE_KEY, card.picture):
+        return "its picture is not one that the card desk or `cards photo` has made; leave that out"
     if len(card.symbols) > MOST_SYMBOLS or any(len(symbol) > 20 for symbol in card.symbols):
         return f"a card takes at most {MOST_SYMBOLS} symbols, each one word of up to 20 letters"
     return ""

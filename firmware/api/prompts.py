@@ -106,7 +106,8 @@ class Piece(Struct, frozen=True):
     label: Text
     icon: str = ""
     marks: tuple[str, ...] = ()  # small icons on it
-    style: str = "card"  # card, back, token or struck
+    style: str = "card"  # card, back, gap, token, struck, chosen or true
+    note: Text = BLANK  # under it
 
 
 class Row(Struct, frozen=True, cache_hash=True):
@@ -114,6 +115,39 @@ class Row(Struct, frozen=True, cache_hash=True):
 
     title: Text
     pieces: tuple[Piece, ...]
+    place: str = "line"  # a line or a column in the middle, at the side, or "seats": a piece for each, in order
+    icon: str = ""
+
+
+class Photo(Struct, frozen=True):
+    """Cards that lie open and have no pictures. Any phone at the table may photograph them, in one go."""
+
+    key: str
+    label: Text
+    cards: tuple[Text, ...]  # in reading order
+    columns: int
+    needed: bool  # they have no names either
+
+
+Photos = tuple[tuple[str, tuple[str, ...]], ...]  # each one's key, and the picture of each card in it
+
+
+def spot(photo: str, index: int) -> str:
+    return f"{photo}/{index}"
+
+
+def spots(photos: Photos) -> dict[str, str]:
+    return {spot(key, index): picture for key, pictures in photos for index, picture in enumerate(pictures)}
+
+
+class Scene(Struct, frozen=True):
+    """A moment of the show that the shared screen makes of a finished game."""
+
+    seconds: float
+    caption: tuple[Text, ...] = ()  # in place of the view's title and lines
+    page: Page | None = None
+    lit: tuple[tuple[int, int], ...] = ()  # pieces of the board, by row and index
+    scores: tuple[int, ...] = ()  # by seat, so far
 
 
 class View(Struct, frozen=True):
@@ -132,6 +166,9 @@ class View(Struct, frozen=True):
     secrets: tuple[Page, ...] = ()
     actions: tuple[Prompt, ...] = ()
     board: tuple[Row, ...] = ()
+    to_photograph: tuple[Photo, ...] = ()
+    photos: Photos = ()
+    show: tuple[Scene, ...] = ()
     news: tuple[Text, ...] = ()  # what the last move brought about
     revealed: Text = BLANK  # what the last move gave away, which is why it cannot be undone
     help: Text = BLANK

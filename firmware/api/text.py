@@ -1,6 +1,6 @@
 """Words as data. Each surface renders them at the last step, in its own language and with the table's names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -67,6 +67,17 @@ class Varied(Text, frozen=True):
     typed: Text | None = None
 
 
+class Pictured(Text, frozen=True):
+    """Words for a card, which a screen may show too. `spot` is its place in a photo of the table: if that photo
+    has been taken, it goes before the card's own `picture`. Either way the words stay the same, so that a photo
+    disturbs no question that is half answered."""
+
+    text: Text
+    picture: str = ""
+    spot: str = ""
+    bare: bool = False  # the words are only a number, and a picture takes their place
+
+
 BLANK = Verbatim("")
 
 
@@ -94,15 +105,23 @@ def run_on(*sentences: Text) -> Series:
     return Series(tuple(filter(None, sentences)), " ")
 
 
-def mentioned(text: Text | int) -> set[int]:
-    """The seats that it speaks of."""
+def _parts(text: Text | int) -> Iterator[Text | int]:
+    yield text
     match text:
-        case Seats(numbers):
-            return set(numbers)
         case Message(_, arguments):
-            return {seat for _, argument in arguments for seat in mentioned(argument)}
+            for _, argument in arguments:
+                yield from _parts(argument)
         case Series(items):
-            return {seat for item in items for seat in mentioned(item)}
-        case Numbered(_, inner) | Capital(inner) | Varied(inner):
-            return mentioned(inner)
-    return set()
+            for item in items:
+                yield from _parts(item)
+        case Numbered(_, inner) | Capital(inner) | Varied(inner) | Pictured(inner):
+            yield from _parts(inner)
+
+
+def mentioned(text: Text) -> set[int]:
+    """The seats that it speaks of."""
+    return {seat for part in _parts(text) if isinstance(part, Seats) for seat in part.numbers}
+
+
+def pictured_in(*texts: Text) -> list[Pictured]:
+    return [part for text in texts for part in _parts(text) if isinstance(part, Pictured)]

@@ -201,7 +201,8 @@ def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending)
 # Once `held` is a list, what the box sends is kept from the page until the page answers something.
 LAGGING = """window.WebSocket = class extends WebSocket {
   set onmessage(hear) {
-    super.onmessage = hear && ((event) => window.held && event.data !== "{}" ? held.push(() => hear(event)) : hear(event));
+    const hold = (event) => (window.held && event.data !== "{}" ? held.push(() => hear(event)) : hear(event));
+    super.onmessage = hear && hold;
   }
   send(text) {
     super.send(text);

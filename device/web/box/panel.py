@@ -13,6 +13,7 @@ from device.panels.menus import Entry, Group
 from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.phones import Phones
+from device.web.pictures import album_data
 from device.web.present import Data, covered_data, page_data, prompt_data, view_data
 from device.web.sounds import captions
 from device.web.turns import Turns
@@ -99,7 +100,7 @@ class BoxPanel(Extra):
     def tick(self, now: float) -> None:
         notices, seen = self._box.notices(), self._shown_since
         notices[:] = [notice for notice in notices if now - seen.get(notice.number, now) < NOTICE_FOR]
-        ticking = (list(notices), self._box.timer, next(reversed(self._box.playlist.sounds), 0))
+        ticking = (list(notices), self._front.timer, next(reversed(self._box.playlist.sounds), 0))
         if ticking != self._ticking:
             self._ticking = ticking
             self._push()
@@ -171,7 +172,8 @@ class BoxPanel(Extra):
             "game": words(status.title),
             "playing": status.in_play,
             "view": view_data(view, TABLE, words),
-            "timer": words(self._box.timer),
+            "album": album_data(self._front),
+            "timer": words(self._front.timer),
             "types": self._box.lines is not None,
             "tap": view.tap is not None,
             "teach": status.teach,

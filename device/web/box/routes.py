@@ -1,12 +1,9 @@
 """`/box`: open to the computer that runs the table, and to others with the PIN."""
 
-import io
 import ipaddress
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-import segno
 from aiohttp import web
 from msgspec import Meta
 
@@ -19,7 +16,7 @@ from device.web.server import Handler, on_table, serving
 from device.web.sounds import sound_handler
 from hal.ports import MOST_PODS
 
-BOX_FILES = ("box.css", "box.js", "box-keys.js", "speaker.js")
+BOX_FILES = ("box.css", "box.js", "speaker.js")
 _BY_PROXY = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
@@ -52,20 +49,16 @@ def from_this_computer(request: web.Request) -> bool:
 
 
 class BoxRoutes:
-    def __init__(
-        self, front: Front, box: BoxFront, panel: BoxPanel, host: HostPages, address: Callable[[], str]
-    ) -> None:
+    def __init__(self, front: Front, box: BoxFront, panel: BoxPanel, host: HostPages) -> None:
         self._front = front
         self._box = box
         self._panel = panel
         self._host = host
-        self._address = address
 
     def routes(self) -> list[web.RouteDef]:
         handlers: dict[str, Handler] = {
             "": serving("box.html"),
             "/socket": self._socket,
-            "/code.svg": self._code,
             r"/sound/{number:\d{1,9}}.wav": sound_handler(self._box.playlist),
         }
         return [web.get(f"/box{path}", self._guarded(handler)) for path, handler in handlers.items()]
@@ -78,11 +71,6 @@ class BoxRoutes:
             return await handler(request) if self._may(request) else self._host.sign_in_page(then="/box")
 
         return guarded
-
-    async def _code(self, request: web.Request) -> web.Response:
-        picture = io.BytesIO()
-        segno.make_qr(self._address()).save(picture, "svg", border=3, light="white", omitsize=True)
-        return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         talk, panel, on = Conversation(), self._panel, partial(on_table, self._front)

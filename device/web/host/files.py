@@ -1,14 +1,15 @@
 """The host page's uploads and downloads."""
 
 import asyncio
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import IO, TypeVar
 from urllib.parse import quote
 
 from aiohttp import web
 
-from device.front.archive import Archive
+from device.front.archive import Archive, PackFile, Preview
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.system.errors import InputError
@@ -19,7 +20,7 @@ LARGEST_UPLOADED_BACKUP = 100_000_000
 Result = TypeVar("Result")
 
 
-def _download(name: str, body: bytes, kind: str) -> web.Response:
+def _download(name: str, body: bytes | IO[bytes], kind: str) -> web.Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return web.Response(body=body, content_type=kind, headers=headers)
 
@@ -36,6 +37,7 @@ class HostFiles:
         self._host = host
         self._archive = archive
         self._one_at_a_time = asyncio.Lock()
+        self._waiting: dict[str, tuple[PackFile, Preview]] = {}
 
     async def slowly(self, work: Callable[[], Result]) -> Result:
         async with self._one_at_a_time:
@@ -59,13 +61,25 @@ class HostFiles:
         pdf = await self.slowly(partial(self._archive.cards_pdf, game, pack, paper))
         return _download(f"{game}-{pack}.pdf", pdf, "application/pdf")
 
-    async def upload(self, request: web.Request) -> str:
-        form = await read_form(request, LARGEST_FILE + 65_536)
-        game, pack = self._archive.deck(*(str(form.get(key, "")).strip() for key in ("game", "pack")))
-        field = _file(form.get("file"))
-        with field.file:
-            data, encoding = field.file.read(), str(form.get("encoding", "")).strip()
-        return await self.slowly(partial(self._archive.upload, game, pack, field.filename, data, encoding))
+    def named_in(self, form: Mapping[str, object]) -> tuple[str, str]:
+        return self._archive.deck(*(str(form.get(key, "")).strip() for key in ("game", "pack")))
+
+    async def upload(self, request: web.Request) -> tuple[PackFile, Preview | str, str]:
+        """What was done. Or what would be, and the key under which the file waits for a yes."""
+        form, agreed = await read_form(request, LARGEST_FILE + 65_536), None
+        if "waiting" in form:
+            if str(form["waiting"]) not in self._waiting:
+                raise InputError("That upload is no longer waiting: it is done, or another has taken its place.")
+            file, agreed = self._waiting.pop(str(form["waiting"]))
+        else:
+            (game, pack), field = self.named_in(form), _file(form.get("file"))
+            with field.file:
+                file = PackFile(game, pack, field.filename, field.file.read(), str(form.get("encoding", "")).strip())
+        outcome = await self.slowly(partial(self._archive.upload, file, str(form.get("way", "")), agreed))
+        key = secrets.token_hex(8)
+        if isinstance(outcome, Preview):
+            self._waiting = {key: (file, outcome)}
+        return file, outcome, key
 
     async def backup(self, request: web.Request) -> web.Response:
         return _download("letterbox-backup.zip", await self.slowly(self._archive.backup), "application/zip")

@@ -5,12 +5,14 @@ from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from aiohttp import web
 
 from device.core.history import summary
 from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
 from device.front.archive import Archive
+from device.front.desk import DeskFront
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.system.config import Preferences
@@ -22,16 +24,24 @@ from device.web.phone.phones import Phones
 from device.web.server import Handler, on_table, read_form
 from firmware.api.moves import Refusal
 from firmware.api.packs import tidy
+from firmware.api.prompts import spots
 from firmware.api.text import who
 
 COOKIE = "letterbox_host"
 Form = Mapping[str, Any]
 
 
+def _desk_of(game: str, pack: str) -> str:
+    return f"/host/cards?{urlencode({'deck': f'{game}/{pack}'})}"
+
+
 class HostPages:
-    def __init__(self, front: Front, host: HostFront, archive: Archive, phones: Phones, pin: Pin) -> None:
+    def __init__(
+        self, front: Front, host: HostFront, desk: DeskFront, archive: Archive, phones: Phones, pin: Pin
+    ) -> None:
         self._front = front
         self._host = host
+        self._desk = desk
         self._archive = archive
         self._phones = phones
         self._pin = pin
@@ -50,11 +60,13 @@ class HostPages:
         text = self._templates.get_template(template).render(values)
         return web.Response(text=text, status=status, content_type="text/html")
 
-    def routes(self) -> list[web.RouteDef]:
+    def routes(self, desk_socket: Handler) -> list[web.RouteDef]:
         files = self._files
         pages: dict[str, Handler] = {
             "": self._home,
             "/status": self._status,
+            "/cards": self._desk_page,
+            "/cards/socket": desk_socket,
             "/history.csv": files.history,
             "/cards.csv": files.cards,
             "/cards.pdf": files.print,
@@ -64,14 +76,12 @@ class HostPages:
             "/table": self._on_table(self._command),
             "/settings": self._on_table(self._settings),
             "/players": self._on_table(self._players),
-            "/naming": self._on_table(self._naming),
-            "/name": self._on_table(self._name),
-            "/cast": self._on_table(self._cast),
-            "/pack": files.upload,
             "/restore": files.restore,
             "/sign-out": self._sign_out,
         }
         return [
+            web.post("/host/pack", self._behind_pin(self._upload)),
+            web.post("/host/cards", self._behind_pin(self._new_pack)),
             web.post("/host/sign-in", self._politely(self._sign_in)),
             web.get(r"/recap/{game:\d{1,12}}-{key:[0-9a-f]+}", self._politely(self._recap)),
             *(web.get(f"/host{path}", self._behind_pin(page)) for path, page in pages.items()),
@@ -143,7 +153,6 @@ class HostPages:
             "now": status,
             "phones": [(seat, who(seat), phones.presence.alive(seat)) for seat in sorted(phones.door.seats)],
             "calls": [(seat and who(seat), int((front.now() - at) // 60)) for seat, at in self._phones.calls.items()],
-            "tapped": self._host.tapped(),
         }
 
     async def _status(self, request: web.Request) -> web.Response:
@@ -166,9 +175,8 @@ class HostPages:
             seats=ALL_SEATS,
             longest_name=LONGEST_PLAYER_NAME,
             recent=self._host.recent_names(),
-            games=[(game, title(game)) for game in archive.games_with_cards()],
+            address=self._phones.poster().code,
             decks=await on_table(self._front, self._host.decks),
-            casts=await on_table(self._front, self._host.casts),
             charts=bars,
             past=[(summary(game), title(game.record["game"]), f"/recap/{game.id}-{game.link}") for game in latest],
             **await on_table(self._front, self._now),
@@ -180,7 +188,40 @@ class HostPages:
         if recap is None:
             raise web.HTTPNotFound
         words = self._front.words(recap.names)
-        return self._page("recap.html", words=words, title=self._archive.title_of(recap.game), pages=recap.pages)
+        photographed, title = spots(recap.photos), self._archive.title_of(recap.game)
+
+        def picture_of(own: str, spot: str) -> str:
+            return key if self._archive.pictures.has(key := photographed.get(spot, own)) else ""
+
+        return self._page("recap.html", words=words, title=title, pages=recap.pages, picture_of=picture_of)
+
+    async def _desk_page(self, request: web.Request) -> web.Response:
+        decks = await on_table(self._front, self._host.decks)
+        game, pack = self._files.deck(request.query.get("deck", "/".join(decks[0][:2])))
+        deck, (message, self._message) = self._desk.deck(game, pack), (self._message, "")
+        return self._page(
+            "desk.html",
+            decks=decks,
+            game=game,
+            pack=pack,
+            title=self._archive.title_of(game),
+            kinds=[] if deck.kit.any_kind else list(deck.kit.kinds),
+            built_in=deck.library.shelf.is_built_in(game, pack),
+            message=message,
+        )
+
+    async def _new_pack(self, request: web.Request) -> web.Response:
+        game, pack = self._files.named_in(await read_form(request, 1024))
+        await on_table(self._front, partial(self._desk.make, self._desk.deck(game, pack)))
+        raise web.HTTPSeeOther(_desk_of(game, pack))
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        file, outcome, waiting = await self._files.upload(request)
+        back = _desk_of(file.game, file.pack)
+        if isinstance(outcome, str):
+            self._message = outcome
+            raise web.HTTPSeeOther(back)
+        return self._page("preview.html", file=file, preview=outcome, waiting=waiting, back=back)
 
     def _command(self, form: Form) -> str:
         match form.get("do"):
@@ -219,18 +260,3 @@ class HostPages:
         typed = {seat: str(form[f"seat-{seat}"]) for seat in ALL_SEATS if f"seat-{seat}" in form}
         self._host.name_seats({seat: name for seat, name in typed.items() if name != form.get(f"was-{seat}", "")})
         return "The names are saved."
-
-    def _naming(self, form: Form) -> str:
-        self._host.start_naming(*self._files.deck(form.get("deck")))
-        return "Tap a card on the box, and type its name here."
-
-    def _cast(self, form: Form) -> str:
-        names = {key.removeprefix("card-"): str(name) for key, name in form.items() if key.startswith("card-")}
-        warning = self._host.name_cast(
-            *self._files.deck(form.get("deck")), {id: name for id, name in names.items() if name}
-        )
-        return f"The names are saved.\n{warning}".rstrip()
-
-    def _name(self, form: Form) -> str:
-        warning = self._host.name_card(str(form.get("card")), str(form.get("name", "")))
-        return f"Named. Tap the next card.\n{warning}".rstrip()

@@ -16,7 +16,8 @@ from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.door import Door, token_digest
 from device.web.phone.presence import Presence
-from device.web.present import phone_data, view_data
+from device.web.pictures import album_data
+from device.web.present import phone_data, photo_data, view_data
 from device.web.turns import Turns
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
@@ -247,6 +248,8 @@ class Phones(Extra):
             "host": words(_CALLED if seat in self.calls else _COMING if seat in self._answered else BLANK),
             "sitting": status.sitting,
             "view": view_data(view, seat, words),
+            "album": album_data(self._front),
+            "to_photograph": [photo_data(photo, words) for photo in view.to_photograph],
             "asked": view.ask is not None,
             "offers": [phone_data(offer.prompt, words) | {"turn": turn} for turn, offer in offers.items()],
             "teach": status.teach,

@@ -67,7 +67,7 @@ function receive(message, fresh) {
     speaker.hear(table.sounds);
   }
   fill($("notices"), table.notices, () => (table.notices ?? []).map(({ title, lines = [], refusal }) =>
-    el(refusal ? "p.refused" : "p.taken", {}, !refusal && el("strong", {}, `${title}: `), lines.join(" "))));
+    el(refusal ? "p.refused" : "p.taken", {}, !refusal && el("strong", {}, title, ": "), lines.map((line) => [line, " "]))));
   showFocus();
   show();
 }
@@ -78,7 +78,7 @@ const opener = ({ key, seat, label }, tag = "button") =>
 const looks = (offers) => offers.map(({ key, seat, label, group }) => [key, seat, label, group]);
 
 function showDoor() {
-  if ($("address").textContent !== table.address) $("code").src = `/box/code.svg?${newId()}`;
+  if ($("address").textContent !== table.address) $("code").src = `/code.svg?${newId()}`;
   $("address").textContent = table.address;
   const doors = at("door"), requests = at("request");
   const everyone = !table.open && doors.length > 0 && requests.length > 0;

@@ -1,4 +1,5 @@
 // Building pages from data. Text only ever becomes text nodes, never markup.
+import { pictured } from "./album.js";
 
 export const $ = (id) => document.getElementById(id);
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -11,7 +12,7 @@ export function el(tag, props = {}, ...children) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
   }
-  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  node.append(...children.flat(Infinity).filter((child) => child || child === 0).map((child) => (child.words ? pictured(child) : child)));
   return node;
 }
 
@@ -40,15 +41,4 @@ export function fill(node, data, build) {
   node.filledWith = key;
   node.replaceChildren(...[build()].flat(Infinity).filter(Boolean));
   return true;
-}
-
-export function face(label, picture, marks = [], said = marks.join(", ")) {
-  const symbols = marks.length > 0 && el("span.marks", { role: "img", "aria-label": said }, marks.map(icon));
-  return [icon(picture), el("span", {}, label), symbols];
-}
-
-export function board(rows) {
-  const piece = ({ label, icon: picture, marks, said, style = "card" }) =>
-    el(`li.piece.${style}`, {}, style === "back" ? el("span.unseen", {}, label) : face(label, picture, marks, said));
-  return rows.map((row) => [el("h3", {}, row.title), el("ul.pieces", {}, row.pieces.map(piece))]);
 }

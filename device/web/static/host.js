@@ -7,14 +7,7 @@ async function refresh() {
   if (response.status === 401) return location.assign("/host");
   const html = await response.text();
   if (!response.ok || html === shown) return;
-  const typing = document.getElementById("card-name");
-  const card = status.querySelector("[name=card]")?.value;
   status.innerHTML = shown = html; // made and escaped by the box's own template
-  const name = document.getElementById("card-name");
-  if (name && card === status.querySelector("[name=card]").value && typing.value !== typing.defaultValue) {
-    name.value = typing.value;
-    name.focus();
-  } else name?.select();
   document.title = document.title.replace(/^(🔔 )?/, status.querySelector("[value=answered]") ? "🔔 " : "");
 }
 

@@ -1,6 +1,7 @@
 // A phone as one seat's panel. Secrets are in the page only while peek is held.
 import { Asker } from "./asker.js";
-import { $, el, fill, same } from "./dom.js";
+import { photograph } from "./camera.js";
+import { $, el, fill, icon, same } from "./dom.js";
 import { Link } from "./link.js";
 import { Peek } from "./peek.js";
 import { showLink, showPeek, showReceipt, showView } from "./view.js";
@@ -98,8 +99,19 @@ function showSeat() {
     if (offer.count) vibrate(Array(offer.count).fill([160, 260]).flat());
     asker.open(offer);
   };
-  fill($("menu"), entries().map(({ key, label }) => [key, label]), () =>
-    entries().map(({ key, label }, at) => el("button", { "data-offer": key, onclick: () => open(entries()[at]) }, label)));
+  const taken = (photo) => photo.key in table.album.photos, due = (photo) => photo.needed && !taken(photo);
+  const wanted = table.to_photograph.filter(due), others = table.to_photograph.filter((photo) => !due(photo));
+  const shutter = (photo) => el("button", { "data-photo": photo.key, onclick: () => takePhoto(photo) }, icon("camera"), ` ${photo.label}`, taken(photo) && ` (${WORDS.again})`);
+  fill($("photos"), wanted, () => wanted.map(shutter));
+  fill($("menu"), [entries().map(({ key, label }) => [key, label]), others, others.map(taken)], () => [
+    entries().map(({ key, label }, at) => el("button", { "data-offer": key, onclick: () => open(entries()[at]) }, label)),
+    others.map(shutter),
+  ]);
+}
+
+function takePhoto({ key, label, cards, columns, needed }) {
+  const headers = { Authorization: `Bearer ${recall("token")}` };
+  photograph({ title: label, rows: Math.ceil(cards.length / columns), columns, cards, ordered: !needed, query: { photo: key }, headers });
 }
 
 function show() {

@@ -1,5 +1,6 @@
 // The virtual table: seats round the box, and the cards in people's hands.
-import { $, board, el, face, fill } from "./dom.js";
+import { face, showBoard } from "./board.js";
+import { $, el, fill } from "./dom.js";
 import { Panel } from "./sim-panel.js";
 import { refuse, setUp } from "./sim-setup.js";
 import { Speaker } from "./speaker.js";
@@ -111,7 +112,7 @@ function show(table) {
   greeted = true;
   if (seats.count !== table.seats.length) arrange((seats.count = table.seats.length));
   document.body.classList.toggle("dark", table.dark);
-  document.body.classList.toggle("crowded", table.board.length > 4);
+  document.body.classList.toggle("crowded", table.board.some((row) => row.place === "column"));
   document.body.dataset.over = table.over;
   $("quick").checked = table.quick;
   $("slot").classList.toggle("open", table.tap);
@@ -119,7 +120,7 @@ function show(table) {
   $("help").textContent = table.over ? table.lines.join(" ") : table.help;
   if (!table.spoken) $("caption").textContent = "";
   box.update(table.box, table.spoken);
-  fill($("board"), [table.board, table.over], () => (table.over ? [] : board(table.board)));
+  showBoard($("board"), table.over ? [] : table.board.filter((row) => row.place !== "seats" || row.pieces.some((piece) => /\d/.test(piece.note))));
   fill($("story"), table.story, () => table.story.map((page) => el("section", {}, el("h3", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line)))));
   const spare = table.game ? table.spare : [...table.spare, { id: "sticker", name: "A new sticker", icon: "wifi" }];
   fill($("spare"), spare, () => spare.map((each) => card(0, each)));

@@ -1,5 +1,7 @@
 // What a phone and the table's page both show.
-import { $, board, el, fill, icon } from "./dom.js";
+import { stock } from "./album.js";
+import { showBoard } from "./board.js";
+import { $, el, fill, icon } from "./dom.js";
 import WORDS from "./words.js";
 
 const paragraphs = (lines = [], tag = "p") => lines.map((line) => el(tag, {}, line));
@@ -7,7 +9,8 @@ const paragraphs = (lines = [], tag = "p") => lines.map((line) => el(tag, {}, li
 for (const node of document.querySelectorAll("[data-words]")) node.textContent = WORDS[node.dataset.words];
 for (const node of document.querySelectorAll("[data-label]")) node.setAttribute("aria-label", WORDS[node.dataset.label]);
 
-export function showView({ view, teach }) {
+export function showView({ view, teach, album }) {
+  stock(album);
   fill($("now"), [view.title, view.lines, view.figure, view.news, view.waiting_for, teach && view.help], () => [
     view.figure && el("div.figure", {}, view.figure),
     el("h1", {}, view.title),
@@ -17,7 +20,7 @@ export function showView({ view, teach }) {
     teach && view.help && el("p.lesson", {}, view.help),
   ]);
   document.body.classList.toggle("told", view.pages.some((page) => page.lead));
-  fill($("board"), view.board, () => board(view.board.filter((row) => row.pieces.length)));
+  showBoard($("board"), view.board);
   fill($("pages"), view.pages, () => view.pages.map((page) => el("details", { open: page.lead }, el("summary", {}, page.title), paragraphs(page.lines))));
 }
 

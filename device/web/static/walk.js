@@ -1,8 +1,13 @@
 // One prompt and its follow-ups, as large buttons. It serves every game.
 import { el, icon } from "./dom.js";
 import WORDS from "./words.js";
+import { zoom } from "./zoom.js";
 
-export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), ` ${page.title}`), (page.lines ?? []).map((line) => el("p", {}, line))];
+export const pageOf = (page) => [page.title && el("h2", {}, page.icon && icon(page.icon), " ", page.title), (page.lines ?? []).map((line) => el("p", {}, line))];
+
+const enlarge = ({ currentTarget }) => zoom(currentTarget.parentNode.querySelector("img"));
+const cards = (choices, button) => el("div.cards", {}, choices.map((choice) =>
+  el("div.choice", {}, button(choice), Array.isArray(choice.label) && el("button", { "data-do": "enlarge", "aria-label": WORDS.enlarge, onclick: enlarge }, icon("magnifying-glass-plus")))));
 
 let walks = 0;
 
@@ -43,7 +48,7 @@ export class Walk {
   }
 
   one(step, choices) {
-    return choices.map((choice) =>
+    return cards(choices, (choice) =>
       el("button", { "data-key": choice.key, onclick: () => this.go(choice.then, choice.key) },
         choice.icon && icon(choice.icon), el("span", {}, choice.label, choice.note && el("small", {}, choice.note))));
   }
@@ -55,8 +60,8 @@ export class Walk {
     };
     const chosen = () => choices.map((choice) => choice.key).filter((key) => ticked.has(key));
     return [
-      choices.map(({ key, label }) =>
-        el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), label)),
+      cards(choices, ({ key, label }) =>
+        el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), el("span", {}, label))),
       el("button.primary", { "data-do": "ok", disabled: ticked.size < prompt.least, onclick: () => this.go(null, ...chosen()) }, prompt.done),
     ];
   }

@@ -132,9 +132,9 @@ def _pointable(case: Case, on: str) -> dict[Choice, Text]:
             for position, card in enumerate(case.grid[row], 1):
                 things[Choice(f"{name}-{position}", case.clue(row, position), card.icon)] = s.place(row, position)
     if on in ("hints", "anything"):
-        for number, card in enumerate(case.hints(), 1):
+        for number, (card, spot) in enumerate(case.hint_spots(), 1):
             hint = msg("Hint {number}", number=number)
-            things[Choice(f"hint-{number}", s.named(hint, card), card.icon)] = hint
+            things[Choice(f"hint-{number}", s.named(hint, card, spot), card.icon)] = hint
     if on in ("seats", "anything"):
         things |= {replace(choice, key=f"seat-{choice.key}"): choice.label for choice in seat_choices(case.living)}
     return things

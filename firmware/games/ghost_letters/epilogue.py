@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from firmware.api.packs import Card
-from firmware.api.prompts import Page, View
-from firmware.api.text import Quote, Text, Varied, listed, msg, plural, who
+from firmware.api.prompts import Page, Scene, View, spot
+from firmware.api.text import Pictured, Text, Varied, listed, msg, plural, who
 from firmware.games.ghost_letters import outcome
 from firmware.games.ghost_letters.closing import STAGES, ballot_lines
 from firmware.games.ghost_letters.highlights import highlights, with_role
 from firmware.games.ghost_letters.knowledge import on_record
-from firmware.games.ghost_letters.state import ROW_NAMES, Case, Letter, Round, place
+from firmware.games.ghost_letters.state import ROW_NAMES, Case, Letter, Round, hints_photo, place
 
 _ENDINGS = {
     "solved": (msg("Case solved"), msg("The Ghost is at peace.")),
@@ -31,7 +31,9 @@ def view(case: Case) -> View:
     title, line = _ENDINGS[outcome.ending(case)]
     winners = outcome.winners(case)
     won = plural("{seats} wins.", "{seats} win.", len(winners), seats=who(*winners)) if winners else msg("Nobody wins.")
-    return View(title, (line, won), pages=tuple(_pages(case)), help=_HELP)
+    pages = tuple(_pages(case))
+    show = tuple(Scene(4 + 1.5 * len(page.lines), page=page) for page in pages if page.lines)
+    return View(title, (line, won), pages=pages, show=show, help=_HELP)
 
 
 def _sender(case: Case, letter: Letter) -> Text:
@@ -50,20 +52,29 @@ def _letters(case: Case, past: Round, *, shown: bool) -> Iterator[Text]:
                     "{letter}, said {fate}", letter=line, fate=msg("shown") if said[letter.seat] else msg("vanished")
                 )
             yield line
-    if unsigned := [letter.card.title for letter in letters if not letter.seat]:
-        if all(isinstance(title, Quote) for title in unsigned):
-            yield msg("{sender}: {card}", sender=msg("Unsigned"), card=listed(unsigned))
+    if unsigned := [letter.card for letter in letters if not letter.seat]:
+        if all(card.picture or not card.nameless for card in unsigned):
+            yield msg("{sender}: {card}", sender=msg("Unsigned"), card=listed(card.title for card in unsigned))
         else:
             yield msg("{some} of {all} letters, unsigned.", some=len(unsigned), all=len(past.letters))
     if not letters:
         yield msg("Nothing.")
 
 
+def _photographed(case: Case, number: int) -> Iterator[Text]:
+    """Apart from the senders, since a photo does not tell which card is whose."""
+    key = hints_photo(number)
+    if count := len(dict(case.photos).get(key, ())):
+        hints = listed(Pictured(msg("Hint {number}", number=n + 1), spot=spot(key, n), bare=True) for n in range(count))
+        yield Varied(plural("{n} hint", "{n} hints", count), hints)
+
+
 def _pages(case: Case) -> Iterator[Page]:
     for number, page in enumerate(page for page in highlights(case) if page.lines):
         yield replace(page, lead=number < _LEAD)
     for number, past in enumerate(case.rounds, 1):
-        yield Page(msg("Shown, round {number}", number=number), tuple(_letters(case, past, shown=True)))
+        shown = (*_letters(case, past, shown=True), *_photographed(case, number))
+        yield Page(msg("Shown, round {number}", number=number), shown)
         yield Page(msg("Vanished, round {number}", number=number), tuple(_letters(case, past, shown=False)))
     yield from on_record(case)
     if not case.has("classic"):

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from firmware.api.moves import TABLE, Answer, Move
+from firmware.api.moves import PHOTO, TABLE, Answer, Move
 from firmware.api.prompts import View, watching
 from firmware.api.text import BLANK, msg
 from firmware.games.ghost_letters import (
     abilities,
+    board,
     classic,
     closing,
     epilogue,
@@ -60,6 +61,7 @@ STEPS = {
     "outcome": msg("outcome"),
     "guess": msg("guess"),
     "leaving": msg("leaving"),
+    PHOTO: msg("photo"),
 }
 
 
@@ -82,6 +84,8 @@ def apply(case: Case, move: Move) -> Case:
             return abilities.use(case, seat, values)
         case Answer(seat, "claim", (number,)):
             return post.claim(case, seat, int(number))
+        case Answer(_, ask, (key, *pictures)) if ask == PHOTO:
+            return replace(case, photos=tuple((dict(case.photos) | {key: tuple(pictures)}).items()))
         case Answer(_, "leaving", (seat, *posted)):
             return leaving.drop(case, int(seat), posted == ["in"])
     return _part(case)[0](case, move)
@@ -89,7 +93,7 @@ def apply(case: Case, move: Move) -> Case:
 
 def view(case: Case, viewer: int) -> View:
     if isinstance(case.phase, s.Over):
-        return replace(epilogue.view(case), board=knowledge.board(case), gone=case.gone)
+        return replace(epilogue.view(case), board=board.rows(case), photos=case.photos, gone=case.gone)
     if viewer in case.gone:
         return watching(view(case, TABLE))
     step = post.with_claim(case, viewer, _part(case)[1](case, viewer))
@@ -103,7 +107,9 @@ def view(case: Case, viewer: int) -> View:
             *knowledge.vanished(case, viewer),
             *leaving.prompts(case, viewer),
         ),
-        board=knowledge.board(case),
+        board=board.rows(case),
+        to_photograph=board.to_photograph(case),
+        photos=case.photos,
         news=case.news,
         revealed=case.revealed,
         gone=case.gone,

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from firmware.api.game import Setup
 from firmware.api.packs import Card
-from firmware.api.prompts import Choice, Page, Piece, Prompt, Read, Row
-from firmware.api.text import Numbered, Quote, Text, digits, listed, msg, who
+from firmware.api.prompts import Choice, Page, Prompt, Read
+from firmware.api.text import Numbered, Quote, Text, listed, msg, who
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case, Clues
@@ -75,9 +75,14 @@ def known(case: Case, viewer: int) -> Known:
 
 def clue_choices(case: Case, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
     return tuple(
-        Choice(str(n), Numbered(n, card.title) if card.id else s.place(row, n), card.icon if card.id else "", then=then)
+        Choice(str(n), _label(card, row, n, case.row_length), "" if card.nameless else card.icon, then=then)
         for n, card in enumerate(case.grid[row], 1)
     )
+
+
+def _label(card: Card, row: int, position: int, row_length: int) -> Text:
+    words = s.place(row, position) if card.nameless else Numbered(position, card.words)
+    return card.called(words, s.grid_spot(card, row, position, row_length))
 
 
 def role_set(setup: Setup) -> Page:
@@ -161,15 +166,11 @@ def vanished(case: Case, viewer: int) -> tuple[Prompt, ...]:
 
 
 @lru_cache(maxsize=8)
-def _row(row: int, cards: tuple[Card, ...], struck: tuple[tuple[int, int], ...]) -> tuple[Page, Row]:
-    """As a page, and as a picture. It is the same for every viewer, and seldom changes."""
-    names: list[Text] = []
-    pieces = []
-    for n, card in enumerate(cards, 1):
-        name, false = Numbered(n, card.title), (row, n) in struck
-        names.append(msg("{clue} (false)", clue=name) if false else name)
-        pieces.append(Piece(name if card.id else digits(n), card.icon, (), "struck" if false else "card"))
-    return Page(s.ROW_NAMES[row], (listed(names),)), Row(s.ROW_NAMES[row], tuple(pieces))
+def _row(row: int, cards: tuple[Card, ...], struck: tuple[tuple[int, int], ...], row_length: int) -> Page:
+    """It is the same for every viewer, and seldom changes."""
+    names = {n: _label(card, row, n, row_length) for n, card in enumerate(cards, 1)}
+    told = (msg("{clue} (false)", clue=name) if (row, n) in struck else name for n, name in names.items())
+    return Page(s.ROW_NAMES[row], (listed(told),))
 
 
 def _on_record(number: int, past: s.Round) -> Iterator[Text]:
@@ -186,11 +187,13 @@ def on_record(case: Case) -> tuple[Page, ...]:
 
 def open_pages(case: Case) -> tuple[Page, ...]:
     pages = []
-    if hints := case.hints():
-        names = listed(Numbered(n, card.title) for n, card in enumerate(hints, 1))
+    if hints := case.hint_spots():
+        names = listed(Numbered(n, card.title_at(spot)) for n, (card, spot) in enumerate(hints, 1))
         line = msg("{count} on the table.", count=len(hints)) if case.setup.untagged else names
         pages.append(Page(msg("Hints so far"), (line,)))
-    pages += (_row(row, cards, case.struck)[0] for row, cards in enumerate(case.grid) if any(c.id for c in cards))
+    for row, cards in enumerate(case.grid):
+        if not all(card.nameless and not card.picture for card in cards):
+            pages.append(_row(row, cards, case.struck, case.row_length))
     if case.roles:
         pages.append(Page(msg("The Ghost"), (msg("{seat} is the Ghost.", seat=who(case.ghost)),)))
     if case.gone:
@@ -206,9 +209,3 @@ def open_pages(case: Case) -> tuple[Page, ...]:
             ability = msg("{ability} (used)", ability=ability) if held.used else ability
             pages.append(Page(who(seat), (ability, Quote(held.ability.text))))
     return tuple(pages)
-
-
-def board(case: Case) -> tuple[Row, ...]:
-    rows = (_row(row, cards, case.struck)[1] for row, cards in enumerate(case.grid))
-    ghost = (Piece(r.held_by(r.GHOST, (case.ghost,)), "ghost", (), "token"),) if case.roles else ()
-    return (*rows, Row(msg("Hints"), (*ghost, *(Piece(card.title, card.icon) for card in case.hints()))))

@@ -110,7 +110,7 @@ def round_title(case: Case, step: Text, *, closed: bool = False) -> Text:
 
 
 def _has_the_radio(case: Case, first: int) -> Text:
-    return msg("{seat} has the radio.", seat=who(next(n for n in case.round_the_table(first) if n != case.ghost)))
+    return msg("{seat} has the radio.", seat=who(case.speaker_from(first)))
 
 
 def view(case: Case, viewer: int) -> View:
@@ -127,8 +127,8 @@ def view(case: Case, viewer: int) -> View:
         case s.Hints() as hints:
             return _hints_view(case, viewer, hints)
         case s.Shown():
-            shown = s.cards_of(case.rounds[-1], shown=True)
-            names = listed(card.title for card in shown) if shown else msg("Nothing is shown")
+            shown = s.with_spots(len(case.rounds), s.cards_of(case.rounds[-1], shown=True))
+            names = listed(card.title_at(spot) for card, spot in shown) if shown else msg("Nothing is shown")
             if case.setup.untagged or (shown and case.has("classic")):
                 names = plural("{n} hint", "{n} hints", len(shown))
             return View(

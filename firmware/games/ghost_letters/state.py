@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from firmware.api.game import Deal, Setup
 from firmware.api.packs import UNREAD, Card, Effect
+from firmware.api.prompts import Photos, spot
 from firmware.api.text import BLANK, Text, msg
 from firmware.games.ghost_letters.roles import GHOST, MURDERER
 
@@ -12,6 +13,7 @@ ROW_NAMES = (msg("Reason"), msg("Place"), msg("Means"))
 ROW_ICONS = ("circle-question", "location-dot", "hand")
 ARREST = "arrest"
 HAND = 5
+GRID = "grid"  # the key of its photo
 OWN_CARD = "Own card"  # in a record, for a shop-bought character
 
 Clues = tuple[int, ...]  # a position in each row, from 1
@@ -194,6 +196,7 @@ class Case(Struct, frozen=True):
     blackmailer_guess: Clues | None = None
     gone: tuple[int, ...] = ()
     posted_and_left: tuple[int, ...] = ()  # in this round
+    photos: Photos = ()
     news: tuple[Text, ...] = ()
     revealed: Text = BLANK
 
@@ -218,6 +221,9 @@ class Case(Struct, frozen=True):
     def round_the_table(self, first: int) -> tuple[int, ...]:
         return tuple(seat for seat in self.setup.clockwise_from(first) if seat not in self.gone)
 
+    def speaker_from(self, first: int) -> int:
+        return next(seat for seat in self.round_the_table(first) if seat != self.ghost)
+
     @property
     def decider(self) -> int:
         """Whose picks are the true clues."""
@@ -233,8 +239,15 @@ class Case(Struct, frozen=True):
         return () if isinstance(self.phase, Night) or not any(self.picks) else self.picks[self.decider - 1]
 
     def hints(self) -> tuple[Card, ...]:
+        return tuple(card for cards in self.hints_by_round() for card in cards)
+
+    def hints_by_round(self) -> tuple[tuple[Card, ...], ...]:
+        """The first hint is round 0."""
         first = (self.first_hint,) if self.first_hint else ()
-        return first + tuple(card for past in self.rounds for card in cards_of(past, shown=True))
+        return first, *(cards_of(past, shown=True) for past in self.rounds)
+
+    def hint_spots(self) -> list[tuple[Card, str]]:
+        return [pair for number, cards in enumerate(self.hints_by_round()) for pair in with_spots(number, cards)]
 
     def ability(self, seat: int) -> Effect:
         held = self.characters[seat - 1]
@@ -243,15 +256,31 @@ class Case(Struct, frozen=True):
 
     def clue(self, row: int, position: int) -> Text:
         card = self.grid[row][position - 1]
-        return named(place(row, position), card)
+        return named(place(row, position), card, grid_spot(card, row, position, self.row_length))
 
 
 def place(row: int, position: int) -> Text:
     return msg("{row} {position}", row=ROW_NAMES[row], position=position)
 
 
-def named(place: Text, card: Card) -> Text:
-    return msg("{place}: {card}", place=place, card=card.title) if card.id else place
+def named(place: Text, card: Card, spot: str) -> Text:
+    if not card.id or (card.nameless and card.picture):
+        return card.called(place, spot)
+    return msg("{place}: {card}", place=place, card=card.title_at(spot))
+
+
+def grid_spot(card: Card, row: int, position: int, row_length: int) -> str:
+    return "" if card.picture else spot(GRID, row * row_length + position - 1)
+
+
+def hints_photo(number: int) -> str:
+    return f"hints-{number}"
+
+
+def with_spots(number: int, hints: tuple[Card, ...]) -> list[tuple[Card, str]]:
+    """Nobody can tell which hint has which number, so a round's photo stands in for all its pictures or for none."""
+    pictured = all(card.picture for card in hints)
+    return [(card, "" if pictured else spot(hints_photo(number), at)) for at, card in enumerate(hints)]
 
 
 def cards_of(past: Round, *, shown: bool) -> tuple[Card, ...]:

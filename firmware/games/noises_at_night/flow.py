@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from firmware.api.moves import TABLE, Move
 from firmware.api.prompts import View, watching
 from firmware.api.text import BLANK, msg
-from firmware.games.noises_at_night import closing, knowledge, opening, rounds, tapping
+from firmware.games.noises_at_night import closing, knowledge, opening, rounds, show, tapping
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import House
 
@@ -49,7 +49,8 @@ def apply(house: House, move: Move) -> House:
 
 def view(house: House, viewer: int) -> View:
     if isinstance(house.phase, s.Over):
-        return replace(closing.final_view(house), board=knowledge.board(house), gone=house.gone, learnt=house.learnt)
+        final = replace(closing.final_view(house), board=knowledge.board(house), gone=house.gone, learnt=house.learnt)
+        return replace(final, show=tuple(show.count_up(house))) if viewer == TABLE else final
     if viewer in house.gone:
         return watching(view(house, TABLE))
     if isinstance(house.phase, s.Opening):

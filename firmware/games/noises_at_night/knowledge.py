@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, Piece, Prompt, Read, Row
-from firmware.api.text import Numbered, Quote, Text, listed, msg, who
-from firmware.games.noises_at_night import effects, scoring
+from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, who
+from firmware.games.noises_at_night import changes, effects, scoring
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import House, Room
 
@@ -103,7 +103,7 @@ def _face(card: Card | None) -> Text:
 def _room_page(room: OpenRoom) -> Page:
     cards = (Numbered(at, _face(card)) for at, card in enumerate(room.column, 1))
     present = msg("{room}: {characters}.", room=room.card.title, characters=names(room.characters))
-    return Page(msg("A room"), (present, *map(effects.describe, room.card.effects), *cards))
+    return Page(Varied(msg("A room"), room.card.title), (present, *map(effects.describe, room.card.effects), *cards))
 
 
 def _points(house: House) -> Iterator[Text]:
@@ -131,12 +131,23 @@ def _room_row(room: OpenRoom) -> Row:
         Piece(card.title, card.icon, card.marks) if card else Piece(msg("Face down"), style="back")
         for card in room.column
     )
-    return Row(room.card.title, (*people, *cards))
+    return Row(room.card.title, (*people, *cards), "column", room.card.icon)
+
+
+def _player(house: House, seat: int) -> Piece:
+    over = isinstance(house.phase, s.Over)
+    points = changes.points(scoring.score(house, seat).total if over else house.points(seat))
+    identity = house.identities[seat - 1] if over else house.unmasked.get(seat)
+    marks = ("flag",) * (seat == house.round.first and not over) + ("crown",) * (
+        over and seat in scoring.winners(house)
+    )
+    name = msg("{seat}: {character}", seat=who(seat), character=identity.title) if identity else who(seat)
+    return Piece(
+        name, identity.icon if identity else "user", marks, "struck" if seat in house.gone else "token", points
+    )
 
 
 def board(house: House) -> tuple[Row, ...]:
-    rows = tuple(_room_row(_open(room)) for room in house.rooms)
-    if not house.rounds:
-        return rows
-    points = tuple(Piece(line, "star", (), "token") for line in _points(house))
-    return (*rows, Row(msg("Points"), points))
+    seats = house.setup.seats
+    players = (_player(house, seat) if house.rounds else Piece(who(seat), "user", style="token") for seat in seats)
+    return *(_room_row(_open(room)) for room in house.rooms), Row(msg("Players"), tuple(players), "seats")

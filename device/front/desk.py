@@ -1,0 +1,197 @@
+"""The card desk, as its page has it. Use it only on the table's thread."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from device.activities import Context
+from device.activities.decks import Busy
+from device.activities.desk import DeskWork, Naming, Sorting, Tagging
+from device.cards import contents
+from device.cards.deck import Deck
+from device.cards.photo import turned
+from device.cards.transfer import letters_note
+from device.core.table import Table
+from device.front.host import HostFront
+from device.locale.words import Words
+from device.storage import earlier
+from device.system.errors import InputError
+from firmware.api.packs import COIN, Card
+
+Data = dict[str, Any]
+
+
+class DeskFront:
+    def __init__(self, table: Table, context: Context, host: HostFront) -> None:
+        self._table = table
+        self._context = context
+        self._host = host
+
+    def deck(self, game: str, pack: str) -> Deck:
+        return Deck(self._context.store.library, game, pack)
+
+    def _work(self, deck: Deck) -> DeskWork | None:
+        work = self._table.activity
+        if isinstance(work, DeskWork) and (work.deck.game, work.deck.name) == (deck.game, deck.name):
+            return work
+        return None
+
+    @property
+    def taps(self) -> int:
+        """A card that is refused changes nothing, so nobody is told of it. This count moves."""
+        return self._table.activity.taps if isinstance(self._table.activity, DeskWork) else 0
+
+    def sheet(self, deck: Deck, words: Words) -> Data:
+        """During a game it has no cards, since the game may be learning some."""
+        if self._table.in_play:
+            return {"closed": "A game is in play. The desk opens again when it is over."}
+        library, work = deck.library, self._work(deck)
+        past = earlier.headings(library, deck.game, deck.name)
+        sheet: Data = {
+            "earlier": [
+                {"number": number, "when": f"{datetime.fromtimestamp(was.when):%Y-%m-%d %H:%M}"}
+                | {"before": was.before, "cards": was.cards, "tags": was.tagged}
+                for number, was in past.items()
+            ],
+            "built_in": library.shelf.is_built_in(deck.game, deck.name),
+            "kinds": list(deck.kit.kinds),
+        }
+        try:
+            pack, tags = deck.pack, deck.tags
+        except InputError as error:
+            return sheet | {"problem": str(error), "changed": library.shelf.path(deck.game, deck.name).exists()}
+        copies = sorted({1, *library.copies(deck.game, deck.name)})
+        return sheet | {
+            "changed": pack != library.catalogue.packs(deck.game).get(deck.name),
+            "problem": " ".join(p for p in library.shelf.problems[deck.game] if p.startswith(f"{deck.name}.toml")),
+            "cards": [_card(deck, card, [tags.get((card.id, copy)) for copy in copies]) for card in pack.cards],
+            "work": work and _progress(work, words),
+        }
+
+    @contextmanager
+    def _change(self) -> Iterator[None]:
+        self._host.between_games()
+        if isinstance(self._table.activity, Busy):
+            raise InputError("The box is busy with a file. Try again in a moment.")
+        self._host.catch_up()
+        try:
+            with self._host.change():
+                yield
+        except OSError as error:
+            raise InputError(f"That was not saved: {error.strerror}.") from None
+
+    def make(self, deck: Deck) -> None:
+        with self._change():
+            deck.make_if_new()
+
+    def give_pictures(self, deck: Deck, pictures: Sequence[str], card: str) -> None:
+        """To one card, or else to those that are tapped next."""
+        with self._change():
+            if card:
+                deck.put(replace(deck.card(card), picture=pictures[0]))
+            else:
+                self._table.go(Sorting(self._context, deck, pictures))
+
+    def do(self, deck: Deck, what: str, card: str, value: str) -> str:
+        """Returns what there is to tell."""
+        with self._change():
+            told = self._to_the_pack(deck, what, value)
+            if told is None:
+                told = self._at_work(deck, what, card, value)
+            return self._to_a_card(deck, what, card, value) if told is None else told
+
+    def _to_the_pack(self, deck: Deck, what: str, value: str) -> str | None:
+        match what:
+            case "add":
+                return letters_note([deck.add(value)])
+            case "go-back" if value.isdecimal():
+                told = contents.go_back(deck.library, deck.game, deck.name, int(value))
+            case "delete":
+                told = contents.delete(deck.library, deck.game, deck.name)
+            case "stop":
+                told = ""
+            case _:
+                return None
+        if self._work(deck):
+            self._table.go(self._context.menu())
+        return told
+
+    def _at_work(self, deck: Deck, what: str, card: str, value: str) -> str | None:
+        match what, self._work(deck):
+            case "naming", _:
+                self._table.go(Naming(self._context, deck))
+            case "tag", _:
+                self._table.go(Tagging(self._context, deck, deck.card(card)))
+            case "name-sticker", Naming() as naming:
+                named = naming.name(_sticker(card), value)
+                return letters_note([named] if named else [])
+            case "target", Sorting() as sorting:
+                sorting.target = card and deck.card(card).id
+            case "keep", Sorting() as sorting:
+                sorting.keep()
+            case "keep-all", Sorting() as sorting:
+                for _ in sorting.pictures[len(sorting.given) :]:
+                    sorting.keep()
+            case "skip", Sorting() as sorting:
+                sorting.skip()
+            case "undo", Sorting() as sorting:
+                sorting.undo()
+            case _:
+                return None
+        return ""
+
+    def _to_a_card(self, deck: Deck, what: str, id: str, value: str) -> str:
+        match what:
+            case "name":
+                return letters_note([deck.rename(id, value)])
+            case "kind":
+                deck.change(id, kind=value)
+            case "symbols":
+                deck.change(id, symbols=(value,), coin=False)
+            case "turn" if picture := deck.library.pictures.read(deck.card(id).picture):
+                deck.change(id, picture=deck.library.pictures.keep([turned(picture)], for_a_pack=True)[0])
+            case "drop-picture":
+                deck.change(id, picture="")
+            case "forget-tag":
+                deck.forget_tag(id)
+            case "remove":
+                name = deck.card(id).name
+                deck.remove(id)
+                return f"{name} is removed. The earlier lists, below, can bring it back."
+            case _:
+                raise InputError("That cannot be done just now.")
+        return ""
+
+
+def _sticker(digits: str) -> bytes:
+    try:
+        return bytes.fromhex(digits)
+    except ValueError:
+        raise InputError("Tap the card on the box first.") from None
+
+
+def _card(deck: Deck, card: Card, tags: list[bytes | None]) -> Data:
+    return {
+        "id": card.id,
+        "name": card.name,
+        "kind": card.kind,
+        "icon": card.icon,
+        "symbols": " ".join((*card.symbols, *[COIN] * card.coin)),
+        "picture": card.picture,
+        "takes_tag": deck.kit.is_tagged(card),
+        "tag": tags[0].hex().upper() if tags[0] else "",
+        "copies": sum(map(bool, tags[1:])),
+    }
+
+
+def _progress(work: DeskWork, words: Words) -> Data:
+    data: Data = {"request": words(work.request), "told": words(work.told), "refused": work.refused, "taps": work.taps}
+    if isinstance(work, Naming):
+        return data | {"stickers": [uid.hex() for uid in work.waiting]}
+    if isinstance(work, Sorting):
+        given = [given.card.name if given.card else "" for given in work.given]
+        return data | {"pictures": work.pictures, "given": given, "target": work.target}
+    return data

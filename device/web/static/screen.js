@@ -1,0 +1,93 @@
+// The shared screen. It knows no game: it sets out the public view's board as large as it fits, and plays its show.
+import { stock } from "./album.js";
+import { showBoard } from "./board.js";
+import { $, el, fill, icon, same } from "./dom.js";
+import { Link, newId } from "./link.js";
+import { showLink } from "./view.js";
+
+const REST = 15; // seconds on the result, between two runs of the show
+let table, scenes = [], at = 0, next;
+
+const link = new Link({ path: "/screen/socket", hello: () => ({}), received: receive, changed: () => showLink(link) });
+
+function receive(message) {
+  const before = table;
+  table = message;
+  document.body.classList.toggle("unlit", Boolean(table.dark));
+  $("idle").hidden = !table.games;
+  $("play").hidden = !table.view;
+  stock(table.album);
+  if (table.games) invite();
+  const pages = table.over ? table.view.pages.map((page) => ({ seconds: 8, page })) : [];
+  const show = table.show?.length ? table.show : pages;
+  if (!same([show, table.sitting], [scenes, before?.sitting])) play(0, show);
+  else if (table.view) draw();
+}
+
+function invite() {
+  $("table-name").textContent = table.box;
+  if ($("address").textContent !== table.address) $("code").src = `/code.svg?${newId()}`;
+  $("address").textContent = table.address;
+  fill($("games"), table.games, () => table.games.map((game) => el("li", {}, icon(game.icon), el("div", {}, el("h2", {}, game.title), el("p", {}, game.pitch)))));
+  fill($("names"), table.names, () => table.names.map((name) => el("bdi", {}, name)));
+}
+
+function play(index, show = scenes) {
+  clearTimeout(next);
+  scenes = show;
+  at = (index + scenes.length + 1) % (scenes.length + 1);
+  if (scenes.length > 0) next = setTimeout(() => play(at + 1), 1000 * (scenes[at]?.seconds ?? REST));
+  if (table.view) draw();
+}
+
+function draw() {
+  const { view } = table, { caption, page, lit = [], scores } = scenes[at] ?? {};
+  const [title, ...lines] = caption ?? [view.title, ...view.lines];
+  const seated = view.board.some((row) => row.place === "seats"), news = caption ? [] : view.news;
+  const help = table.teach && !table.over && view.help, waiting = !seated && view.waiting_for;
+  fill($("now"), [title, lines, news, help, waiting], () => [
+    el("h1", {}, title),
+    el("p", {}, [...news.map((line) => el("span.news", {}, line)), ...[...lines, waiting].filter(Boolean).map((line) => el("span", {}, line))].map((part) => [part, " "])),
+    help && el("p.lesson", {}, help),
+  ]);
+  $("figure").textContent = view.figure || table.timer;
+  $("figure").className = view.figure ? "large" : "";
+  // While the scores are counted, nothing may give the end away.
+  const counting = (row) => ({ ...row, pieces: row.pieces.map((piece, seat) => ({ ...piece, marks: [], note: String(scores[seat]) })) });
+  showBoard($("board"), view.board.map((row) => (scores && row.place === "seats" ? counting(row) : row)));
+  fill($("scene"), page ?? null, () => page && el("div", {}, el("h2", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line))));
+  for (const section of $("board").querySelectorAll("section")) {
+    const row = Number(section.dataset.row), seats = view.board[row].place === "seats";
+    [...section.lastChild.children].forEach((piece, index) =>
+      piece.classList.toggle("lit", seats ? view.waiting.includes(index + 1) : lit.some((spot) => same(spot, [row, index]))));
+  }
+  const has = (place) => view.board.some((row) => row.place === place);
+  $("play").dataset.has = [(has("line") || has("column")) && "middle", (page || has("side")) && "side", page && "scene", view.figure && "figure", scores && "scores"].filter(Boolean).join(" ");
+  fitAll();
+}
+
+// Everything in an area is measured in em, so one size makes it all as large as there is room for.
+function fit(area, most) {
+  if (!area?.firstChild || !area.clientHeight) return;
+  const fits = (size) => {
+    area.style.fontSize = `${size}px`;
+    return area.scrollHeight <= area.clientHeight + 1 && area.scrollWidth <= area.clientWidth + 1;
+  };
+  let low = 4, high = (most * Math.min(innerHeight, innerWidth * 0.75)) / 100;
+  if (fits(high)) return;
+  for (let step = 0; step < 7; step++) fits((low + high) / 2) ? (low = (low + high) / 2) : (high = (low + high) / 2);
+  fits(low);
+}
+
+function fitAll() {
+  document.body.classList.add("measuring");
+  fit($("now"), 4);
+  for (const [place, most] of [["seats", 4.4], ["line", 4.5], ["column", 3.6], ["side", 3.2]]) fit($("board").querySelector(`.${place}`), most);
+  fit($("scene"), 4.6);
+  document.body.classList.remove("measuring");
+}
+
+for (const change of ["resize", "pictures"]) addEventListener(change, fitAll);
+addEventListener("keydown", ({ key }) => (key === "ArrowLeft" ? play(at - 1) : ["ArrowRight", " "].includes(key) && play(at + 1)));
+addEventListener("click", ({ target }) => target.closest("img, dialog") || play(at + 1));
+addEventListener("dblclick", () => table?.over || document.documentElement.requestFullscreen?.());

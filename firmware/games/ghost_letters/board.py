@@ -1,0 +1,139 @@
+"""What lies open on the table, for screens large enough to picture it, and what a phone may photograph."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from firmware.api.packs import Card
+from firmware.api.prompts import Photo, Piece, Row
+from firmware.api.text import BLANK, Numbered, Text, digits, msg, who
+from firmware.games.ghost_letters import closing, outcome, senders
+from firmware.games.ghost_letters import roles as r
+from firmware.games.ghost_letters import state as s
+from firmware.games.ghost_letters.state import Case
+
+_FACE_DOWN, _DUE = msg("Face down"), msg("Still to come")
+_MOST_ABREAST = 6  # hints in one row of a photo
+
+
+def _face(card: Card, number: int, spot: str, style: str = "card") -> Piece:
+    """The number of a learnt card is printed nowhere, so it goes by its place."""
+    words = digits(number) if card.nameless else Numbered(number, card.words)
+    return Piece(card.called(words, spot), "" if card.nameless else card.icon, style=style)
+
+
+@lru_cache(maxsize=8)
+def _clues(row: int, cards: tuple[Card, ...], styles: tuple[str, ...]) -> Row:
+    laid = (_face(card, n, s.grid_spot(card, row, n, len(styles)), styles[n - 1]) for n, card in enumerate(cards, 1))
+    gaps = (Piece(digits(n + 1), style="gap") for n in range(len(cards), len(styles)))
+    return Row(s.ROW_NAMES[row], (*laid, *gaps), icon=s.ROW_ICONS[row])
+
+
+def _grid(case: Case) -> Iterator[Row]:
+    for row, chosen in enumerate(outcome.chosen_clues(case)):
+        styles = {n: "struck" for struck, n in case.struck if struck == row} | {chosen: "chosen"}
+        if isinstance(case.phase, s.Over):
+            styles[case.true_clues[row]] = "true"
+        yield _clues(row, case.grid[row], tuple(styles.get(n + 1, "card") for n in range(case.row_length)))
+
+
+@lru_cache(maxsize=8)
+def _hints(by_round: tuple[tuple[Card, ...], ...]) -> tuple[Row, ...]:
+    found, before = [], 0
+    for number, cards in enumerate(by_round):
+        pieces = [_face(card, n, spot) for n, (card, spot) in enumerate(s.with_spots(number, cards), before + 1)]
+        title = msg("Round {number}", number=number) if number else msg("First hint")
+        if number or cards:
+            found.append(Row(title, tuple(pieces) or (Piece(msg("No hint"), style="gap"),), "side"))
+        before += len(cards)
+    return tuple(found)
+
+
+def _letters(case: Case) -> Iterator[Row]:
+    if isinstance(case.phase, s.Posting | s.AllIn | s.Hints):
+        posted = len(s.in_the_box(case))
+        due = senders.quota(case).total() - posted if isinstance(case.phase, s.Letters) else 0
+        pieces = (Piece(_FACE_DOWN, "envelope", style="back"),) * posted + (Piece(_DUE, style="gap"),) * due
+        yield Row(msg("Letters"), pieces, "side")
+
+
+def _ballots(case: Case) -> Iterator[Row]:
+    """Face down until the last is in."""
+    title = msg("Ballots")
+    if isinstance(case.phase, s.Vote) and not case.by_hand:
+        voted = dict(case.phase.votes)
+        pieces = (
+            Piece(_FACE_DOWN if seat in voted else _DUE, style="back" if seat in voted else "gap", note=who(seat))
+            for seat in closing.voters(case)
+        )
+        yield Row(title, tuple(pieces), "side")
+    elif isinstance(case.phase, s.Tally) and (last := case.ballots[-1]).votes:
+        yield Row(title, tuple(_ballot(case, last, seat, vote) for seat, vote in last.votes), "side")
+
+
+def _ballot(case: Case, ballot: s.Ballot, seat: int, vote: int) -> Piece:
+    style = "chosen" if vote == ballot.outcome else "card"
+    if ballot.stage == s.ARREST:
+        return Piece(closing.option_name(case, ballot.stage, vote), "handcuffs", (), style, who(seat))
+    row = s.ROWS.index(ballot.stage)
+    card = case.grid[row][vote - 1]
+    face = _face(card, vote, s.grid_spot(card, row, vote, case.row_length))
+    return Piece(face.label, face.icon, (), style, who(seat))
+
+
+def _radio(case: Case) -> int:
+    match case.phase:
+        case s.AllIn(current) | s.Hints(current):
+            first = current.radio
+        case s.Shown():
+            first = case.rounds[-1].radio
+        case s.Talk(speakers) | s.Question(_, s.Talk(speakers)) | s.Reply(_, s.Talk(speakers)):
+            first = speakers[0]
+        case _:
+            return 0
+    return case.speaker_from(first)
+
+
+@lru_cache(maxsize=64)
+def _player(seat: int, role: str, part: str, gone: bool) -> Piece:
+    icon, note = (r.ROLES[role].icon, r.ROLES[role].name) if role else ("user", BLANK)
+    if part == "radio":
+        icon, note = "walkie-talkie", msg("Radio")
+    marks = {"arrested": ("handcuffs",), "won": ("crown",)}.get(part, ())
+    return Piece(who(seat), icon, marks, "struck" if gone else "token", note)
+
+
+def _players(case: Case) -> Row:
+    over = isinstance(case.phase, s.Over)
+    roles = {seat: role for seat, role in enumerate(case.roles, 1) if over or role == r.GHOST}
+    parts = {seat: "arrested" for seat in outcome.arrested(case) if seat != case.ghost}
+    parts |= dict.fromkeys(outcome.winners(case), "won") if over else {_radio(case): "radio"}
+    pieces = (_player(seat, roles.get(seat, ""), parts.get(seat, ""), seat in case.gone) for seat in case.setup.seats)
+    return Row(msg("Players"), tuple(pieces), "seats")
+
+
+def rows(case: Case) -> tuple[Row, ...]:
+    return *_grid(case), *_hints(case.hints_by_round()), *_letters(case), *_ballots(case), _players(case)
+
+
+def _photo(key: str, label: Text, cards: list[Card], names: list[Text], columns: int) -> list[Photo]:
+    missing = [card for card in cards if not card.picture]
+    return [Photo(key, label, tuple(names), columns, any(card.nameless for card in missing))] * bool(missing)
+
+
+@lru_cache(maxsize=2)
+def _photos(grid: tuple[tuple[Card, ...], ...], hints: tuple[tuple[Card, ...], ...]) -> tuple[Photo, ...]:
+    places = [s.place(row, n + 1) for row, cards in enumerate(grid) for n in range(len(cards))]
+    found = _photo(s.GRID, msg("Photograph the grid"), [card for row in grid for card in row], places, len(grid[0]))
+    for number, cards in enumerate(hints):
+        label = msg("Photograph round {number}'s hints", number=number) if number else msg("Photograph the first hint")
+        names = [BLANK if card.nameless else card.words for card in cards]
+        columns = len(cards) if len(cards) <= _MOST_ABREAST else (len(cards) + 1) // 2
+        found += _photo(s.hints_photo(number), label, list(cards), names, columns)
+    return tuple(found)
+
+
+def to_photograph(case: Case) -> tuple[Photo, ...]:
+    """Not while eyes are closed."""
+    if sum(map(len, case.grid)) < 3 * case.row_length or isinstance(case.phase, s.EyesClosed):
+        return ()
+    return _photos(case.grid, case.hints_by_round())
