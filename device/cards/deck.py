@@ -12,7 +12,7 @@ from device.catalogue.packfile import fault_of
 from device.locale.words import typed
 from device.storage import earlier
 from device.storage.library import Library, Tagged
-from device.storage.shelf import as_toml, check_pack_name
+from device.storage.shelf import check_pack_name, is_as_we_write_it
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
 from firmware.api.packs import CLUE, MOST_CARDS, Card, Pack, as_meant, numbered, tidy, with_ids
@@ -57,8 +57,8 @@ class Deck:
             raise InputError(f"A pack takes at most {MOST_CARDS:,} cards.")
         if sum(bool(card.picture) for card in pack.cards) > MOST_PICTURES:
             raise InputError(f"A pack takes at most {MOST_PICTURES} pictures.")
-        if path.exists() and path.read_bytes() != as_toml(self.library.shelf.packs(self.game)[self.name]):
-            earlier.keep(self.library, self.game, self.name, "the box rewrote the file")  # with its owner's comments
+        if path.exists() and not is_as_we_write_it(path.read_bytes()):  # it may have its owner's comments
+            earlier.keep(self.library, self.game, self.name, "the box rewrote the file")
         contents.store(self.library, self.name, Contents(pack, dict(self.tags if tags is None else tags)))
 
     def put(self, *cards: Card) -> None:

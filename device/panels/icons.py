@@ -1,7 +1,8 @@
 """Font Awesome's free solid icons, read from their package."""
 
+import base64
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import fontawesomefree
@@ -26,3 +27,10 @@ def svg_path(name: str) -> Path | None:
 def glyph(name: str) -> str:
     """The icon's character in ICON_FONT. An unknown name gets a plain card."""
     return chr(int(_codes()[name if svg_path(name) else FALLBACK], 16))
+
+
+@lru_cache(maxsize=64)
+def as_url(name: str) -> str:
+    path = svg_path(name) or svg_path(FALLBACK)
+    assert path is not None
+    return f"data:image/svg+xml;base64,{base64.b64encode(path.read_bytes()).decode()}"

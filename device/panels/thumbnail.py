@@ -7,7 +7,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 SIZE = (34, 40)
 _CONTRAST = 2.2  # at this size, shapes tell more than shades
-_BUSIEST = 0.2  # the share of neighbouring pixels that may differ. Beyond it, a picture is only speckle
+_BUSIEST = 0.25  # the share of neighbouring pixels that may differ. Beyond it, a picture is only speckle
 _BRIGHTEST, _EMPTIEST = 0.55, 0.03  # shares of lit pixels
 
 

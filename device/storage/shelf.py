@@ -1,7 +1,8 @@
 """The packs: those that come with each game, and the owner's files in the data folder."""
 
 import re
-from contextlib import AbstractContextManager, nullcontext
+import tomllib
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -26,6 +27,14 @@ def as_toml(pack: Pack) -> bytes:
     import tomli_w
 
     return tomli_w.dumps(msgspec.to_builtins(pack)).encode()
+
+
+def is_as_we_write_it(file: bytes) -> bool:
+    import tomli_w
+
+    with suppress(ValueError):
+        return tomli_w.dumps(tomllib.loads(file.decode())).encode() == file
+    return False
 
 
 class Shelf:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from device.locale.words import Words
+from device.panels.icons import as_url
 from device.panels.offer import Offer, key_of, label_of
 from firmware.api.prompts import (
     Choice,
@@ -111,6 +112,11 @@ def page_data(page: Page, words: Words) -> Data:
     return _given(title=shown(page.title, words), lines=_all(page.lines, words), icon=page.icon, lead=page.lead)
 
 
+def secret_data(page: Page, words: Words) -> Data:
+    """Its icon comes with it, since a request for one would tell of the secret."""
+    return page_data(page, words) | _given(icon=page.icon and as_url(page.icon))
+
+
 @lru_cache(maxsize=32)
 def row_data(row: Row, words: Words) -> Data:
     pieces = [
@@ -140,21 +146,22 @@ def scene_data(scene: Scene, words: Words) -> Data:
     )
 
 
-def _choice_data(choice: Choice, words: Words) -> Data:
-    then, label = choice.then and _step_data(choice.then, words), shown(choice.label, words)
-    return _given(key=choice.key, label=label, icon=choice.icon, note=words(choice.note), then=then)
+def _choice_data(choice: Choice, words: Words, secret: bool, hidden: bool) -> Data:
+    then, label = choice.then and _step_data(choice.then, words, secret), shown(choice.label, words)
+    icon = as_url(choice.icon) if hidden and choice.icon else choice.icon
+    return _given(key=choice.key, label=label, icon=icon, note=words(choice.note), then=then)
 
 
 @lru_cache(maxsize=128)
-def _step_data(prompt: Prompt, words: Words) -> Data:
+def _step_data(prompt: Prompt, words: Words, secret: bool) -> Data:
     data = _given(text=shown(prompt.text, words))
     if isinstance(prompt, Read | EnterNumber) and prompt.then:
-        data["then"] = _step_data(prompt.then, words)
+        data["then"] = _step_data(prompt.then, words, secret)
     if isinstance(prompt, ChooseOne | ChooseSeveral):
-        data["choices"] = [_choice_data(choice, words) for choice in offered(prompt)]
+        data["choices"] = [_choice_data(choice, words, secret, prompt.hidden) for choice in offered(prompt)]
     match prompt:
         case Read():
-            pages = [page_data(page, words) for page in prompt.pages]
+            pages = [(secret_data if secret else page_data)(page, words) for page in prompt.pages]
             ok = words(Capital(prompt.ok or msg("OK")))
             return data | _given(kind="read", ok=ok, pages=pages, count=prompt.count, bare=prompt.bare)
         case ChooseOne():
@@ -168,7 +175,7 @@ def _step_data(prompt: Prompt, words: Words) -> Data:
 
 def prompt_data(prompt: Prompt, words: Words) -> Data:
     manner = _given(secret=prompt.secret, optional=prompt.optional, aside=prompt.aside)
-    return {"key": key_of(prompt), "label": words(label_of(prompt))} | manner | _step_data(prompt, words)
+    return {"key": key_of(prompt), "label": words(label_of(prompt))} | manner | _step_data(prompt, words, prompt.secret)
 
 
 def needs_cover(prompt: Prompt) -> bool:
@@ -206,7 +213,7 @@ def view_data(view: View, seat: int, words: Words) -> Data:
         "waiting": view.waiting,
         "waiting_for": words(_waiting(view, seat)),
         "pages": [page_data(page, words) for page in view.pages],
-        "secrets": [page_data(page, words) for page in view.secrets],
+        "secrets": [secret_data(page, words) for page in view.secrets],
         "board": [row_data(row, words) for row in view.board],
         "felt": view.felt,
     }

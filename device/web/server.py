@@ -28,7 +28,7 @@ MOST_CONNECTIONS = 200
 MOST_PER_ADDRESS = 60
 IDLE_CONNECTION = 180.0  # long enough for a small Pi to make a PDF
 REQUESTS_A_SECOND, REQUEST_BURST = 30, 300
-_POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",

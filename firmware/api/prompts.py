@@ -115,7 +115,7 @@ class Row(Struct, frozen=True, cache_hash=True):
 
     title: Text
     pieces: tuple[Piece, ...]
-    place: str = "line"  # a line or a column in the middle, at the side, or "seats": a piece for each, in order
+    place: str = "line"  # a line or a column in the middle, side, tray, or seats, which has a piece for each
     icon: str = ""
 
 

@@ -25,6 +25,7 @@ from device.system.config import load_config
 from firmware.api.moves import TABLE
 from tests.command import letterbox, succeeds
 from tests.journals import facts, unpacked
+from tests.photos import doodle
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 from tests.web.venue import Venue, until
 
@@ -41,6 +42,7 @@ def good(tmp_path_factory):
     home = tmp_path_factory.mktemp("good")
     (home / "list.csv").write_text(LIST)
     (home / "other.csv").write_text(OTHER_LIST)
+    (home / "card.jpg").write_bytes(doodle(0))
     succeeds("cards", "import", home / "list.csv", *DECK, "--data", home / "data")
     with closing(Venue(home / "data", pods=4)) as venue, venue.table() as table:
         records = [table.start(game, 4).finish() for game in (LETTERS, NOISES, GHOSTS)]
@@ -75,6 +77,7 @@ def command_lines(good, data):
         ("cards", "export", *DECK, "--output", data / "new.xlsx"),
         ("cards", "import", good.home / "other.csv", *DECK),
         ("cards", "rename", "Clue 7", "Seven", *DECK),
+        ("cards", "photo", good.home / "card.jpg", *DECK, "--rows=1", "--columns=1", "--corners=0,0,63,0,63,88,0,88"),
         ("cards", "enrol", "--game", NOISES, "--hal", "mock"),
         ("cards", "check", *DECK, "--hal", "mock"),
         ("cards", "print", data / "new.pdf", "--game", NOISES, "--pack", "own"),
@@ -122,15 +125,16 @@ def ask_every_route(good, venue):
         "/host/table": {"do": "reset"},
         "/host/settings": {"name": "Nook"},
         "/host/players": {"seat-1": "Ada"},
-        "/host/naming": {"deck": f"{LETTERS}/own"},
-        "/host/name": {},
-        "/host/cast": {"deck": f"{NOISES}/own", "card-room-1": "Attic"},
     }
     answers = {"/metrics": venue.request("GET", "/metrics"), "/host": venue.request("GET", "/host")}
     for link in re.findall(r'href="(/recap/.+?)"', answers["/host"].text):
         answers[link] = venue.request("GET", link)
     answers |= {path: venue.request("POST", path, form) for path, form in forms.items()}
-    for path in ("/host/status", "/host/history.csv", "/host/backup.zip", "/host/cards.csv"):
+    answers["/host/cards/socket"] = venue.request("GET", "/host/cards/socket")
+    with closing((desk := venue.desk(f"{NOISES}/own")).socket):
+        desk.do("name", "room-1", "Attic")
+    answers["new pack"] = venue.request("POST", "/host/cards", {"game": LETTERS, "pack": "new"})
+    for path in ("/host/cards", "/host/status", "/host/history.csv", "/host/backup.zip", "/host/cards.csv"):
         answers[path] = venue.request("GET", f"{path}?deck={LETTERS}/mine")
     answers["/host/cards.pdf"] = venue.request("GET", f"/host/cards.pdf?deck={LETTERS}/none")
     answers["/host/pack"] = venue.upload("/host/pack", "a.csv", OTHER_LIST.encode(), game=LETTERS, pack="other")

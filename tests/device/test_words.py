@@ -35,7 +35,21 @@ TABLES = [
     (GHOSTS, 5, ("no-touch", "free-haunting")),
     (GHOSTS, 4, ()),
 ]
-NOT_WORDS = {"key", "kind", "icon", "style", "marks", "felt", "ticked", "token", "box"}
+NOT_WORDS = {
+    "key",
+    "kind",
+    "icon",
+    "style",
+    "marks",
+    "felt",
+    "ticked",
+    "token",
+    "box",
+    "place",
+    "spot",
+    "picture",
+    "sets",
+}
 
 
 def words_in(data, name=""):

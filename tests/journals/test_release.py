@@ -26,6 +26,7 @@ from tests.web.venue import Venue
 NOT_IN_THE_RELEASE = {  # options and steps
     "classic", "reading-order", "dusk", "script", "telling", "claim", "disclaimer", "order", "tapped-hints",
     "statement", "leaving", "clues", "give-point", "take-point", "sharing", "symbol", "description", "column", "home",
+    "photo",
 }  # fmt: skip
 
 

@@ -20,8 +20,10 @@ from device.storage.journal import Entry, Opening
 from device.web.metrics import Snapshot
 from device.web.phone.door import token_digest
 from device.web.phone.phones import Line, Phones
+from device.web.screen import screen_data
 from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
+from tests.photos import DOODLES, picture_key
 from tests.sitting import Sitting
 
 ONLOOKER = TABLE
@@ -33,8 +35,11 @@ class Leak(AssertionError):
 
 
 def disguise_for(game, players, options, seed, viewer, twist=lambda disguise: disguise):
+    """Most of the cards have a picture of their own, and some have none."""
     games = installed_games()
-    setup = games[game].set_up(players, options, games.usual_pack(game)[1])
+    pack = games.usual_pack(game)[1]
+    cards = (replace(card, picture=picture_key(at)) if at % 4 else card for at, card in enumerate(pack.cards))
+    setup = games[game].set_up(players, options, replace(pack, cards=tuple(cards)))
     return twist(import_module(f"{games.folders[game]}.disguise").DISGUISE)(games[game], setup, seed, viewer)
 
 
@@ -84,6 +89,8 @@ class Witness(logging.Handler):
         self.viewer, self.spoken, self.logs, self.frames = disguise.viewer, spoken, [], []
         self.sitting = sitting = Sitting(pods)
         table, setup = sitting.table, disguise.setup
+        for panel in sitting.panels.values():
+            panel.pictures = DOODLES.get
         sitting.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
         sitting.app.presenter.set_eyes_free(spoken)
         sitting.name(*NAMES[: setup.players - 1])
@@ -157,6 +164,7 @@ class Witness(logging.Handler):
             else felt,  # in the dark, a pod may pulse out its secret
             "logs": self.logs,
             "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
+            "shared screens": screen_data(self.front, ""),
             "host pages": replace(self.front.status(), seconds=0, idle=0),
             "metrics": [gauge for gauge in metrics.gauges if "seconds" not in gauge[0]],
         }

@@ -15,20 +15,20 @@ from device.front.seats import Front
 from device.storage import backup
 from device.storage.journal import Entry, Opening
 from device.storage.library import pretend_uid
-from device.web import server
+from device.web import screen, server
 from device.web.box.panel import BoxPanel
 from device.web.box.routes import BOX_FILES
-from device.web.cafe import PHONE_FILES
+from device.web.cafe import FILES
 from device.web.present import prompt_data
 from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
+from tests.photos import doodle, picture_key
 from tests.rules import GAMES
 from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
 from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Laptop, Venue
 
-DECK = f"{LETTERS}/own"
-FILES = (*PHONE_FILES, *BOX_FILES, "host.css", "host.js")
+DECK, TOO_LARGE = f"{LETTERS}/own", object()
 # What is asked of each route. A form is one that leaves the game as it is.
 FETCHES = {
     ("GET", "/metrics"): "",
@@ -46,9 +46,12 @@ FETCHES = {
     ("POST", "/host/table"): {"do": "answered"},
     ("POST", "/host/settings"): {},
     ("POST", "/host/players"): {},
-    ("POST", "/host/naming"): {"deck": DECK},
-    ("POST", "/host/name"): {"card": "#100", "name": "x"},
-    ("POST", "/host/cast"): {"deck": f"{NOISES}/own", "card-room-1": "Attic"},
+    ("GET", "/screen/socket"): "",
+    ("GET", "/pictures/{key}.set"): "",
+    ("GET", "/host/cards"): f"?deck={DECK}",
+    ("GET", "/host/cards/socket"): "",
+    ("POST", "/host/cards"): {"game": LETTERS, "pack": "new"},
+    ("POST", "/photo/keep"): {},
     ("POST", "/host/pack"): {"game": LETTERS, "pack": "own"},
     ("POST", "/host/restore"): {},
 }
@@ -56,10 +59,14 @@ FETCHES = {
 FIXED = {
     ("GET", "/"): "",
     ("GET", "/box"): "",
-    ("GET", "/box/code.svg"): "",
+    ("GET", "/screen"): "",
+    ("GET", "/code.svg"): "",
+    ("GET", "/pictures/{key}.jpg"): "",
+    ("POST", "/photo"): TOO_LARGE,
+    ("POST", "/photo/cut"): {},
     ("GET", "/icon/{name}.svg"): "",
     ("GET", "/static/words.js"): "",
-    **{("GET", f"/static/{name}"): "" for name in FILES},
+    **{("GET", f"/static/{name}"): "" for name in (*FILES, *BOX_FILES)},
     ("POST", "/host/sign-out"): {},
     ("POST", "/host/sign-in"): {},
 }
@@ -81,11 +88,12 @@ class Watcher:
     def __init__(self, data, disguise, deal, learns):
         self.venue, self._learns = Laptop(data).sign_in(), learns
         self._moments, self._stream = {}, self.venue.events()
-        self._code = self.venue.request("GET", "/box/code.svg").body
+        self._code = self.venue.request("GET", "/code.svg").body
         setup, table = disguise.setup, self.venue.sitting
         pack = GAMES.packs(setup.game)["own"] if learns else setup.pack
         opening = Opening(setup.game, setup.players, setup.options, "own" if learns else "house", deal)
         with self.venue.table():
+            table.store.library.pictures.keep([doodle(n) for n in range(3)], for_a_pack=False)
             play = Play(table.app.context, Entry(replace(opening, steps=disguise.game.rules.version), pack))
             play.session.save()
             table.table.go(play)
@@ -93,6 +101,7 @@ class Watcher:
             table.wait(0.2)
             ((link,),) = table.store.database.rows("SELECT link FROM games")
         self._paths = {"/recap/{game}-{key}": f"/recap/1-{link}", "/icon/{name}.svg": "/icon/skull.svg"}
+        self._paths["/pictures/{key}.jpg"] = f"/pictures/{picture_key(0)}.jpg"
 
     def _moment(self, match):
         """A clock tells when it was last set back. The two games take different times, so only the order counts."""
@@ -114,7 +123,19 @@ class Watcher:
         if path == "/box/socket":
             with closing((window := venue.window()).socket):
                 return window.last | {"address": window.last["address"] == venue.url}
-        if path == "/box/code.svg":
+        if path == "/screen/socket":
+            with closing((screen := venue.screen()).socket):
+                return screen.last
+        if path == "/host/cards/socket":
+            with closing((desk := venue.desk(DECK)).socket):
+                return desk.last["closed"], set(desk.last), desk.do("name", "#100", "x")
+        if path == "/pictures/{key}.set":
+            with closing((screen := venue.screen()).socket):
+                sets = screen.last.get("album", {}).get("sets", ())
+            return [(key, hash(venue.request(method, path.format(key=key)).body)) for key in sets]
+        if what is TOO_LARGE:
+            return venue.request(method, path, **{"Content-Length": "999999999"}).text
+        if path == "/code.svg":
             return venue.request(method, path).body == self._code
         if path == "/events":
             return self._streamed()
@@ -128,7 +149,8 @@ class Watcher:
         if answer.body.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(answer.body))
             return {name: hash(archive.read(name)) for name in archive.namelist()}
-        text = re.sub(r"(?m)^(letterbox_(?:idle|game)_seconds)\{.*\} (.*)$", self._moment, answer.text)
+        text = answer.text.replace(venue.host, "")
+        text = re.sub(r"(?m)^(letterbox_(?:idle|game)_seconds)\{.*\} (.*)$", self._moment, text)
         return answer.status, re.sub(r"\d+ min played", "", text)
 
     def play(self, move, *, watched):
@@ -234,3 +256,9 @@ def test_a_question_that_is_sent_to_the_tables_page_uncovered_is_caught(tmp_path
     monkeypatch.setattr(BoxPanel, "_offer_data", uncovered)
     with pytest.raises(Leak, match="GET /box/socket differ"):
         check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER), 1)
+
+
+def test_a_screen_that_is_sent_a_seats_view_is_caught(tmp_path, monkeypatch):
+    monkeypatch.setattr(screen, "TABLE", 2)
+    with pytest.raises(Leak, match="GET /screen/socket differ"):
+        check_routes(tmp_path, noises_entering_identities(), 3)

@@ -27,7 +27,7 @@ def laptop(tmp_path):
 
 def test_another_computer_or_a_proxy_needs_the_pin(laptop):
     paths = [path.replace("{number}", "1") for _, path in laptop.routes() if path.startswith("/box")]
-    assert len(paths) == 4 and laptop.request("GET", "/box").status == 200
+    assert len(paths) == 3 and laptop.request("GET", "/box").status == 200
     for path in paths:
         assert laptop.request("GET", path, address=GUEST).status == 401
         assert laptop.request("GET", path, **{"X-Forwarded-For": "10.0.0.7"}).status == 401

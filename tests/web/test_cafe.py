@@ -291,11 +291,10 @@ def test_settings_are_checked_and_kept(venue):
 
 
 def test_cards_are_named_while_they_are_tapped_and_packs_uploaded_and_printed(venue):
-    venue.sign_in().request("POST", "/host/naming", {"deck": f"{LETTERS}/own"})
+    (desk := venue.sign_in().desk(f"{LETTERS}/own")).do("naming")
     with venue.table() as table:
         table.tap(b"\x04named!")
-    card = re.search(r'name="card" value="(.+?)"', venue.request("GET", "/host/status").text)[1]
-    venue.request("POST", "/host/name", {"card": card, "name": "=Жук"})
+    desk.do("name-sticker", b"\x04named!".hex(), "=Жук")
     assert "'=Жук,clue,046E616D656421" in venue.request("GET", f"/host/cards.csv?deck={LETTERS}/own").text
     toml = f'version = 1\ngame = "{LETTERS}"\ntitle = "T"\ncards = [{{ name = "Fox" }}]'.encode()
     for name, content, pack, status, words in (
@@ -398,12 +397,10 @@ def test_a_recap_keeps_the_names_of_those_who_played_and_is_told_in_todays_langu
 
 
 def test_a_shop_bought_copys_characters_and_rooms_are_named_once_from_the_host_page(venue):
-    assert 'name="card-room-2"' in venue.sign_in().request("GET", "/host").text
-    names = {"deck": f"{NOISES}/own", "card-character-1": " Captain  <b> ", "card-room-1": "Attic", "card-room-2": ""}
-    assert "2 rooms would be called" in venue.request("POST", "/host/cast", names | {"card-room-2": "attic"}).text
-    assert "Captain" not in venue.request("GET", "/host").text
-    venue.request("POST", "/host/cast", names)
-    assert "Captain &lt;b&gt;" in venue.request("GET", "/host").text
+    desk = venue.sign_in().desk(f"{NOISES}/own")
+    assert desk.do("name", "character-1", " Captain  <b> ") == desk.do("name", "room-1", "Attic") == ""
+    assert "2 rooms would be called" in desk.do("name", "room-2", "attic")
+    assert "the name is empty" in desk.do("name", "room-2", "")
     with venue.table() as table:
         cards = {card.id: card.name for card in table.start(NOISES, 2, "untagged", pack="own").session.setup.pack.cards}
     assert [cards[id] for id in ("character-1", "room-1", "room-2")] == ["Captain <b>", "Attic", "Room 2"]

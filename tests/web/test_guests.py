@@ -131,19 +131,24 @@ def test_a_malformed_form_gets_a_plain_page_on_every_route(venue, kind, body):
     for method, path in venue.routes():
         if method == "POST" and path != "/host/sign-out":
             answer = venue.request(method, path, body, **{"Content-Type": kind})
-            assert answer.status == 303 or (400 <= answer.status < 500 and "<h1>" in answer.text), path
+            told = (
+                answer.headers.get_content_type() == "text/plain"
+                if path.startswith("/photo")
+                else "<h1>" in answer.text
+            )
+            assert answer.status == 303 or (400 <= answer.status < 500 and told and answer.text), path
 
 
 def test_an_upload_is_worked_on_off_the_tables_thread_and_no_game_starts_under_it(venue, monkeypatch):
-    honest, seen = archive.import_cards, []
+    honest, seen = archive.install, []
 
-    def import_cards(*given):
+    def install(*given):
         with venue.table() as table:  # which the table's own thread could not wait for
             table.press(BOX, "ok", "ok", "ok", "ok")
             seen.append((threading.current_thread() is venue._thread, table.title, table.session))
         return honest(*given)
 
-    monkeypatch.setattr(archive, "import_cards", import_cards)
+    monkeypatch.setattr(archive, "install", install)
     listed = "name;kind\nМаяк;clue".encode("cp866")
     answer = venue.sign_in().upload("/host/pack", "a.csv", listed, game=LETTERS, pack="mine", encoding="cp866")
     assert answer.status == 303 and seen == [(False, "One moment", None)] and venue.sitting.title == "Letterbox"

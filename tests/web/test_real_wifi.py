@@ -144,7 +144,7 @@ def test_a_drop_while_a_grid_of_icons_is_on_its_way_delays_nothing_and_loses_non
     (guest := new_guest().stop_the_clock()).knock(1)
     guest.page.route("**/icon/*", lambda route: (guest.relay.cut(), route.continue_()))
     laptop.confirm()
-    expect(guest.page.locator("#board .icon")).to_have_count(13)
+    expect(guest.page.locator("#board .icon")).to_have_count(19)
     until(lambda: guest.page.wait_for_timeout(5) or not guest.relay.up)
     guest.live_through(5)
     guest.page.unroute("**/icon/*")

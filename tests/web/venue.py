@@ -136,6 +136,19 @@ class Venue:
     def phone(self, token="", address="127.0.0.1"):
         return Client(self, "/socket", {"token": token}, address)
 
+    def desk(self, deck):
+        return Client(self, "/host/cards/socket", {"deck": deck}, Cookie=self.cookie)
+
+    def screen(self, address="127.0.0.1"):
+        return Client(self, "/screen/socket", {}, address)
+
+    def cut(self, photo, rows, columns, corners, token=""):
+        """As the host, or with a seat's token. Returns a way to keep the cards."""
+        who = {"Authorization": token and f"Bearer {token}"}
+        cut = self.request("POST", f"/photo/cut?rows={rows}&columns={columns}&corners={corners}", photo, **who)
+        assert cut.status == 200, cut.text
+        return lambda **query: self.request("POST", f"/photo/keep?{urlencode(query)}&cut={cut.headers['X-Cut']}", **who)
+
     def seated(self, seat, name=""):
         phone = self.phone()
         assert phone.ask(seat, name or f"Guest {seat}") == ""
@@ -163,7 +176,7 @@ class Laptop(Venue):
 
 
 class Client:
-    """A phone or the table's page, as its socket."""
+    """A phone or another page, as its socket."""
 
     def __init__(self, venue, path, hello, address="127.0.0.1", **headers):
         options = {"source_address": (address, 0), "additional_headers": headers}
@@ -197,6 +210,10 @@ class Client:
 
     def choose(self, action, *values):
         return self.answer(self.turn(f"box/{action.__name__}"), *values)
+
+    def do(self, what, card="", value=""):
+        """At the card desk. Returns what it is told."""
+        return self.settled(type="do", what=what, card=card, value=value)["text"]
 
     def caught_up(self):
         """Its state, once all that it has sent is dealt with."""

@@ -41,9 +41,13 @@ def report(what: str, quick: bool) -> Iterator[str]:
         if what == "memory":
             yield from table("Measure", "Result", "Reach", rows=process.memory(scale))
             return
-        from device.tools.bench import buses, phones  # only now: their libraries would count as the box's memory
+        from device.tools.bench import (
+            buses,
+            phones,
+            photos,
+        )  # only now: their libraries would count as the box's memory
 
         head = ("Work", "Driver", "Transfers", "Bus time (modelled)", "CPU (measured)")
         yield from table(*head, rows=buses.against_stock(scale))
-        for rows in (buses.figures(scale), process.figures(scale), phones.figures(scale)):
+        for rows in (buses.figures(scale), process.figures(scale), phones.figures(scale), photos.figures(scale)):
             yield from table("Measure", "Result", "Reach", rows=rows)

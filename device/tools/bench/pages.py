@@ -13,13 +13,15 @@ import aiohttp
 
 Data = dict[str, Any]
 _IDS = count()
+_HELLOS: dict[str, Data] = {"box": {"page": "bench", "take": True}, "screen": {}}
 
 
 class Page:
-    def __init__(self, session: aiohttp.ClientSession, port: int, token: str = "", *, box: bool = False) -> None:
+    def __init__(self, session: aiohttp.ClientSession, port: int, token: str = "") -> None:
+        """`token` is a seat's, or "box" or "screen" for those pages."""
         self.state: Data = {}
         self.token, self.connections = token, 0
-        self._session, self._url, self._box = session, f"http://127.0.0.1:{port}", box
+        self._session, self._url = session, f"http://127.0.0.1:{port}"
         self._socket: aiohttp.ClientWebSocketResponse | None = None
         self._unsettled: Data | None = None
 
@@ -29,9 +31,9 @@ class Page:
             with suppress(aiohttp.ClientError, aiohttp.WSMessageTypeError, ConnectionError):
                 if self._socket is None:
                     self.connections += 1
-                    path = "/box/socket" if self._box else "/socket"
+                    path = f"/{self.token}/socket" if self.token in _HELLOS else "/socket"
                     self._socket = await self._session.ws_connect(self._url + path, origin=self._url)
-                    hello = {"page": "bench", "take": True} if self._box else {"token": self.token}
+                    hello = _HELLOS.get(self.token, {"token": self.token})
                     for message in filter(None, ({"type": "hello", **hello}, self._unsettled)):
                         await self._socket.send_json(message)
                 state: Data = await self._socket.receive_json(timeout=20)

@@ -1,11 +1,12 @@
 """Phones against the real `letterbox serve` and `letterbox run`, from another process, over loopback."""
 
 import asyncio
+import io
 import json
 import socket
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, closing
 from difflib import SequenceMatcher
 from functools import partial
@@ -20,6 +21,7 @@ from device.panels.icons import svg_path
 from device.storage.store import Store
 from device.tools.bench import percentile_99
 from device.tools.bench.pages import Data, Page, first_answer, serving
+from device.tools.bench.photos import LAYOUT, large_photo
 from device.tools.bench.process import Row, resident_megabytes, service, started
 from device.tools.bench.relay import Relay
 from device.web.cafe import PHONE_FILES
@@ -44,7 +46,7 @@ def page_bytes() -> int:
 @asynccontextmanager
 async def _pages(port: int, tokens: list[str]) -> AsyncIterator[list[Page]]:
     async with aiohttp.ClientSession() as session:
-        pages = [Page(session, port, token, box=token == "box") for token in tokens]
+        pages = [Page(session, port, token) for token in tokens]
         try:
             await asyncio.gather(*(page.hear() for page in pages))
             yield pages
@@ -77,24 +79,41 @@ async def _play_to(port: int, tokens: list[str], key: str) -> None:
         await asyncio.sleep(len(tokens) / 30)  # within the limit on requests
 
 
-async def _flood(session: aiohttp.ClientSession, port: int) -> None:
+async def _flood(session: aiohttp.ClientSession, port: int, token: str) -> None:
     while True:
         async with session.get(f"http://127.0.0.1:{port}/metrics") as response:
             await response.read()
+
+
+async def _photograph(session: aiohttp.ClientSession, port: int, token: str) -> None:
+    url, photo = f"http://127.0.0.1:{port}", large_photo()
+    headers = {"Origin": url, "Authorization": f"Bearer {token}"}
+    while True:
+        async with session.post(f"{url}/photo/cut", params=LAYOUT, data=io.BytesIO(photo), headers=headers) as response:
+            response.raise_for_status()
+            await response.read()
+
+
+Load = Callable[[aiohttp.ClientSession, int, str], Coroutine[None, None, None]]
+_LOADS: tuple[tuple[list[Load], str, str], ...] = (
+    ([], "", "50 ms"),
+    ([_photograph], ", while 48-megapixel photos are cut", "50 ms"),
+    ([_flood] * 20, ", during a flood of requests", "100 ms"),
+)
 
 
 def _has_moved_on(waiting: list[int], state: Data) -> bool:
     return bool(state["view"]["waiting"] != waiting)
 
 
-async def _moves(port: int, tokens: list[str], moves: int, flooded: bool) -> list[float]:
+async def _moves(port: int, tokens: list[str], moves: int, loads: list[Load]) -> list[float]:
     """The speaker passes the radio on and takes that back, in turn. Each changes what every page shows."""
     async with _pages(port, tokens) as pages, aiohttp.ClientSession() as session:
         if pages[0].turn_of("box/CarryOn"):
             await pages[0].answer("box/CarryOn", "on")
         await asyncio.gather(*(page.until(lambda state: state["view"]["waiting"]) for page in pages))
         speaker, latencies = pages[pages[0].state["view"]["waiting"][0] - 1], []
-        floods = [asyncio.create_task(_flood(session, port)) for _ in range(20 * flooded)]
+        floods = [asyncio.create_task(load(session, port, tokens[0])) for load in loads]
         for key, values in (("game/radio-pass", ["pass"]), ("box/Undo", [])) * (moves // 2):
             waiting, start = speaker.state["view"]["waiting"], time.perf_counter()
             await speaker.post(type="answer", turn=speaker.turn_of(key), values=values)
@@ -102,7 +121,8 @@ async def _moves(port: int, tokens: list[str], moves: int, flooded: bool) -> lis
             latencies.append(time.perf_counter() - start)
             await asyncio.sleep(2 / MESSAGES_A_SECOND)
         for flood in floods:
-            flood.cancel()
+            if not flood.cancel():
+                flood.result()
         await asyncio.gather(*floods, return_exceptions=True)
         return latencies
 
@@ -140,9 +160,14 @@ async def _a_voter(port: int, tokens: list[str]) -> str:
 
 
 def _latencies(command: str, port: int, tokens: list[str], moves: int) -> Iterator[Row]:
-    for flooded, label, reach in ((False, "", "50 ms"), (True, ", during a flood of requests", "100 ms")):
-        latency = percentile_99(asyncio.run(_moves(port, tokens, moves, flooded)))
-        yield f"`{command}`: a move reaches 12 phones{label}, 99th percentile", f"{latency * 1e3:.0f} ms", reach
+    large_photo()
+    for loads, label, reach in _LOADS:
+        latency = percentile_99(asyncio.run(_moves(port, tokens, moves, loads)))
+        yield (
+            f"`{command}`: a move reaches 12 phones and `/screen`{label}, 99th percentile",
+            f"{latency * 1e3:.0f} ms",
+            reach,
+        )
 
 
 def figures(scale: float) -> Iterator[Row]:
@@ -153,13 +178,13 @@ def figures(scale: float) -> Iterator[Row]:
         with serving(data := Path(scratch)) as (_, port):
             tokens, _ = asyncio.run(_seat(port, 12))
             asyncio.run(_play_to(port, tokens, "game/radio-pass"))
-            yield from _latencies("serve", port, [*tokens, "box"], moves)
+            yield from _latencies("serve", port, [*tokens, "box", "screen"], moves)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         (data / "config.toml").write_text(f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n', "utf-8")
         with started(*service(data), pods=0) as (pid, _):
             time.sleep(1.5)
-            yield from _latencies("run", port, tokens, moves)
+            yield from _latencies("run", port, [*tokens, "screen"], moves)
             yield "`run`: resident memory with 12 phones", f"{resident_megabytes(pid):.0f} MB", "90 MB"
     lost, doubled, drops = dropping_link(answers)
     yield (

@@ -14,7 +14,7 @@ from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.phones import Phones
 from device.web.pictures import album_data
-from device.web.present import Data, covered_data, page_data, prompt_data, view_data
+from device.web.present import Data, covered_data, page_data, prompt_data, secret_data, view_data
 from device.web.sounds import captions
 from device.web.turns import Turns
 from firmware.api.moves import TABLE, Refusal
@@ -149,7 +149,7 @@ class BoxPanel(Extra):
         offer, words = self._turns.offers.get(turn), self._front.words()
         if offer is None or not offer.prompt.secret:
             return {}
-        secrets = [page_data(page, words) for page in self._box.secrets(offer.seat)]
+        secrets = [secret_data(page, words) for page in self._box.secrets(offer.seat)]
         return {"peeked": prompt_data(offer.prompt, words) | {"turn": turn}, "secrets": secrets}
 
     def _seat(self, seat: int, status: Status) -> Data:

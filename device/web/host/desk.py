@@ -19,7 +19,7 @@ from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Quote, Text
 from hal.readers.typed import Lines
 
-DESK_FILES = ("desk.css", "desk.js", "desk-sheet.js", "box-keys.js")
+DESK_FILES = ("desk.css", "desk.js", "desk-sheet.js", "keys.js")
 
 
 class Hello(Message, tag="hello"):

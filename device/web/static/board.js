@@ -26,7 +26,7 @@ function match(parent, items, keyOf, build) {
 }
 
 export function showBoard(node, rows) {
-  const places = ["line", "column", "side", "seats"];
+  const places = ["line", "column", "side", "tray", "seats"];
   fill(node, rows.length > 0, () => rows.length > 0 && places.map((place) => el(`div.${place}`)));
   for (const place of rows.length > 0 ? places : []) {
     const area = node.querySelector(`:scope > .${place}`), own = rows.filter((row) => row.place === place);

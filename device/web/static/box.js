@@ -1,6 +1,6 @@
 // The table's panel. It is sent a secret only while it peeks, and only the one that it asks for.
 import { Asker } from "./asker.js";
-import { watchKeys } from "./box-keys.js";
+import { watchKeys } from "./keys.js";
 import { $, el, fill, icon } from "./dom.js";
 import { Link, newId } from "./link.js";
 import { Peek } from "./peek.js";

@@ -1,5 +1,5 @@
 // The card desk: one pack, and the work on it that takes taps.
-import { watchKeys } from "./box-keys.js";
+import { watchKeys } from "./keys.js";
 import { photograph } from "./camera.js";
 import { pictureOf, showSheet } from "./desk-sheet.js";
 import { $, el, fill } from "./dom.js";

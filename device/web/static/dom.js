@@ -29,6 +29,7 @@ async function cache(url) {
 
 export function icon(name) {
   const node = el("span.icon", { "aria-hidden": "true" }), url = `/icon/${encodeURIComponent(name || "clone")}.svg`;
+  if (name?.startsWith("data:")) return node.style.setProperty("--icon", `url("${name}")`) ?? node; // a secret one is never fetched
   if (!cached.has(url)) cached.set(url, (queue = queue.then(() => cache(url))));
   cached.get(url).then(() => node.style.setProperty("--icon", `url("${url}")`));
   return node;

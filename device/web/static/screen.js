@@ -5,8 +5,8 @@ import { $, el, fill, icon, same } from "./dom.js";
 import { Link, newId } from "./link.js";
 import { showLink } from "./view.js";
 
-const REST = 15; // seconds on the result, between two runs of the show
-let table, scenes = [], at = 0, next;
+const REST = 20; // seconds on the result, between two runs of the show
+let table, scenes = [], at = 0, next, frame;
 
 const link = new Link({ path: "/screen/socket", hello: () => ({}), received: receive, changed: () => showLink(link) });
 
@@ -21,7 +21,7 @@ function receive(message) {
   const pages = table.over ? table.view.pages.map((page) => ({ seconds: 8, page })) : [];
   const show = table.show?.length ? table.show : pages;
   if (!same([show, table.sitting], [scenes, before?.sitting])) play(0, show);
-  else if (table.view) draw();
+  else redraw();
 }
 
 function invite() {
@@ -37,17 +37,24 @@ function play(index, show = scenes) {
   scenes = show;
   at = (index + scenes.length + 1) % (scenes.length + 1);
   if (scenes.length > 0) next = setTimeout(() => play(at + 1), 1000 * (scenes[at]?.seconds ?? REST));
-  if (table.view) draw();
+  redraw();
+}
+
+// A slow television skips what it has no time to draw.
+function redraw() {
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(() => table.view && draw());
 }
 
 function draw() {
   const { view } = table, { caption, page, lit = [], scores } = scenes[at] ?? {};
-  const [title, ...lines] = caption ?? [view.title, ...view.lines];
-  const seated = view.board.some((row) => row.place === "seats"), news = caption ? [] : view.news;
-  const help = table.teach && !table.over && view.help, waiting = !seated && view.waiting_for;
+  const has = (place) => view.board.some((row) => row.place === place);
+  const [title, ...lines] = caption ?? [view.title, ...view.lines.slice(0, has("tray") ? 1 : undefined)]; // the tray shows the rest
+  const news = caption ? [] : view.news;
+  const help = table.teach && !table.over && view.help, waiting = !has("seats") && view.waiting_for;
   fill($("now"), [title, lines, news, help, waiting], () => [
     el("h1", {}, title),
-    el("p", {}, [...news.map((line) => el("span.news", {}, line)), ...[...lines, waiting].filter(Boolean).map((line) => el("span", {}, line))].map((part) => [part, " "])),
+    el("p", {}, [...news.map((line) => el("span.news", {}, line)), ...[...lines, waiting].filter(Boolean).map((line) => el("span", {}, line))].map((part) => [part, /[.!?:]$/.test(part.textContent) ? " " : el("br")])),
     help && el("p.lesson", {}, help),
   ]);
   $("figure").textContent = view.figure || table.timer;
@@ -61,8 +68,7 @@ function draw() {
     [...section.lastChild.children].forEach((piece, index) =>
       piece.classList.toggle("lit", seats ? view.waiting.includes(index + 1) : lit.some((spot) => same(spot, [row, index]))));
   }
-  const has = (place) => view.board.some((row) => row.place === place);
-  $("play").dataset.has = [(has("line") || has("column")) && "middle", (page || has("side")) && "side", page && "scene", view.figure && "figure", scores && "scores"].filter(Boolean).join(" ");
+  $("play").dataset.has = [(has("line") || has("column")) && "middle", has("line") && "line", has("tray") && "tray", (page || has("side")) && "side", page && "scene", view.figure && "figure", scores && "scores"].filter(Boolean).join(" ");
   fitAll();
 }
 
@@ -81,8 +87,13 @@ function fit(area, most) {
 
 function fitAll() {
   document.body.classList.add("measuring");
+  const grid = $("board").querySelector(".line");
+  $("play").classList.remove("strip");
+  fit(grid, 5);
+  // A grid that is too wide to fill the height leaves room for the players beneath it.
+  $("play").classList.toggle("strip", grid?.children.length * grid?.firstChild?.offsetHeight < 0.8 * grid?.clientHeight);
+  for (const [place, most] of [["line", 5], ["column", 3.6], ["side", 3.4], ["tray", 3.4], ["seats", 4]]) fit($("board").querySelector(`.${place}`), most);
   fit($("now"), 4);
-  for (const [place, most] of [["seats", 4.4], ["line", 4.5], ["column", 3.6], ["side", 3.2]]) fit($("board").querySelector(`.${place}`), most);
   fit($("scene"), 4.6);
   document.body.classList.remove("measuring");
 }

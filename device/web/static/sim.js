@@ -120,7 +120,7 @@ function show(table) {
   $("help").textContent = table.over ? table.lines.join(" ") : table.help;
   if (!table.spoken) $("caption").textContent = "";
   box.update(table.box, table.spoken);
-  showBoard($("board"), table.over ? [] : table.board.filter((row) => row.place !== "seats" || row.pieces.some((piece) => /\d/.test(piece.note))));
+  showBoard($("board"), table.over ? [] : table.board.filter((row) => row.place !== "seats" || table.board[0].place !== "line"));
   fill($("story"), table.story, () => table.story.map((page) => el("section", {}, el("h3", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line)))));
   const spare = table.game ? table.spare : [...table.spare, { id: "sticker", name: "A new sticker", icon: "wifi" }];
   fill($("spare"), spare, () => spare.map((each) => card(0, each)));

@@ -9,6 +9,12 @@ const enlarge = ({ currentTarget }) => zoom(currentTarget.parentNode.querySelect
 const cards = (choices, button) => el("div.cards", {}, choices.map((choice) =>
   el("div.choice", {}, button(choice), Array.isArray(choice.label) && el("button", { "data-do": "enlarge", "aria-label": WORDS.enlarge, onclick: enlarge }, icon("magnifying-glass-plus")))));
 
+// Fetched as the question comes, so that no request tells which way someone goes through it.
+function fetchIcons({ choices = [], then }) {
+  for (const choice of choices) [choice.icon && icon(choice.icon), choice.then && fetchIcons(choice.then)];
+  if (then) fetchIcons(then);
+}
+
 let walks = 0;
 
 export class Walk {
@@ -19,6 +25,7 @@ export class Walk {
     this.changed = changed;
     this.steps = [];
     this.enter(prompt, []);
+    if (prompt.secret) [fetchIcons(prompt), ["square-check", "minus", "rotate-left", "magnifying-glass-plus"].map(icon)];
   }
 
   enter(prompt, before) {
@@ -60,8 +67,8 @@ export class Walk {
     };
     const chosen = () => choices.map((choice) => choice.key).filter((key) => ticked.has(key));
     return [
-      cards(choices, ({ key, label }) =>
-        el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), el("span", {}, label))),
+      cards(choices, ({ key, label, icon: picture }) =>
+        el("button", { "data-key": key, "aria-pressed": String(ticked.has(key)), onclick: () => toggle(key) }, icon(ticked.has(key) ? "square-check" : "minus"), picture && icon(picture), el("span", {}, label))),
       el("button.primary", { "data-do": "ok", disabled: ticked.size < prompt.least, onclick: () => this.go(null, ...chosen()) }, prompt.done),
     ];
   }

@@ -65,9 +65,9 @@ def _ballots(case: Case) -> Iterator[Row]:
             Piece(_FACE_DOWN if seat in voted else _DUE, style="back" if seat in voted else "gap", note=who(seat))
             for seat in closing.voters(case)
         )
-        yield Row(title, tuple(pieces), "side")
+        yield Row(title, tuple(pieces), "tray")
     elif isinstance(case.phase, s.Tally) and (last := case.ballots[-1]).votes:
-        yield Row(title, tuple(_ballot(case, last, seat, vote) for seat, vote in last.votes), "side")
+        yield Row(title, tuple(_ballot(case, last, seat, vote) for seat, vote in last.votes), "tray")
 
 
 def _ballot(case: Case, ballot: s.Ballot, seat: int, vote: int) -> Piece:

@@ -194,7 +194,7 @@ def _hints_view(case: Case, viewer: int, hints: s.Hints) -> View:
         return base
     unread = itertools.count(1)
     choices = tuple(
-        Choice(card.key or f"{_UNREAD}{next(unread)}", card.title, card.icon)
+        Choice(card.key or f"{_UNREAD}{next(unread)}", card.title, "" if card.nameless else card.icon)
         for card in s.cards_of(hints.round, shown=False)
     )
     ticks = ChooseSeveral(

@@ -53,7 +53,7 @@ def view(city: City, viewer: int) -> View:
     seated = range(1, len(city.characters) + 1)
     vigor = tuple(map(city.vigor, seated))
     pieces = (Piece(_standing(city, n), city.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
-    board = (Row(_VIGOR, tuple(pieces)),)
+    board = (Row(_VIGOR, tuple(pieces), "seats"),)
     if isinstance(city.phase, r.Over):
         return replace(_epilogue(city), board=board, gone=city.gone)
     if viewer in city.gone:
