@@ -18,6 +18,7 @@ _TOP, _BOTTOM = 14, 54  # of the body
 _SMALL = 10
 _BOLD = "RobotoBold"
 _INDENT = 16
+_DOTTED_LINE = [(x, 12) for x in range(0, WIDTH, 2)]
 Sizes = tuple[tuple[int, int, int], ...]  # type size, line pitch and the rows that then fit, largest first
 _SIZES: Sizes = ((BODY, 13, 3), (11, 13, 3), (10, 10, 4), (9, 10, 4))
 
@@ -64,8 +65,7 @@ def _frame(canvas: _Canvas, frame: Frame) -> None:
         10,
         ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")),
     )
-    for x in range(0, WIDTH, 2):
-        canvas.pen.point((x, 12), 1)
+    canvas.pen.point(_DOTTED_LINE, 1)
     right = WIDTH
     if frame.ok:
         right -= width(frame.ok, _SMALL)

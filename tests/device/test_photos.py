@@ -17,6 +17,7 @@ from device.cards.photo import LARGEST_PICTURE, cut, turned
 from device.panels.draw import SECRET_LIT, draw
 from device.panels.thumbnail import thumbnail
 from device.storage import pictures
+from device.tools.bench.photos import deck_by_photo
 from hal.frames import lit
 from tests.command import refused, succeeds
 from tests.photos import CORNERS, corners_flag, doodle, faces, photo_of, saved, shown_in
@@ -198,3 +199,8 @@ def test_a_pod_shows_a_bold_picture_beside_the_cards_place_and_a_busy_one_only_b
     assert screen.picture == table.store.library.pictures.read(true_reason.picture) != b""
     assert f"Reason {case.true_clues[0]}" in table.text(case.ghost) and lit(draw(screen).frame) == SECRET_LIT
     assert draw(screen) != draw(type(screen)(screen.frame, screen.lines, screen.icon))
+
+
+def test_a_deck_takes_a_photo_for_each_twenty_cards_and_a_tap_for_each_card(tmp_path):
+    photos, taps, sizes = deck_by_photo(tmp_path, 30)
+    assert (photos, taps, len(sizes)) == (2, 30, 30) and max(sizes) <= 25_000

@@ -104,12 +104,14 @@ class Evening:
         assert self._box.answer("box/ToMenu", "", [f"game {game}", str(players), *choices], 20_000)
         with open_store(self._data) as store:
             ((row,),) = store.database.rows("SELECT max(id) FROM games")
+            replay = Replay(store.journal.entry(row), store.catalogue)
             for _ in range(1000):
-                replay = Replay(store.journal.entry(row), store.catalogue)
                 if record := replay.record_of(replay.state):
                     return record
                 assert any(self._move(replay, patience) for patience in (0, 20, 100, 500, 5000)), self._box.text()
-                until(lambda made=replay.entry.moves: store.journal.entry(row).moves != made)
+                for move in until(lambda: store.journal.entry(row).moves[len(replay.entry.moves) :]):
+                    replay.state = replay.game.rules.play(replay.state, move)
+                    replay.entry.moves.append(move)
         raise AssertionError("the game does not end")
 
     def _move(self, replay, patience):

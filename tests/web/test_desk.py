@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from device.cards.deck import Deck
-from device.tools.bench.photos import deck_by_photo
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import house_pack
 from tests.sitting import LETTERS, NOISES
@@ -249,8 +248,3 @@ def test_photos_are_for_the_host_and_in_a_game_for_seated_phones(laptop):
     keep = laptop.cut(doodle(0), 1, 1, "0,0,63,0,63,88,0,88", token["Authorization"].split()[1])
     assert "no longer fits" in keep(photo="grid", deck=MINE, card="teddy").text
     assert not laptop.sitting.store.library.pack(NOISES, "mine").cards[0].picture
-
-
-def test_a_deck_takes_a_photo_for_each_twenty_cards_and_a_tap_for_each_card(tmp_path):
-    photos, taps, sizes = deck_by_photo(tmp_path, 30)
-    assert (photos, taps, len(sizes)) == (2, 30, 30) and max(sizes) <= 25_000

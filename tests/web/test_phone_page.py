@@ -10,7 +10,7 @@ from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
 from device.web.phone.phones import CallHost
-from device.web.present import needs_cover, page_data
+from device.web.present import needs_cover, secret_data
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
@@ -75,7 +75,7 @@ def answer_on(page, view, answer):
 
 
 def private_part(view):
-    return json.dumps([[page_data(page, WHOLE) for page in view.secrets], view.felt])
+    return json.dumps([[secret_data(page, WHOLE) for page in view.secrets], view.felt])
 
 
 @pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])

@@ -151,7 +151,7 @@ def test_a_drop_while_a_grid_of_icons_is_on_its_way_delays_nothing_and_loses_non
     guest.relay.mend()
     guest.live_through(2)
     expect(guest.lost).to_be_hidden()
-    until(lambda: guest.live_through(1) or guest.page.locator("#board .icon[style]").count() == 13)
+    until(lambda: guest.live_through(1) or guest.page.locator("#board .icon[style]").count() == 19)
 
 
 def test_a_phone_locked_through_a_long_talk_keeps_its_seat_and_its_question(laptop, new_guest):

@@ -10,6 +10,7 @@ from firmware.games.ghost_letters import closing, outcome, senders
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case
+from firmware.kit.shared import once_a_state
 
 _FACE_DOWN, _DUE = msg("Face down"), msg("Still to come")
 _MOST_ABREAST = 6  # hints in one row of a photo
@@ -111,6 +112,7 @@ def _players(case: Case) -> Row:
     return Row(msg("Players"), tuple(pieces), "seats")
 
 
+@once_a_state
 def rows(case: Case) -> tuple[Row, ...]:
     return *_grid(case), *_hints(case.hints_by_round()), *_letters(case), *_ballots(case), _players(case)
 
@@ -132,6 +134,7 @@ def _photos(grid: tuple[tuple[Card, ...], ...], hints: tuple[tuple[Card, ...], .
     return tuple(found)
 
 
+@once_a_state
 def to_photograph(case: Case) -> tuple[Photo, ...]:
     """Not while eyes are closed."""
     if sum(map(len, case.grid)) < 3 * case.row_length or isinstance(case.phase, s.EyesClosed):

@@ -12,6 +12,7 @@ from firmware.games.ghost_letters.closing import STAGES, ballot_lines
 from firmware.games.ghost_letters.highlights import highlights, with_role
 from firmware.games.ghost_letters.knowledge import on_record
 from firmware.games.ghost_letters.state import ROW_NAMES, Case, Letter, Round, hints_photo, place
+from firmware.kit.shared import once_a_state
 
 _ENDINGS = {
     "solved": (msg("Case solved"), msg("The Ghost is at peace.")),
@@ -27,6 +28,7 @@ _HELP = Varied(
 )
 
 
+@once_a_state
 def view(case: Case) -> View:
     title, line = _ENDINGS[outcome.ending(case)]
     winners = outcome.winners(case)

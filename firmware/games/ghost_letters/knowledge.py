@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware.api.game import Setup
 from firmware.api.packs import Card
@@ -13,6 +14,7 @@ from firmware.api.text import Numbered, Quote, Text, listed, msg, who
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case, Clues
+from firmware.kit.shared import once_a_state
 
 _ROLE_LEGEND = msg(
     "Your role, in pulses: 1 ghost, 2 murderer, 3 accomplice, 4 witness, 5 expert, 6 blackmailer, 7 detective."
@@ -51,9 +53,10 @@ class Known(Struct, frozen=True):
     clues: Clues = ()
 
 
-def known(case: Case, viewer: int) -> Known:
+@once_a_state
+def _known_to_all(case: Case) -> Known:
     phase = case.phase
-    public = (
+    return Known(
         type(phase).__name__,
         case.setup.players,
         case.grid,
@@ -66,11 +69,14 @@ def known(case: Case, viewer: int) -> Known:
         case.present,
         s.cards_of(case.rounds[-1], shown=True) if case.rounds else (),
     )
+
+
+def known(case: Case, viewer: int) -> Known:
     if not viewer or not case.roles:
-        return Known(*public)
+        return _known_to_all(case)
     role = case.roles[viewer - 1]
     others = tuple((seat, other) for seat, other in enumerate(case.roles, 1) if other in r.SEES[role])
-    return Known(*public, role, others, case.true_clues if role in r.KNOW_CLUES else ())
+    return replace(_known_to_all(case), role=role, others=others, clues=case.true_clues if role in r.KNOW_CLUES else ())
 
 
 def clue_choices(case: Case, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
@@ -185,6 +191,7 @@ def on_record(case: Case) -> tuple[Page, ...]:
     return (Page(msg("On record"), said),) if said else ()
 
 
+@once_a_state
 def open_pages(case: Case) -> tuple[Page, ...]:
     pages = []
     if hints := case.hint_spots():

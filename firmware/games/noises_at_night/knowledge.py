@@ -11,6 +11,7 @@ from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, who
 from firmware.games.noises_at_night import changes, effects, scoring
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import House, Room
+from firmware.kit.shared import once_a_state
 
 
 class OpenRoom(Struct, frozen=True):
@@ -113,6 +114,7 @@ def _points(house: House) -> Iterator[Text]:
         yield msg("{points} ({character})", points=line, character=unmasked[seat].title) if seat in unmasked else line
 
 
+@once_a_state
 def open_pages(house: House) -> tuple[Page, ...]:
     pages = []
     if house.rounds:
@@ -147,6 +149,7 @@ def _player(house: House, seat: int) -> Piece:
     )
 
 
+@once_a_state
 def board(house: House) -> tuple[Row, ...]:
     seats = house.setup.seats
     players = (_player(house, seat) if house.rounds else Piece(who(seat), "user", style="token") for seat in seats)
