@@ -12,7 +12,7 @@ Small = Annotated[int, Meta(ge=0, le=31)]
 Chip = Literal["ssd1306", "sh1106"]
 
 CHANNELS = 8  # of one multiplexer
-BUS_PINS = {"I2C": (2, 3), "SPI": (7, 8, 9, 10, 11), "I2S": (18, 19, 21)}
+BUS_PINS = {"I2C": (2, 3), "SPI": (7, 8, 9, 10, 11), "I2S": (18, 19, 20, 21)}
 MOTOR_BIT = 7  # on a pod's MCP23008; the buttons are GP0-4 in the order of BUTTONS
 
 

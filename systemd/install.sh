@@ -7,8 +7,10 @@ usage="Usage: sudo systemd/install.sh [--serve | --box] [--usb-reader] [--dry-ru
 source_dir=$(cd "$(dirname "$0")/.." && pwd)
 root="" dry_run="" action=install changed="" reboot="" table="" usb="" extras=pi
 # lgpio has no wheel for Python 3.13 and spidev has none at all, so both may have to be compiled.
-packages=(python3-venv python3-dev gcc swig liblgpio-dev espeak-ng alsa-utils)
+packages=(python3-venv python3-dev gcc swig espeak-ng alsa-utils)
 units=(letterbox.service letterbox-poweroff.path letterbox-poweroff.service)
+# Up to the Pi 4, I2C's clock follows the core's, and falls to 250 kHz or less when the Pi is idle.
+steady_clock=("[pi02]" core_freq_min=400 "[pi3]" core_freq_min=400 "[pi4]" core_freq_min=500 "[all]")
 begin="# Letterbox: begin" end="# Letterbox: end"
 
 fail() {
@@ -100,7 +102,7 @@ boot_without_ours() {
 set_up_buses() {
     local wanted
     wanted=$(printf '%s\n' "$(boot_without_ours)" "$begin" "[all]" "dtparam=spi=on" "dtparam=i2c_arm=on" \
-        "dtparam=i2c_arm_baudrate=400000" "dtoverlay=max98357a,no-sdmode" "$end")
+        "dtparam=i2c_arm_baudrate=400000" "dtoverlay=max98357a,no-sdmode" "${steady_clock[@]}" "$end")
     if [[ $(<"$boot") != "$wanted" ]]; then
         [[ -e $boot.before-letterbox ]] || change "keep config.txt as config.txt.before-letterbox" cp "$boot" "$boot.before-letterbox"
         ensure_file "$boot" 755 "$wanted"
@@ -146,6 +148,7 @@ release_name() {
 
 # Beside the old release, which runs on meanwhile. mfrc522 goes in without RPi.GPIO, which would overwrite rpi-lgpio.
 build_release() {
+    local -x PYPI=1 # lgpio then builds its C library in, and needs none from the system
     local pip=("$1/bin/python" -m pip install --quiet --no-cache-dir --constraint "$source_dir/constraints.txt")
     rm -rf "$1"
     if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[$extras]" && "${pip[@]}" --no-deps mfrc522 &&

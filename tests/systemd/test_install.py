@@ -186,10 +186,8 @@ def test_uninstalling_takes_everything_but_the_data(pi, flags):
     assert "Nothing to change" in pi.install("--uninstall")
 
 
-@pytest.mark.needs("gcc")
+@pytest.mark.needs("gcc", "swig")
 def test_the_real_environment_has_rpi_lgpio_and_mfrc522_but_not_rpi_gpio(pi):
-    if sys.version_info >= (3, 13):
-        pytest.skip("lgpio has no wheel for this Python, and needs a Pi's liblgpio-dev to build")
     (pi.bin / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
     pi.install()
     python = pi.root / "opt/letterbox/current/bin/python"
