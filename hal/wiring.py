@@ -38,6 +38,10 @@ class Reader(Struct, frozen=True, forbid_unknown_fields=True):
         except ValueError as error:
             raise ValueError(f"reader.kind: {error}") from None
 
+    @property
+    def wires(self) -> tuple[int, int, int, int]:
+        return self.spi_bus, self.spi_device, self.spi_hz, self.reset
+
 
 class Buttons(Struct, frozen=True, forbid_unknown_fields=True):
     prev: Pin = 5

@@ -215,7 +215,8 @@ install() {
 uninstall() {
     local path
     if [[ -f $root/etc/systemd/system/letterbox.service ]]; then
-        change "stop the service" systemctl disable --now letterbox.service letterbox-poweroff.path
+        change "stop the service" systemctl stop letterbox.service letterbox-poweroff.path
+        change "no longer start it at boot" systemctl disable letterbox.service
     fi
     for path in "${units[@]/#/$root/etc/systemd/system/}" "$drop_ins"/{serve,usb-reader}.conf \
         "$command" "$modules" "$blacklist" "$rule" "$home"; do

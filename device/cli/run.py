@@ -29,7 +29,7 @@ def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> N
     kit = Kit(True, reader or config.reader.kind or "rc522", uid_format)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
-        opener = None if kit.reader == "rc522" else readers.opener(kit.reader, config, must_answer=bool(reader))
+        opener = readers.opener(kit.reader, config, must_answer=bool(reader))
         hardware = stack.enter_context(closing(backends.open_real(config, opener)))
         hardware.show(BOX, draw(Sheet(Frame("Letterbox"), (typed(msg("Starting…")),))).frame)
         hardware.light(BOX, Light.ON)

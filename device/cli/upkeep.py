@@ -18,7 +18,9 @@ PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
 @click.option("--json", "as_json", is_flag=True)
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more.")
 @click.option("--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]")
-@click.option("--walk", is_flag=True, help="Then go through every screen, button and motor, and tap a card.")
+@click.option(
+    "--walk", is_flag=True, help="Then have a person try those parts: screens, buttons, motors, sound and a card."
+)
 @reader_option("rc522")
 @data_option
 @config_option

@@ -15,6 +15,8 @@ from device.core.table import Table
 from device.storage.backup import restore_unpacked
 from device.storage.database import FULL
 from device.storage.earlier import packs_with_a_past
+from device.system.backends import pi_model
+from device.system.clock import CLOCK
 from device.system.config import Preferences
 from device.system.errors import InputError
 from device.system.faults import Faults
@@ -46,6 +48,11 @@ class HostFront:
     def catch_up(self) -> None:
         """For work that reads the disk, and would miss what is not on it."""
         self._store.catch_up()
+
+    def tell_the_time(self, now: float) -> None:
+        """Only a Pi listens: any other computer has a clock."""
+        if pi_model() and (behind := CLOCK.tell(now)):
+            self._store.journal.redate(behind)
 
     def mend(self) -> None:
         self._store.database.mend()

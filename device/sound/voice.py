@@ -3,13 +3,12 @@
 import hashlib
 import re
 import subprocess
-from array import array
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
-from device.sound.cues import tone
+from device.sound.cues import scaled, tone
 from device.system.config import SoundConfig
 from firmware.api.packs import tidy
 from hal.ports import HardwareError, Sound
@@ -28,11 +27,6 @@ def plain(text: str) -> str:
 
 def cached_phrase(data: Path, text: str) -> Path:
     return data / VOICE_FOLDER / f"{hashlib.sha256(plain(text).encode()).hexdigest()[:32]}.raw"
-
-
-def _scaled(samples: bytes, volume: int) -> bytes:
-    gain = volume * volume * 256 // 100  # squared, so that the steps sound even
-    return array("h", [sample * gain >> 8 for sample in array("h", samples[: len(samples) & ~1])]).tobytes()
 
 
 class Voice:
@@ -54,7 +48,9 @@ class Voice:
 
     def _samples(self, key: tuple[str, bool, int], make: Callable[[str], bytes]) -> bytes:
         with self._lock:
-            self._recent[key] = self._recent.pop(key, b"") or _scaled(make(key[0]), key[2])
+            self._recent[key] = self._recent.pop(key, b"") or scaled(
+                make(key[0]), (key[2] / 10) ** 2
+            )  # squared: the steps sound even
             while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _MOST_CACHED:
                 self._recent.popitem(last=False)
             return self._recent[key]

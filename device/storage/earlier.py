@@ -2,7 +2,6 @@
 
 import glob
 import re
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from device.storage.library import Library
+from device.system.clock import CLOCK
 from device.system.errors import InputError
 from device.system.files import replacing, write_whole
 from firmware.api.packs import PICTURE_KEY
@@ -70,7 +70,7 @@ def keep(library: Library, game: str, name: str, before: str) -> None:
         return
     file = path.read_bytes() if path.exists() else None
     cards = len(library.pack(game, name).cards) if name in packs else 0
-    earlier = Earlier(EARLIER_VERSION, time.time(), before, cards, len(tags), file, tags, names)
+    earlier = Earlier(EARLIER_VERSION, CLOCK.now(), before, cards, len(tags), file, tags, names)
     paths = _paths(library, game, name)
     write_whole(path.with_name(f"{name}.earlier-{max(paths, default=0) + 1}.json"), msgspec.json.encode(earlier))
     library.pictures.freshen(re.findall(PICTURE_KEY, (file or b"").decode("latin-1")))

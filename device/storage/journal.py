@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from msgspec import Struct
 
 from device.storage.database import Database, NotSaved
 from device.storage.schema import new_link
+from device.system.clock import CLOCK
 from firmware.api.game import Deal, Record
 from firmware.api.moves import Move
 from firmware.api.packs import Pack
@@ -41,7 +41,7 @@ class Entry:
     pack: Pack
     moves: list[Move] = field(default_factory=list)
     status: str = PLAYING
-    started: float = field(default_factory=time.time)
+    started: float = field(default_factory=CLOCK.now)
     seconds: float = 0.0
     record: Record | None = None
     names: tuple[tuple[int, str], ...] = ()  # the players', by seat
@@ -101,6 +101,7 @@ class Journal:
         self._database = database
         self._unsaved: list[Entry] = []
         self._latest: Entry | None = None
+        self._begun: list[int] = []  # the games that have started since this was opened
         self._totals: dict[str, tuple[int, float]] | None = None
 
     @property
@@ -152,7 +153,15 @@ class Journal:
             )
         if entry.record:
             self._totals = None
+        self._begun += [row] if entry.row is None and row else []
         entry.row, entry.saved, entry.generation = row, len(entry.moves), self._database.generation
+
+    def redate(self, seconds: float) -> None:
+        """The clock has turned out to be so far behind."""
+        for entry in {id(entry): entry for entry in (*self._unsaved, self._latest) if entry}.values():
+            entry.started += seconds * (entry.row is None or entry.row in self._begun)
+        with suppress(NotSaved), self._database.writing() as db:
+            db.executemany("UPDATE games SET started = started + ? WHERE id = ?", [(seconds, n) for n in self._begun])
 
     def entry(self, row: int) -> Entry:
         """Raises a ValueError if what is stored makes no sense."""

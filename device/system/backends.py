@@ -48,8 +48,7 @@ def need_libraries(extra: str) -> None:
             raise InputError(f"The library {library} is missing. {fix}")
 
 
-def open_real(config: Config, reader: OpenReader | None = None) -> Hardware:
-    """With the RC522, unless another reader is given."""
+def open_real(config: Config, reader: OpenReader) -> Hardware:
     need_libraries("pi")
     from hal.pi.board import open_pi
 

@@ -55,8 +55,11 @@ def opener(reader: str, config: Config, *, must_answer: bool) -> OpenReader:
     if reader == "rc522":
         backends.need_pi("The RC522 needs one. Give another --reader: pcsc, pn532:PORT or keyboard.")
         backends.need_libraries("pi")
-        from hal.pi import rc522_on
-        from hal.pi.board import PiBoard
+        from hal.pi.reader_apart import ReaderApart
 
-        return rc522_on(PiBoard(config), config)
+        if must_answer:
+            from hal.pi.rc522 import open_connection
+
+            open_connection(*config.reader.wires).close()
+        return partial(ReaderApart, config.reader)
     return NoReader

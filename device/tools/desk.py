@@ -29,7 +29,7 @@ _COMMANDS = {"skip": SkipCard(), "undo": UndoCard()}
 def _open(config: Config, reader: str) -> Hardware:
     if reader == "rc522":
         backends.need_pi("Give --reader pcsc or pn532:PORT, or --reader keyboard to type UIDs or pipe them in.")
-        return backends.open_real(config)
+        return backends.open_real(config, readers.opener(reader, config, must_answer=True))
     return Computer(readers.opener(reader, config, must_answer=True))
 
 

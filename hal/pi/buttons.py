@@ -6,6 +6,7 @@ from typing import Any
 
 from gpiozero import DigitalInputDevice
 
+from hal.pi.pins import release
 from hal.ports import BOX, BUTTONS, ButtonMoved
 from hal.runner import Lane
 from hal.wiring import Buttons
@@ -56,7 +57,7 @@ class BoxButtons:
 
     def close(self) -> None:
         for pin in self._inputs.values():
-            pin.close()
+            release(pin)
 
 
 def _no_arguments(call: "partial[None]") -> Any:

@@ -30,7 +30,13 @@ class Expander:
         # IODIR, IPOL, GPINTEN, DEFVAL, INTCON (interrupt on any change), IOCON, GPPU
         self._bus.write_i2c_block_data(self._address, _IODIR, [0xFF ^ _MOTOR, 0, _BUTTON_PINS, 0, 0, 0, _PULL_UPS])
         self._down = ~self._bus.read_i2c_block_data(self._address, _GPIO, 1)[0] & _BUTTON_PINS
+        self._check()
         self._contacts = [Contact(bool(self._down >> pin & 1)) for pin in range(len(BUTTONS))]
+
+    def _check(self) -> None:
+        """A short that begins in mid-read gives zeros, and so does a press."""
+        if self._bus.read_i2c_block_data(self._address, _GPPU, 1) != [_PULL_UPS]:
+            raise OSError(errno.ENXIO, "the pod is shorted")
 
     def stop_motor(self) -> None:
         self.pattern.clear()
@@ -51,10 +57,12 @@ class Expander:
             self._motor_until = now + seconds
             self._bus.write_byte_data(self._address, _OLAT, _MOTOR * self._motor)
         pull_ups, flags, captured, levels = self._bus.read_i2c_block_data(self._address, _GPPU, 4)
-        if pull_ups != _PULL_UPS:
-            raise OSError(errno.EIO, "the pod has lost power since it was set up")
-        before, self._read_at = self._read_at, now
         down = ~levels & _BUTTON_PINS
+        if pull_ups != _PULL_UPS:
+            raise OSError(errno.ENXIO, "the pod has lost power, or is shorted")
+        if down & ~self._down:
+            self._check()
+        before, self._read_at = self._read_at, now
         if not flags and down == self._down:
             return []
         moved = []

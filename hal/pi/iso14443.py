@@ -8,6 +8,7 @@ _REQUEST, _WAKE_UP, _HALT = b"\x26", b"\x52", b"\x50\x00"
 _LEVELS = (0x93, 0x95, 0x97)
 _CASCADE_TAG = 0x88
 _SELECT = 0x70
+_TRIES = 3  # of an anticollision frame, which changes nothing in a tag that it fits
 _UID_GOES_ON = 0x04  # in the SAK
 
 
@@ -25,8 +26,8 @@ def _check_byte(part: bytes) -> int:
     return part[0] ^ part[1] ^ part[2] ^ part[3]
 
 
-def read_one(radio: Rc522) -> bytes | None:
-    """The UID of one tag that is not halted, which is then halted. None if there is none."""
+def select_one(radio: Rc522) -> bytes | None:
+    """The UID of one tag that is not halted. None if there is none."""
     if radio.exchange(_REQUEST, 2, last_bits=7) is None:
         return None
     uid = b""
@@ -36,8 +37,6 @@ def read_one(radio: Rc522) -> bytes | None:
         if sak is None:
             break
         if not sak & _UID_GOES_ON:
-            with suppress(Garbled):  # the UID is sure by now, and noise must not lose it
-                radio.exchange(with_crc(_HALT), 0)
             return uid + part
         if part[0] != _CASCADE_TAG:
             break
@@ -45,19 +44,25 @@ def read_one(radio: Rc522) -> bytes | None:
     raise Garbled
 
 
-def is_present(radio: Rc522, uid: bytes) -> bool:
-    """Call one tag by name, halted or not, and halt it again."""
+def halt(radio: Rc522) -> None:
+    """The tag that is selected."""
+    with suppress(Garbled):
+        radio.exchange(with_crc(_HALT), 0)
+
+
+def call_by_name(radio: Rc522, uid: bytes) -> bool | None:
+    """Whether it is there, halted or not; None if no tag is. It is halted again. Only the last reply is needed,
+    since no other tag would give that one."""
     if radio.exchange(_WAKE_UP, 2, last_bits=7) is None:
-        return False
+        return None
     for level in _LEVELS:
-        last = len(uid) == 4
-        if _select(radio, level, uid if last else bytes([_CASCADE_TAG]) + uid[:3]) is None:
-            return False
-        if last:
+        if len(uid) == 4:
             break
+        _select(radio, level, bytes([_CASCADE_TAG]) + uid[:3])
         uid = uid[3:]
-    radio.exchange(with_crc(_HALT), 0)
-    return True
+    there = _select(radio, level, uid) is not None
+    halt(radio)
+    return there
 
 
 def _select(radio: Rc522, level: int, part: bytes) -> int | None:
@@ -75,7 +80,8 @@ def _single_out(radio: Rc522, level: int) -> bytes:
     while known <= 32:
         whole, spare = divmod(known, 8)
         sent = bits.to_bytes(5, "little")[: whole + bool(spare)]
-        reply = radio.exchange(bytes([level, (2 + whole) << 4 | spare]) + sent, 5 - whole, spare, spare)
+        frame = bytes([level, (2 + whole) << 4 | spare]) + sent
+        reply = next(filter(None, (radio.exchange(frame, 5 - whole, spare, spare) for _ in range(_TRIES))), None)
         if reply is None:
             break
         bits |= int.from_bytes(reply.data, "little") >> spare << known

@@ -8,13 +8,17 @@ from hal.ports import Clock
 from hal.wiring import CHANNELS, Panels
 
 
+class HeldLow(OSError):
+    """The bus reads as zeros: something holds SDA low."""
+
+
 class Multiplexers:
     def __init__(self, wiring: Panels, bus: Any, pin_factory: Any, clock: Clock) -> None:
         self._addresses = wiring.multiplexers
         self._bus = bus
         self._clock = clock
         self._reset = DigitalOutputDevice(wiring.multiplexer_reset, initial_value=True, pin_factory=pin_factory)
-        self._open: int | None = None
+        self.channel: int | None = None
         self.found: set[int] = set()
 
     def reset(self) -> None:
@@ -22,7 +26,7 @@ class Multiplexers:
         self._reset.off()
         self._clock.sleep(0.000_1)
         self._reset.on()
-        self._open = None
+        self.channel = None
         for index, address in enumerate(self._addresses):
             try:
                 self._bus.write_byte(address, 0)
@@ -35,12 +39,19 @@ class Multiplexers:
         return channel // CHANNELS in self.found or (channel == 0 and not self.found)
 
     def open(self, channel: int) -> None:
-        if channel == self._open or not self.found:
+        """It is read back. With SDA held low, a Pi takes every write for acknowledged, and the next frame would go
+        to whichever pod was open before."""
+        if channel == self.channel or not self.found:
             return
-        if self._open is not None and self._open // CHANNELS != channel // CHANNELS:
-            self._bus.write_byte(self._addresses[self._open // CHANNELS], 0)
-        self._bus.write_byte(self._addresses[channel // CHANNELS], 1 << channel % CHANNELS)
-        self._open = channel
+        settings = {channel // CHANNELS: 1 << channel % CHANNELS}
+        if self.channel is not None and self.channel // CHANNELS not in settings:
+            settings = {self.channel // CHANNELS: 0} | settings
+        for index, setting in settings.items():
+            self._bus.write_byte(self._addresses[index], setting)
+        for index, setting in reversed(settings.items()):
+            if self._bus.read_byte(self._addresses[index]) != setting:
+                raise HeldLow
+        self.channel = channel
 
     def close(self) -> None:
         self._reset.close()

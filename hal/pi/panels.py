@@ -3,7 +3,6 @@
 import errno
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from hal.frames import BLANK, PAGES
@@ -18,7 +17,7 @@ _EAGER, _LAZY = 0.012, 0.1  # from the end of one sweep of the buttons to the ne
 _WHILE_URGENT = 0.022  # still short enough for a 30 ms press
 _LIVELY_FOR = 2.0
 _LOOK_AGAIN = 1.0
-_LOOK_AGAIN_IF_JAMMED = 5.0  # each look at a pod that holds the bus stalls the others for a time-out
+_STALLS_RARELY = 25  # a look at a pod that holds SCL stalls the others for a time-out, so wait so many of those
 
 
 class _Panel:
@@ -123,11 +122,24 @@ class PanelBus:
 
     def _try(self, panel: _Panel, work: Callable[[_Panel], None]) -> None:
         try:
-            self._switch.open(panel.number)
+            self._open(panel)
             work(panel)
         except OSError:
             self._switch.reset()
             self._attach(panel)
+
+    def _open(self, panel: _Panel) -> None:
+        """If that fails, but works after a reset, the one that was open is at fault, and may have missed something."""
+        before = self._switch.channel
+        try:
+            self._switch.open(panel.number)
+        except OSError:
+            if before is None:
+                raise
+            self._switch.reset()
+            self._switch.open(panel.number)
+            self._attach(self._panels[before], alone=True)
+            self._switch.open(panel.number)
 
     def _look_for(self, panel: _Panel) -> None:
         panel.look_at = self._lane.now() + _LOOK_AGAIN
@@ -138,14 +150,14 @@ class PanelBus:
             self._switch.reset()  # a hub may have been plugged in since
         self._attach(panel)
 
-    def _attach(self, panel: _Panel) -> None:
+    def _attach(self, panel: _Panel, *, alone: bool = False) -> None:
         """Set a panel up from scratch, and tell if that changes whether it is there."""
         for button in panel.expander.held() if panel.expander and panel.present else ():
             self._lane.emit(ButtonMoved(panel.number, button, False))
-        present = self._switch.reaches(panel.number)
+        present, began = self._switch.reaches(panel.number), self._lane.now()
         try:
             if present:
-                self._switch.open(panel.number)
+                self._switch.open(panel.number) if alone else self._open(panel)
                 panel.oled.start()
                 if panel.expander:
                     panel.expander.start()
@@ -153,24 +165,25 @@ class PanelBus:
             present = False
             if error.errno not in (errno.EREMOTEIO, errno.ENXIO) or panel.number == BOX:
                 self._switch.reset()
-                jammed = error.errno == errno.ETIMEDOUT
-                panel.look_at = self._lane.now() + (_LOOK_AGAIN_IF_JAMMED if jammed else _LOOK_AGAIN)
+                panel.look_at = (now := self._lane.now()) + max(_LOOK_AGAIN, (now - began) * _STALLS_RARELY)
         if present != panel.present and (present or panel.present or panel.number == BOX):
             self._lane.emit(PanelChanged(panel.number, present))
         panel.present = present
 
     def close(self) -> None:
         """Dark first, everywhere; then wipe what the chips hold."""
-        present = [panel for panel in self._panels.values() if panel.present]
-        for panel in present:
-            with suppress(OSError):
-                self._switch.open(panel.number)
-                panel.oled.set_light(Light.OFF)
-                if panel.expander:
-                    panel.expander.stop_motor()
-        for panel in present:
-            with suppress(OSError):
-                self._switch.open(panel.number)
-                for _ in range(PAGES):
-                    panel.oled.send_page(BLANK)
+
+        def darken(panel: _Panel) -> None:
+            panel.oled.set_light(Light.OFF)
+            if panel.expander:
+                panel.expander.stop_motor()
+
+        def wipe(panel: _Panel) -> None:
+            for _ in range(PAGES):
+                panel.oled.send_page(BLANK)
+
+        for work in (darken, wipe):
+            for panel in self._panels.values():
+                if panel.present:
+                    self._try(panel, work)
         self._switch.close()

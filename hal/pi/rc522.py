@@ -1,9 +1,10 @@
 """The MFRC522 as a radio: send a frame, hear the reply. `mfrc522` makes the connection and names registers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+import logging
+import os
+from typing import Any, NamedTuple
 
+from hal.pi.pins import header_chip, opening
 from hal.ports import Clock
 
 _RX_IRQ, _TIMER_IRQ, _ALL_IRQS = 0x20, 0x01, 0x7F
@@ -29,16 +30,44 @@ class Garbled(Exception):
     """A reply came, but it cannot be trusted."""
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     data: bytes
     collision: int | None  # CollPos, from 1
 
 
+class Connection:
+    """mfrc522 defaults to BOARD numbers and to a UART pin for reset, and adds a log handler each time."""
+
+    def __init__(self, mfrc522: Any, gpio: Any, bus: int, device: int, hertz: int, reset: int) -> None:
+        self.chip = mfrc522(bus, device, hertz, pin_mode=gpio.BCM, pin_rst=reset)
+        logging.getLogger("mfrc522Logger").handlers.clear()
+        self._gpio, self._reset = gpio, reset
+
+    def set_reset(self, level: int) -> None:
+        self._gpio.output(self._reset, level)
+
+    def close(self) -> None:
+        """Not with Close_MFRC522, which releases every pin. Its own pin must be free for the next process."""
+        self.set_reset(0)
+        self._gpio.cleanup(self._reset)
+        self.chip.spi.close()
+
+
+def open_connection(*wires: int) -> Connection:
+    with opening("The reader"):
+        import lgpio
+
+        os.environ["RPI_LGPIO_CHIP"] = str(header_chip(lgpio))
+        import mfrc522
+        from RPi import GPIO
+
+        return Connection(mfrc522.MFRC522, GPIO, *wires)
+
+
 class Rc522:
-    def __init__(self, chip: Any, set_reset: Callable[[int], None], gain: int, clock: Clock) -> None:
-        self._chip = chip
-        self._set_reset = set_reset
+    def __init__(self, connection: Connection, gain: int, clock: Clock) -> None:
+        self._chip = chip = connection.chip
+        self._set_reset, self.close = connection.set_reset, connection.close
         self._gain = gain
         self._clock = clock
         self._write = chip.Write_MFRC522
@@ -77,10 +106,6 @@ class Rc522:
             if version not in (0x00, 0xFF) and not command & _POWER_DOWN:
                 return
         raise ChipFault
-
-    def close(self) -> None:
-        self._set_reset(0)
-        self._chip.spi.close()  # not Close_MFRC522, which releases every pin
 
     def exchange(self, frame: bytes, expect: int, last_bits: int = 0, align: int = 0) -> Reply | None:
         """Send a frame and return the reply, or None if no tag answers. Sleeps while the air is busy."""

@@ -1,15 +1,18 @@
 """The SPI worker: turns polls of the field into one event per tap, and keeps the reader well."""
 
-from hal.pi.iso14443 import is_present, read_one
+from hal.pi.iso14443 import call_by_name, halt, select_one
 from hal.pi.rc522 import ChipFault, Garbled, Rc522
 from hal.ports import SAME_TAP, PartChanged, TagSeen
 from hal.runner import Lane
 
-_EAGER, _LAZY = 0.008, 0.1
+_EAGER, _RESTING, _LAZY = 0.002, 0.008, 0.1
 _TAG_WAKES = 0.005
 _ROLL_CALL = 0.1
 _FRESH_FOR = 1.0  # a deaf reader looks just like an empty field, so it is reset this often regardless
 _GARBLED_IN_A_ROW = 4
+# A card that loses half of its replies is this silent, or misses so many calls, less than once in a million times.
+_SILENT_CALLS, _MISSED_CALLS = 22, 48
+_AT_MOST_AWAY = 5.0
 TROUBLE = "The reader does not answer. Check its wires."
 
 
@@ -23,7 +26,8 @@ class Reader:
         self._garbled = 0
         self._faults = 0
         self._last_seen: dict[bytes, float] = {}  # cards that may still be resting on the reader
-        self._called_at = 0.0
+        self._missed: dict[bytes, int] = {}  # calls since then which some tag answered, but not that one
+        self._silent = 0  # calls in a row that no tag has answered, since the last reset
 
     def attend(self, eager: bool) -> None:
         if eager and not self._eager:
@@ -35,11 +39,11 @@ class Reader:
             if self._reset_due or self._lane.now() - self._reset_at > _FRESH_FOR:
                 self._reset_at = self._lane.now()
                 self._radio.reset()
-                self._reset_due, self._garbled = False, 0
+                self._reset_due, self._garbled, self._silent = False, 0, 0
                 self._lane.sleep(_TAG_WAKES)
             found = self._poll()
         except Garbled:
-            self._garbled += 1
+            self._garbled, self._silent = self._garbled + 1, 0
             self._reset_due = self._garbled >= _GARBLED_IN_A_ROW
             return 0.001
         except (ChipFault, OSError):
@@ -51,35 +55,47 @@ class Reader:
         if self._faults >= 3:
             self._lane.emit(PartChanged("reader", ""))
         self._faults = 0
-        return 0.0 if found else _EAGER if self._eager or self._last_seen else _LAZY
+        return 0.0 if found else _EAGER if self._eager else _RESTING if self._last_seen else _LAZY
 
     def _poll(self) -> bool:
-        uid = read_one(self._radio)
+        uid = select_one(self._radio)
         if uid is None:
             self._call_the_roll()
             return False
         if uid not in self._last_seen:
             self._lane.emit(TagSeen(uid))
-        self._last_seen[uid] = self._lane.now()
-        self._garbled = 0
+        self._saw(uid)
+        halt(self._radio)
         return True
 
+    def _saw(self, uid: bytes) -> None:
+        self._last_seen[uid], self._missed[uid] = self._lane.now(), 0
+        self._garbled = self._silent = 0
+
     def _call_the_roll(self) -> None:
-        """A halted card is silent, so ask after one by name. It has gone only if a fresh reader agrees."""
-        now = self._lane.now()
-        if not self._last_seen or now - self._called_at < _ROLL_CALL / len(self._last_seen):
-            return
-        uid, seen = min(self._last_seen.items(), key=lambda entry: entry[1])
-        if now - seen < _ROLL_CALL:
-            return
-        self._called_at = now
-        if is_present(self._radio, uid):
-            self._last_seen[uid] = self._lane.now()
-        elif now - seen > SAME_TAP:
-            if self._reset_at > seen + SAME_TAP / 2:
-                del self._last_seen[uid]
-            else:
-                self._reset_due = True
+        """A halted card is silent, so ask after one by name: at every poll, once it has missed a call."""
+        overdue = [uid for uid, seen in self._last_seen.items() if self._lane.now() - seen >= _ROLL_CALL]
+        if not overdue:
+            return None
+        uid = min(overdue, key=self._missed.__getitem__)
+        answer = call_by_name(self._radio, uid)
+        if answer:
+            return self._saw(uid)
+        self._missed[uid] += answer is not None
+        self._silent = self._silent + 1 if answer is None else 0
+        for missing in overdue:
+            self._forget_if_gone(missing)
+
+    def _forget_if_gone(self, uid: bytes) -> None:
+        """Only if a fresh reader agrees."""
+        seen = self._last_seen[uid]
+        away = self._lane.now() - seen
+        if self._reset_at < seen + SAME_TAP / 2:
+            self._reset_due |= away > SAME_TAP / 2
+        elif away > SAME_TAP and (
+            self._silent >= _SILENT_CALLS or self._missed[uid] >= _MISSED_CALLS or away > _AT_MOST_AWAY
+        ):
+            del self._last_seen[uid], self._missed[uid]
 
     def close(self) -> None:
         self._radio.close()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hal.mock import MockSpeaker
-from hal.pi import Board, PiHardware
+from hal.pi.hardware import PiHardware, rc522_on
 from hal.readers import OpenReader
 from hal.runner import RealClock, Runner, Threads
 from hal.twin.rig import Rig
@@ -14,11 +14,11 @@ from hal.wiring import Wiring
 class _OnRig(PiHardware):
     """The speaker is the mock's: I2S is not modelled."""
 
-    def __init__(self, rig: Rig, runner: Runner, board: Board | None = None, reader: OpenReader | None = None) -> None:
+    def __init__(self, rig: Rig, runner: Runner) -> None:
         self.rig = rig
         speaker = MockSpeaker()
         self.heard = speaker.heard
-        super().__init__(rig.wiring, board or rig, runner, speaker, reader)
+        super().__init__(rig.wiring, rig, runner, speaker, rc522_on(rig, rig.wiring))
 
     def set_button(self, panel: int, button: str, down: bool) -> None:
         self.rig.set_button(panel, button, down, self.now())
@@ -66,5 +66,5 @@ def live_rig(pods: Iterable[int], wiring: Wiring | None = None) -> Rig:
 class LiveTwin(_OnRig):
     """On real threads and the real clock, as on a Pi."""
 
-    def __init__(self, rig: Rig, board: Board | None = None, reader: OpenReader | None = None) -> None:
-        super().__init__(rig, Threads(), board, reader)
+    def __init__(self, rig: Rig) -> None:
+        super().__init__(rig, Threads())

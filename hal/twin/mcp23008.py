@@ -7,6 +7,8 @@ from hal.wiring import MOTOR_BIT
 
 IODIR, IPOL, GPINTEN, DEFVAL, INTCON, IOCON, GPPU, INTF, INTCAP, GPIO, OLAT = range(11)
 _NOT_SEQUENTIAL = 0x20
+# Typical of a 10 mm coin motor, Precision Microdrives' 310-103: seconds to come up to strength, and to run down.
+MOTOR_RISES, MOTOR_STOPS = 0.087, 0.115
 
 
 class Mcp23008:
@@ -14,7 +16,8 @@ class Mcp23008:
         self._clock = clock
         self._grounded = 0
         self._to_come: list[tuple[float, int, bool]] = []
-        self.pulses: list[float] = []
+        self.pulses: list[float] = []  # as a hand feels them
+        self._stopped = float("-inf")
         self.motor_since: float | None = None
         self.power_up()
 
@@ -64,7 +67,11 @@ class Mcp23008:
         if running and self.motor_since is None:
             self.motor_since = self._clock.now()
         elif not running and self.motor_since is not None:
-            self.pulses.append(self._clock.now() - self.motor_since)
+            now = self._clock.now()
+            if self.pulses and self.motor_since - self._stopped < MOTOR_STOPS:  # it was still turning
+                self.pulses[-1], self._stopped = self.pulses[-1] + now - self._stopped, now
+            elif now - self.motor_since >= MOTOR_RISES:
+                self.pulses, self._stopped = [*self.pulses, now - self.motor_since], now
             self.motor_since = None
 
     def read(self, count: int) -> bytes:

@@ -79,6 +79,7 @@ class Mfrc522:
         self.unplugged = False
         self.dead_antenna = False
         self.coll_pos_from = "byte"  # the datasheet can be read three ways: "uid", "byte" or "bit"
+        self.parity_at_collision = False  # the datasheet does not say whether a collision sets ParityErr too
         self._field = field
         self._clock = clock
         self._held_in_reset = False
@@ -223,7 +224,7 @@ class Mfrc522:
         align = r[Reg.BIT_FRAMING] >> 4 & 0x07
         r[Reg.COLL] = r[Reg.COLL] & 0x80 | 0x20
         if clash is not None:
-            r[Reg.ERROR] |= _COLL_ERR | _PARITY_ERR
+            r[Reg.ERROR] |= _COLL_ERR | _PARITY_ERR * self.parity_at_collision
             position = clash + 1 + {"uid": self._known_bits, "byte": align, "bit": 0}[self.coll_pos_from]
             if position <= 32:
                 r[Reg.COLL] = r[Reg.COLL] & 0x80 | position & 0x1F

@@ -2,13 +2,13 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from hal.pi.board import connect_reader
+from hal.pi.rc522 import Connection
 from hal.ports import BOX, BUTTONS, Clock, HardwareError
 from hal.twin.i2c import Cable, I2cBus, Tca9548a
 from hal.twin.mcp23008 import Mcp23008
@@ -29,8 +29,7 @@ class _ResetLine(MockPin):  # type: ignore[misc]
         super()._set_state(value)
         self.clear_states()  # or the mock pin's history would grow all day
         if not value:
-            for multiplexer in self._bus.multiplexers.values():
-                multiplexer.reset()
+            self._bus.reset_multiplexers()
 
 
 class Rig:
@@ -58,18 +57,20 @@ class Rig:
             self.i2c.trunk.chips[address] = self.i2c.multiplexers[address] = Tca9548a()
         return self.i2c.multiplexers[address].cables[channel % CHANNELS]
 
+    def drive(self, pin: int, level: int) -> None:
+        if pin == self.wiring.reader.reset:
+            self.reader.set_reset_pin(level)
+        elif pin == self.wiring.panels.multiplexer_reset and not level:
+            self.i2c.reset_multiplexers()
+
     def gpio(self) -> Any:
         """Enough of the RPi.GPIO interface for a reader's driver."""
-
-        def output(pin: int, level: int) -> None:
-            if pin == self.wiring.reader.reset:
-                self.reader.set_reset_pin(level)
 
         def ignore(*_: object, **__: object) -> None:
             return None
 
         calls = dict.fromkeys(("getmode", "setmode", "setup", "cleanup"), ignore)
-        return SimpleNamespace(BOARD=10, BCM=11, OUT=0, IN=1, output=output, **calls)
+        return SimpleNamespace(BOARD=10, BCM=11, OUT=0, IN=1, output=self.drive, **calls)
 
     def stock_driver(self, name: str) -> ModuleType:
         """A fresh, unchanged copy of a driver package, whose `spidev` and `RPi.GPIO` lead to this rig."""
@@ -95,8 +96,8 @@ class Rig:
             take_out()
             sys.modules.update(before)
 
-    def open_reader(self) -> tuple[Any, Callable[[int], None]]:
-        return connect_reader(self.wiring.reader, self.stock_driver("mfrc522").MFRC522, self.gpio())
+    def open_reader(self) -> Connection:
+        return Connection(self.stock_driver("mfrc522").MFRC522, self.gpio(), *self.wiring.reader.wires)
 
     def open_smbus(self) -> I2cBus:
         return self.i2c

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from random import Random
 
 WAKE_TIME = 0.005  # the longest that the standard lets a tag take
 BIT_TIME = 128 / 13.56e6
@@ -90,6 +91,8 @@ class Field:
     def __init__(self) -> None:
         self.tags: list[Tag] = []
         self.on_since: float | None = None
+        self.lost_replies = self.lost_frames = 0.0  # shares, for a weak signal: from the tag, and to it
+        self.chance = Random(0)
 
     def bring(self, uid: bytes, enters: float, seconds: float) -> None:
         for tag in self.tags:
@@ -108,7 +111,8 @@ class Field:
             if powered_at + WAKE_TIME <= start < tag.leaves:
                 if powered_at != tag.powered_at:
                     tag.powered_at, tag.state = powered_at, State.IDLE
-                reply = tag.hear(bits)
+                reply = None if self.chance.random() < self.lost_frames else tag.hear(bits)
+                reply = None if self.chance.random() < self.lost_replies else reply
                 if reply and start + air_time(len(bits)) + REPLY_DELAY + air_time(len(reply)) <= tag.leaves:
                     replies.append(reply)
         if self.tags and self.tags[0].leaves < start:

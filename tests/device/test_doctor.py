@@ -52,7 +52,13 @@ FAULTS = {
     "box screen: it does not answer": lambda s, r: r.plug(0, False),
     "box screen: a screen is straight on the bus": lambda s, r: on_the_trunk(r),
     "pod 3: it does not answer": lambda s, r: r.plug(3, False),
-    "pod 3: it holds the bus": lambda s, r: setattr(r.cables[3], "holds_bus", True),
+    "pod 3: its cable holds SDA low": lambda s, r: setattr(r.cables[3], "short", "sda"),
+    "pod 8: its cable holds SCL low": lambda s, r: setattr(r.cables[8], "short", "scl"),
+    "pod 4: its cable holds SCL low": lambda s, r: setattr(r.cables[4], "short", "scl, no limit"),
+    "box screen: its cable holds SDA low": lambda s, r: setattr(r.cables[0], "short", "sda"),
+    "I2C bus: SDA is held low": lambda s, r: setattr(r.i2c.trunk, "short", "sda"),
+    "I2C bus: SCL is held low": lambda s, r: setattr(r.i2c.trunk, "short", "scl"),
+    "I2C clock: it is not held": lambda s, r: (s.root / "boot/firmware/config.txt").write_text("#core_freq_min=400"),
     "pod 3: its buttons answer, but its screen": lambda s, r: r.cables[3].chips.pop(0x3C),
     "pod 3: its screen answers, but its MCP23008": lambda s, r: r.cables[3].chips.pop(0x20),
     "pod 3 buttons: peek stuck": lambda s, r: r.set_button(3, "peek", True, 0),
@@ -95,6 +101,7 @@ def test_the_walk_goes_through_every_button_screen_and_motor_and_finds_what_is_w
     builder = model_builder(twin)
     findings = walk(
         twin,
+        PARTS,
         lambda line: None,
         lambda panel, wanted: builder(panel, "next" if (panel, wanted) == (1, "prev") else wanted),
     )

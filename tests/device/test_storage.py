@@ -179,9 +179,7 @@ def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
                 case "reset":
                     rig.reader.reset()
                 case "pulled" | "jammed":
-                    rig.cables[2].pulled_after, rig.cables[2].holds_bus = (
-                        (40, False) if fault == "pulled" else (None, True)
-                    )
+                    rig.cables[2].pulled_after, rig.cables[2].short = (40, "") if fault == "pulled" else (None, "sda")
                     table.press(2, "next")
                 case _:
                     table.bench.set_button(3, "peek", True)
@@ -190,7 +188,7 @@ def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
             assert ("Pod 2 does not answer" in table.troubles) == (fault in ("pulled", "jammed"))
             if fault in ("pulled", "jammed"):
                 assert 2 in table.table.offers.passed
-                rig.cables[2].holds_bus = False
+                rig.cables[2].short = ""
                 table.bench.plug(2, True)
             table.wait(6)
             assert table.table.offers.passed == []

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from hal.pi import rc522_on
+from hal.pi.hardware import rc522_on
 from hal.readers.plugged import Plugged
 from hal.readers.typed import StandardInput
 from hal.twin import live_rig

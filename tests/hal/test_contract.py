@@ -1,6 +1,5 @@
-"""One contract for every back end. `pi` is the real start-up path, on real threads, with the chips modelled."""
+"""One contract for every back end. `threads` is the twin on real threads; test_real_libraries.py has the rest."""
 
-import sys
 from contextlib import closing
 from random import Random
 from types import SimpleNamespace
@@ -10,7 +9,7 @@ from PIL import Image
 
 from hal.frames import pack, unpack
 from hal.mock import MockHardware
-from hal.pi.board import PiBoard, header_chip
+from hal.pi.pins import header_chip
 from hal.ports import BOX, BUTTONS, ButtonMoved, Call, HardwareError, Light, PanelChanged, TagSeen
 from hal.twin import LiveTwin, TwinHardware, live_rig
 
@@ -32,26 +31,12 @@ def lgpio_with(*labels):
     )
 
 
-def pi_on_models(monkeypatch):
-    rig = live_rig(PODS)
-    for name, module in {
-        "lgpio": lgpio_with("gpio-brcmstb", "pinctrl-rp1"),
-        "gpiozero.pins.lgpio": SimpleNamespace(LGPIOFactory=lambda chip: {1: rig.pins}[chip]),
-        "mfrc522": rig.stock_driver("mfrc522"),
-        "RPi": SimpleNamespace(GPIO=rig.gpio()),
-    }.items():
-        monkeypatch.setitem(sys.modules, name, module)
-    monkeypatch.setattr("smbus2.SMBus", lambda bus: {1: rig.i2c}[bus])
-    monkeypatch.setenv("RPI_LGPIO_CHIP", "0")
-    return LiveTwin(rig, PiBoard(rig.wiring))
-
-
-@pytest.fixture(params=["mock", "twin", "pi"])
-def bench(request, monkeypatch):
+@pytest.fixture(params=["mock", "twin", "threads"])
+def bench(request):
     opened = {
         "mock": lambda: MockHardware(PODS),
         "twin": lambda: TwinHardware(PODS),
-        "pi": lambda: pi_on_models(monkeypatch),
+        "threads": lambda: LiveTwin(live_rig(PODS)),
     }
     with closing(opened[request.param]()) as bench:
         bench.attend(cards=True, buttons=True)

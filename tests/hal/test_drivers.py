@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from device.sound import cues
 from device.tools.bench.buses import dropped_cards, events_within, lost_presses, reader_cost, whole_game
 from hal.pi.reader import TROUBLE
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged, PartChanged, TagSeen
@@ -44,10 +45,10 @@ def test_falling_cards_are_all_read_once():
 
 
 @settings(max_examples=40)
-@given(st.sets(uids, min_size=1, max_size=3), st.sampled_from(["uid", "byte", "bit"]))
-def test_any_cards_together_are_told_apart_however_collpos_counts(cards, counting):
+@given(st.sets(uids, min_size=1, max_size=3), st.sampled_from(["uid", "byte", "bit"]), st.booleans())
+def test_any_cards_together_are_told_apart_however_collpos_counts(cards, counting, parity):
     twin = ready()
-    twin.rig.reader.coll_pos_from = counting
+    twin.rig.reader.coll_pos_from, twin.rig.reader.parity_at_collision = counting, parity
     for uid in cards:
         twin.present(uid, 2.5)
     assert sorted(event.uid for event in events_within(twin, 3)) == sorted(cards)
@@ -105,21 +106,78 @@ def test_a_whole_game_sends_under_half_of_the_bytes_and_loses_no_press():
     assert lost_presses(100) == 0
 
 
-@pytest.mark.parametrize("fault", ["pulled in mid-frame", "holds the bus"])
-def test_a_bad_pod_leaves_the_others_working_and_can_come_back(fault):
+FAULTS = {
+    "pulled in mid-frame": {"pulled_after": 300},
+    "SDA low": {"short": "sda"},
+    "SDA low in mid-read": {"shorts_in_a_read": True},
+    "SCL low": {"short": "scl"},
+    "SCL low, and a controller that waits": {"short": "scl, no limit"},
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("moment", range(6))
+def test_a_bad_pod_leaves_the_others_working_and_can_come_back(fault, moment):
     twin, frame = ready((1, 2, 9)), Random(0).randbytes(1024)
-    cable = twin.rig.cables[2]
-    cable.pulled_after, cable.holds_bus = (300, False) if fault.startswith("pulled") else (None, True)
+    twin.set_button(1, "peek", True)
+    assert events_within(twin, 0.1) == [ButtonMoved(1, "peek", True)]
     for panel in (BOX, 1, 2, 9):
         twin.show(panel, frame)
-    assert events_within(twin, 1) == [PanelChanged(2, False)]
+    events_within(twin, moment * 0.011 * (not fault.startswith("pulled")))
+    vars(twin.rig.cables[2]).update(FAULTS[fault])
+    assert events_within(twin, 30) == [PanelChanged(2, False)]  # no phantom pod, press or release
     twin.set_button(9, "ok", True)
-    assert events_within(twin, 0.2) == [ButtonMoved(9, "ok", True)]
+    assert events_within(twin, 1.2) == [ButtonMoved(9, "ok", True)]
     assert {twin.seen(panel) for panel in (BOX, 1, 9)} == {frame}
-    cable.holds_bus = False
+    twin.rig.cables[2].short = ""
     twin.plug(2, True)
-    assert events_within(twin, 6) == [PanelChanged(2, True)]
+    assert events_within(twin, 31) == [PanelChanged(2, True)]
     assert twin.seen(2) == frame
+
+
+@pytest.mark.parametrize("pods", [(), (1, 2)])
+def test_a_shorted_trunk_makes_no_phantom_pods(pods):
+    twin = ready(pods)
+    twin.rig.i2c.trunk.short = "sda"
+    twin.show(BOX, frame := Random(0).randbytes(1024))
+    assert {event.present for event in events_within(twin, 20)} <= {False}
+    twin.rig.i2c.trunk.short = ""
+    assert {event.panel for event in events_within(twin, 20)} <= {BOX, *pods} and twin.seen(BOX) == frame
+
+
+def test_a_short_that_comes_and_goes_never_puts_a_frame_on_another_pod_or_leaves_a_motor_running():
+    twin, rng = ready((1, 2, 9)), Random(0)
+    for turn in range(300):
+        for panel in (1, 2, 9):
+            twin.show(panel, bytes([panel, turn % 2 * 16]) * 512)
+            twin.buzz(panel, (0.01, 0.01) * (turn % 9 == 0))
+        twin.rig.cables[2].short = rng.choice(("", "", "", "sda"))
+        assert not any(isinstance(event, ButtonMoved) for event in events_within(twin, rng.uniform(0.001, 0.03)))
+        for panel in (1, 2, 9):
+            assert set((twin.seen(panel) or b"")[::2]) <= {panel}
+    twin.rig.cables[2].short = ""
+    events_within(twin, 6)
+    assert [twin.seen(panel) for panel in (1, 9)] == [bytes([panel, 16]) * 512 for panel in (1, 9)]
+    assert [expander.motor_since for expander in twin.rig.expanders.values()] == [None] * 3
+
+
+@pytest.mark.parametrize("loss", [{"lost_replies": 0.5}, {"lost_replies": 0.3, "lost_frames": 0.3}])
+@pytest.mark.parametrize("beside", [False, True])
+def test_a_weak_card_counts_once_while_it_rests_and_again_when_it_is_tapped_again(loss, beside):
+    twin = ready()
+    vars(twin.rig.field).update(loss)
+    twin.present(OTHER, 999 * beside)
+    for seconds in (60, 2, 2):
+        twin.present(NTAG, seconds)
+        assert events_within(twin, seconds + (3 if beside else 0.8)).count(TagSeen(NTAG)) == 1
+
+
+@pytest.mark.parametrize("pattern", [*cues.BUZZES.values(), cues.counted((3, 0, 2))])
+def test_a_coin_motor_can_make_every_pulse_of_every_pattern(pattern):
+    twin = ready((1,))
+    twin.buzz(1, pattern * 2)
+    events_within(twin, 3 * sum(pattern))
+    assert twin.felt(1) == pytest.approx(pattern[::2] * 2, abs=0.02)
 
 
 def test_a_pod_that_loses_power_between_two_polls_is_set_up_again():

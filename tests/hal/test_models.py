@@ -38,7 +38,7 @@ def test_both_crcs_give_the_known_values(data, crc):
 @pytest.mark.parametrize(("uid", "first_level", "sak"), [(CLASSIC, CLASSIC, 0x08), (NTAG, b"\x88" + NTAG[:3], 0x04)])
 def test_stock_mfrc522_selects_at_cascade_level_one(uid, first_level, sak):
     rig, clock = with_tag(uid)
-    chip = rig.open_reader()[0]
+    chip = rig.open_reader().chip
     clock.sleep(0.01)
     assert chip.MFRC522_Request(chip.PICC_REQIDL) == (chip.MI_OK, 16)
     status, read = chip.MFRC522_Anticoll()
@@ -54,15 +54,27 @@ def test_stock_mfrc522_makes_its_known_2013_transfers_and_sees_a_collision_as_an
     assert reader_cost("mfrc522", None)[::3] == (2013, None)
     rig, clock = with_tag(CLASSIC)
     rig.field.bring(b"\x01\x02\x03\x04", 0, 60)
-    chip = rig.open_reader()[0]
+    chip = rig.open_reader().chip
     clock.sleep(0.01)
     chip.MFRC522_Request(chip.PICC_REQIDL)
     assert chip.MFRC522_Anticoll()[0] == chip.MI_ERR
 
 
+@pytest.mark.parametrize("parity", [False, True])
+def test_a_collision_sets_collerr_and_parityerr_only_if_the_model_is_told_to(parity):
+    """Drivers that give up on ParityErr, as Arduino's does, can then still tell two tags apart."""
+    rig, clock = with_tag(CLASSIC)
+    rig.field.bring(b"\x01\x02\x03\x04", 0, 60)
+    rig.reader.parity_at_collision, chip = parity, rig.open_reader().chip
+    clock.sleep(0.01)
+    chip.MFRC522_Request(chip.PICC_REQIDL)
+    chip.MFRC522_Anticoll()
+    assert chip.Read_MFRC522(chip.ErrorReg) == 0x08 | 0x02 * parity
+
+
 def test_the_timer_runs_out_after_the_time_that_the_registers_give():
     rig, clock = bare_rig()
-    chip = rig.open_reader()[0]  # sets a prescaler of 0xD3E and a reload of 30: 15.5 ms
+    chip = rig.open_reader().chip  # sets a prescaler of 0xD3E and a reload of 30: 15.5 ms
     for register, value in (
         (chip.FIFODataReg, 0x26),
         (chip.CommandReg, chip.PCD_TRANSCEIVE),

@@ -26,7 +26,8 @@ STAND_INS = {
         is-active) test -e "$STATE/running" ;;
         is-enabled) test -e "$STATE/enabled" ;;
         enable) touch "$STATE/enabled" ;;
-        disable) rm -f "$STATE/enabled" "$STATE/running" ;;
+        disable) rm -f "$STATE/enabled" ;;
+        stop) rm -f "$STATE/running" ;;
         start|restart) rm -f "$STATE/running"; now=$STATE/../opt/letterbox/current
             ! test -e "$now/systemd/will-not-start" && readlink "$now" > "$STATE/running" ;;
     esac""",

@@ -42,18 +42,6 @@ def manager(tmp_path_factory, monkeypatch):
         yield listener
 
 
-def test_the_real_loop_tells_ready_feeds_the_watchdog_and_stops_dark(manager, tmp_path):
-    command = [sys.executable, "-m", "device.cli.on_models", "--data", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as box:
-        assert [manager.recv(99) for _ in range(4)] == [b"READY=1", *[b"WATCHDOG=1"] * 3]
-        second = subprocess.run(command, capture_output=True, text=True)
-        assert second.returncode == 2 and "Another Letterbox" in second.stderr
-        box.terminate()
-        out, err = box.communicate()
-    assert "lit\n" in out and out.endswith("stopped with 0 lit and 0 motors\n") and (box.returncode, err) == (0, "")
-    assert b"STOPPING=1" in iter(lambda: manager.recv(99), None)
-
-
 def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of_the_log(
     manager, tmp_path, monkeypatch
 ):

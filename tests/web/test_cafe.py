@@ -4,6 +4,7 @@ import io
 import re
 import socket
 import subprocess
+import time
 import zipfile
 from contextlib import ExitStack, closing
 
@@ -14,6 +15,7 @@ from device.activities.afterwards import Rematch
 from device.activities.play import Abandon, CarryOn, Pause
 from device.storage.database import DATABASE
 from device.storage.schema import connect
+from device.system import clock
 from device.system.config import Config, Network
 from device.tools.bench.phones import page_bytes
 from device.web import server
@@ -422,3 +424,19 @@ def test_someone_who_comes_late_watches_with_no_secrets_and_is_in_the_rematch(ve
     seen = [phone.caught_up() for phone in (first, last, late)]
     assert [message["who"] for message in seen] == ["Seat 1: Guest 1", "Seat 3: Guest 4", "Seat 4: Late"]
     assert all(message["view"]["secrets"] for message in seen)
+
+
+@pytest.mark.parametrize(("board", "network", "days"), [("Pi", False, 400), ("Pi", True, 0), ("", False, 0)])
+def test_a_pi_with_no_network_takes_the_date_from_the_hosts_browser(venue, monkeypatch, tmp_path, board, network, days):
+    monkeypatch.setattr("device.front.host.pi_model", lambda: board)
+    monkeypatch.setattr(clock, "_SET_FROM_THE_NETWORK", tmp_path if network else tmp_path / "never")
+    monkeypatch.setattr(clock.CLOCK, "_ahead_of_uptime", None)
+    with venue.table() as table:
+        table.start(GHOSTS, 4).finish()
+        table.start(GHOSTS, 4)
+    for now in ("0", "soon", *[f"{(time.time() + 400 * 86_400) * 1000:.0f}"] * 2):
+        venue.sign_in().request("POST", "/host/table", {"do": "time", "now": now})
+    with venue.table():
+        table.finish()
+        table.start(GHOSTS, 4).finish()
+        assert [round((past.started - time.time()) / 86_400) for past in table.store.journal.finished()] == [days] * 3

@@ -18,7 +18,7 @@ from device.storage.store import Store
 from device.tools.bench import percentile_99
 from firmware.api.moves import Tap
 from hal.frames import PAGES, WIDTH, pack, unpack
-from hal.pi.iso14443 import read_one
+from hal.pi.iso14443 import halt, select_one
 from hal.pi.oled import Oled
 from hal.pi.rc522 import Rc522
 from hal.ports import BOX, ButtonMoved, Event, Light, TagSeen
@@ -41,13 +41,19 @@ def bare_rig() -> tuple[Rig, VirtualLane]:
 
 
 def our_reader(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
-    radio = Rc522(*rig.open_reader(), 4, clock)
+    radio = Rc522(rig.open_reader(), 4, clock)
     radio.reset()
-    return lambda: read_one(radio)
+
+    def poll() -> bytes | None:
+        if uid := select_one(radio):
+            halt(radio)
+        return uid
+
+    return poll
 
 
 def stock_mfrc522(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
-    chip = rig.open_reader()[0]
+    chip = rig.open_reader().chip
     return lambda: (
         bytes(chip.MFRC522_Anticoll()[1][:4]) if chip.MFRC522_Request(chip.PICC_REQIDL)[0] == chip.MI_OK else None
     )

@@ -15,7 +15,7 @@ from device.tools.doctor.system import System, check_disk, check_power, check_so
 from hal.ports import Clock, HardwareError
 
 if TYPE_CHECKING:
-    from hal.pi import Board
+    from hal.pi.hardware import Board
 
 
 def _has_other_reader(config: Config) -> bool:
@@ -85,9 +85,9 @@ def examine(
 
     yield from diagnose(System(), PiBoard(config), RealClock(), config, data, parts, pods)
     if walking:
-        other = readers.opener(config.reader.kind, config, must_answer=False) if _has_other_reader(config) else None
-        with closing(backends.open_real(config, other)) as hardware:
-            yield from walk(hardware, tell)
+        reader = readers.opener(config.reader.kind or "rc522", config, must_answer=False)
+        with closing(backends.open_real(config, reader)) as hardware:
+            yield from walk(hardware, parts, tell)
     if lock:
         lock.close()
 
@@ -131,4 +131,4 @@ def _examine_twin(
         )
     if walking:
         with closing(TwinHardware(seats, config)) as twin:
-            yield from walk(twin, tell, model_builder(twin))
+            yield from walk(twin, parts, tell, model_builder(twin))

@@ -3,24 +3,28 @@
 import errno
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from gpiozero import DigitalInputDevice
 
 from device.tools.doctor.finding import Finding, ill, well
-from hal.pi import Board
 from hal.pi.expander import Expander
-from hal.pi.multiplexers import Multiplexers
+from hal.pi.hardware import Board
+from hal.pi.multiplexers import HeldLow, Multiplexers
 from hal.pi.oled import Oled
+from hal.pi.pins import release
 from hal.pi.rc522 import ChipFault, Garbled, Rc522
 from hal.ports import BOX, BUTTONS, Clock
 from hal.wiring import CHANNELS, Wiring
 
 _GENUINE = {0x91: "MFRC522 version 1", 0x92: "MFRC522 version 2"}
+_RESERVED = 0x03  # an address that no chip may answer
+_SHORT = "Look for a short to ground, or a missing 3.3 V,"
 
 
 def check_reader(board: Board, wiring: Wiring, clock: Clock) -> Iterator[Finding]:
-    with closing(Rc522(*board.open_reader(), wiring.reader.gain, clock)) as radio:
+    with closing(Rc522(board.open_reader(), wiring.reader.gain, clock)) as radio:
         try:
             radio.reset()
         except ChipFault:
@@ -46,8 +50,9 @@ def check_reader(board: Board, wiring: Wiring, clock: Clock) -> Iterator[Finding
 def check_box_buttons(pins: Any, wiring: Wiring) -> Iterator[Finding]:
     stuck = []
     for name in BUTTONS:
-        with DigitalInputDevice(getattr(wiring.buttons, name), pull_up=True, pin_factory=pins) as pin:
-            stuck += [name] * pin.is_active
+        pin = DigitalInputDevice(getattr(wiring.buttons, name), pull_up=True, pin_factory=pins)
+        stuck += [name] * pin.is_active
+        release(pin)
     yield _buttons("box buttons", stuck)
 
 
@@ -58,13 +63,16 @@ def _buttons(part: str, stuck: list[str]) -> Finding:
             f"{' and '.join(stuck)} stuck down.",
             "Look for a solder bridge, or a button wired across its joined legs.",
         )
-    return well(part, "none is stuck.")
+    return well(part, "none is stuck. Only a press can prove a wire: use --walk.")
 
 
 def check_panels(bus: Any, pins: Any, wiring: Wiring, clock: Clock, pods: int | None) -> Iterator[Finding]:
     panels = wiring.panels
     with closing(Multiplexers(panels, bus, pins, clock)) as switch:
         switch.reset()
+        if line := _held_low(_try(partial(bus.read_byte, _RESERVED)) or HeldLow()):
+            yield ill("I2C bus", f"{line} is held low.", f"{_SHORT} between the Pi and the screen or the hub.")
+            return
         for index, address in enumerate(panels.multiplexers):
             if index in switch.found:
                 yield well(f"multiplexer 0x{address:02X}", "it answers.")
@@ -77,11 +85,23 @@ def check_panels(bus: Any, pins: Any, wiring: Wiring, clock: Clock, pods: int | 
             return
         for number in range(max(panels.pods, pods or 0) + 1):
             if switch.reaches(number):
-                switch.open(number)
-                yield from _check_channel(bus, wiring, number, expected=number <= (pods or 0))
+                if line := _held_low(_try(partial(switch.open, number))):
+                    cable = (
+                        f"{_SHORT} in the cable on channel {number % CHANNELS} of multiplexer {number // CHANNELS + 1}."
+                    )
+                    yield ill(f"pod {number}" if number else "box screen", f"its cable holds {line} low.", cable)
+                else:
+                    yield from _check_channel(bus, wiring, number, expected=number <= (pods or 0))
                 switch.reset()
             elif 0 < number <= (pods or 0):
                 yield ill(f"pod {number}", "it has no multiplexer.", "Mend the multiplexer first.")
+
+
+def _held_low(error: OSError | None) -> str:
+    """Which line, if that is the cause."""
+    if isinstance(error, HeldLow):
+        return "SDA"
+    return "SCL" if error and error.errno in (errno.EIO, errno.ETIMEDOUT) else ""
 
 
 def _try(work: Any) -> OSError | None:
@@ -100,13 +120,6 @@ def _check_channel(bus: Any, wiring: Wiring, number: int, *, expected: bool) -> 
         yield (ill("box screen", "it does not answer.", address) if screen else well("box screen", "it answers."))
         return
     part = f"pod {number}"
-    if screen and screen.errno == errno.ETIMEDOUT:
-        yield ill(
-            part,
-            "it holds the bus.",
-            "Look for SDA or SCL shorted to ground in its cable, or for a missing 3.3 V.",
-        )
-        return
     expander = Expander(bus, panels.expander_address)
     buttons = _try(expander.start)
     if screen and buttons:

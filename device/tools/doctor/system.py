@@ -1,6 +1,7 @@
 """Checks of the operating system, read from its files."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -50,16 +51,9 @@ class System:
 
 def model_system(root: Path, config: Config) -> System:
     """A Pi that is set up as it should be, for the twin."""
-    for name, content in {
-        f"dev/spidev{config.reader.spi_bus}.{config.reader.spi_device}": b"",
-        f"dev/i2c-{config.panels.i2c_bus}": b"",
-        "dev/gpiochip0": b"",
-        _clock_file(config): (400_000).to_bytes(4),
-        "sys/class/hwmon/hwmon1/name": b"rpi_volt\n",
-        "sys/class/hwmon/hwmon1/in0_lcrit_alarm": b"0\n",
-    }.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content)
+    from hal.twin.root import lay_out
+
+    lay_out(root, config)
     return System(
         root,
         packages=lambda: {"rpi-lgpio", "mfrc522"},
@@ -100,6 +94,11 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
         yield (
             well("I2C speed", "400 kHz.") if kilohertz == 400 else ill("I2C speed", f"{kilohertz} kHz, not 400.", fix)
         )
+    if (boot := system.root / "boot/firmware/config.txt").exists():
+        if re.search(rb"(?m)^\s*(core_freq_min=|force_turbo=1)", boot.read_bytes()):
+            yield well("I2C clock", "core_freq_min holds it.")
+        else:
+            yield ill("I2C clock", "it is not held, and up to the Pi 4 it slows when the Pi is idle.", _INSTALL)
     packages = system.packages()
     if "rpi.gpio" in packages or "rpi-gpio" in packages:
         fix = "Run: pip uninstall RPi.GPIO rpi-lgpio; pip install rpi-lgpio. Install mfrc522 only with --no-deps."
@@ -113,7 +112,11 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
 def check_sound(system: System, config: Config) -> Iterator[Finding]:
     fix = "Check the amplifier's wires, that `aplay -l` lists a card, and sound.device in the configuration."
     trouble = system.speaker_trouble(config.sound.device)
-    yield (ill("speaker", trouble, fix) if trouble else well("speaker", f"ALSA plays on {config.sound.device}."))
+    yield (
+        ill("speaker", trouble, fix)
+        if trouble
+        else well("speaker", f"ALSA plays on {config.sound.device}. Only an ear can prove the wires: use --walk.")
+    )
     trouble = system.voice_trouble(config)
     yield (
         ill("speech", trouble, "Run: sudo apt install espeak-ng") if trouble else well("speech", "espeak-ng speaks.")

@@ -15,6 +15,7 @@ from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.host import HostFront
 from device.front.seats import Front
+from device.system.clock import CLOCK
 from device.system.config import Preferences
 from device.system.errors import InputError
 from device.web.host.charts import charts
@@ -120,7 +121,7 @@ class HostPages:
 
     def _then_home(self, form: Callable[[web.Request], Awaitable[str]]) -> Handler:
         async def handler(request: web.Request) -> web.StreamResponse:
-            self._message = await form(request)
+            self._message = await form(request) or self._message
             raise web.HTTPSeeOther("/host")
 
         return handler
@@ -165,7 +166,7 @@ class HostPages:
             return words(archive.title_of(game))
 
         latest, bars = await self._files.slowly(
-            lambda: (archive.latest(20), charts(archive.finished(), title, date.today()))
+            lambda: (archive.latest(20), charts(archive.finished(), title, date.fromtimestamp(CLOCK.now())))
         )
         message, self._message = self._message, ""
         return self._page(
@@ -227,6 +228,8 @@ class HostPages:
         match form.get("do"):
             case "answered":
                 self._phones.answer_calls()
+            case "time" if (now := str(form.get("now"))).isdecimal() and len(now) < 15:
+                self._host.tell_the_time(int(now) / 1000)
             case "pause" | "resume" as command:
                 self._host.pause(command == "pause")
             case "reset":

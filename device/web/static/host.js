@@ -16,3 +16,6 @@ addEventListener("click", (event) => {
   const question = event.target.dataset?.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// A Pi with no network does not know the date.
+fetch("/host/table", { method: "POST", body: new URLSearchParams({ do: "time", now: Date.now() }), redirect: "manual" }).catch(() => {});
