@@ -97,11 +97,14 @@ def voice(model: Path | None, forget: bool, data: Path) -> None:
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["speed", "memory", "balance", "presses"]), default="speed")
+@click.argument("what", type=click.Choice(["speed", "memory", "balance", "presses", "drops"]), default="speed")
 @click.option("--quick", is_flag=True, help="Fewer rounds, for a rough look.")
-def bench(what: str, quick: bool) -> None:
-    """Measure the figures in the docs. Speed needs the twin, and pi-rc522 to compare with."""
+@click.option("--json", "as_json", is_flag=True, help="For drops: its three counts.")
+def bench(what: str, quick: bool, as_json: bool) -> None:
+    """Measure the figures in the docs, which also say what that needs."""
     from device.tools.bench import report
 
-    for line in report(what, quick):
+    if as_json and what != "drops":
+        raise click.UsageError("Only `bench drops` has --json.")
+    for line in report(what, quick, as_json):
         click.echo(line)

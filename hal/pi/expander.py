@@ -2,6 +2,7 @@
 
 import errno
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from hal.pi.buttons import Contact
@@ -50,9 +51,10 @@ class Expander:
     def buzzing(self) -> bool:
         return self._motor or bool(self.pattern)
 
-    def poll(self, now: float) -> list[tuple[str, bool]]:
+    def poll(self, now: float, make_sure: Callable[[], None]) -> list[tuple[str, bool]]:
         """Work the motor, and return the buttons that moved. The chip latches a press between polls."""
         if now >= self._motor_until and self.buzzing:
+            make_sure()
             self._motor, seconds = self.pattern.popleft() if self.pattern else (False, 0.0)
             self._motor_until = now + seconds
             self._bus.write_byte_data(self._address, _OLAT, _MOTOR * self._motor)
@@ -60,7 +62,8 @@ class Expander:
         down = ~levels & _BUTTON_PINS
         if pull_ups != _PULL_UPS:
             raise OSError(errno.ENXIO, "the pod has lost power, or is shorted")
-        if down & ~self._down:
+        if flags or down != self._down:
+            make_sure()
             self._check()
         before, self._read_at = self._read_at, now
         if not flags and down == self._down:

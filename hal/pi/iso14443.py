@@ -26,9 +26,9 @@ def _check_byte(part: bytes) -> int:
     return part[0] ^ part[1] ^ part[2] ^ part[3]
 
 
-def select_one(radio: Rc522) -> bytes | None:
-    """The UID of one tag that is not halted. None if there is none."""
-    if radio.exchange(_REQUEST, 2, last_bits=7) is None:
+def select_one(radio: Rc522, *, halted_too: bool = False) -> bytes | None:
+    """The UID of one tag. None if there is none."""
+    if radio.exchange(_WAKE_UP if halted_too else _REQUEST, 2, last_bits=7) is None:
         return None
     uid = b""
     for level in _LEVELS:

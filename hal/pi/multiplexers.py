@@ -19,6 +19,7 @@ class Multiplexers:
         self._clock = clock
         self._reset = DigitalOutputDevice(wiring.multiplexer_reset, initial_value=True, pin_factory=pin_factory)
         self.channel: int | None = None
+        self._unchecked: dict[int, int] = {}  # settings that have not been read back
         self.found: set[int] = set()
 
     def reset(self) -> None:
@@ -26,7 +27,7 @@ class Multiplexers:
         self._reset.off()
         self._clock.sleep(0.000_1)
         self._reset.on()
-        self.channel = None
+        self.channel, self._unchecked = None, {}
         for index, address in enumerate(self._addresses):
             try:
                 self._bus.write_byte(address, 0)
@@ -39,19 +40,27 @@ class Multiplexers:
         return channel // CHANNELS in self.found or (channel == 0 and not self.found)
 
     def open(self, channel: int) -> None:
-        """It is read back. With SDA held low, a Pi takes every write for acknowledged, and the next frame would go
-        to whichever pod was open before."""
         if channel == self.channel or not self.found:
             return
         settings = {channel // CHANNELS: 1 << channel % CHANNELS}
         if self.channel is not None and self.channel // CHANNELS not in settings:
             settings = {self.channel // CHANNELS: 0} | settings
+        self._unchecked |= settings
         for index, setting in settings.items():
             self._bus.write_byte(self._addresses[index], setting)
-        for index, setting in reversed(settings.items()):
+        self.channel = channel
+
+    @property
+    def sure(self) -> bool:
+        return not self._unchecked
+
+    def make_sure(self) -> None:
+        """Before anything is written to a channel, or believed from it. With SDA held low, a Pi takes every write
+        for acknowledged, and the next frame would go to whichever pod was open before."""
+        for index, setting in sorted(self._unchecked.items(), key=lambda item: -item[1]):
             if self._bus.read_byte(self._addresses[index]) != setting:
                 raise HeldLow
-        self.channel = channel
+        self._unchecked = {}
 
     def close(self) -> None:
         self._reset.close()

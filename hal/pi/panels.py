@@ -13,8 +13,9 @@ from hal.ports import BOX, ButtonMoved, Light, PanelChanged
 from hal.runner import Lane
 from hal.wiring import CHANNELS, Panels
 
-_EAGER, _LAZY = 0.012, 0.1  # from the end of one sweep of the buttons to the next
-_WHILE_URGENT = 0.022  # still short enough for a 30 ms press
+_EAGER, _LAZY = 0.0088, 0.1  # from the start of one sweep of the buttons to the next
+_WHILE_URGENT = 0.055  # an urgent frame goes out whole. The pods latch a press meanwhile
+_FOR_AN_ANSWER = 0.002  # after a press, the bus waits so long for the frame that answers it
 _LIVELY_FOR = 2.0
 _LOOK_AGAIN = 1.0
 _STALLS_RARELY = 25  # a look at a pod that holds SCL stalls the others for a time-out, so wait so many of those
@@ -46,7 +47,8 @@ class PanelBus:
         self._panels = {number: _Panel(number, wiring, bus) for number in range(wiring.pods + 1)}
         self._buzzes: deque[tuple[int, tuple[float, ...]]] = deque()
         self._swept_at = self._lively_until = float("-inf")
-        self._urgencies = 0
+        self._urgencies, self._page_took, self._pressed = 0, 0.0, False
+        self._to_poll: deque[_Panel] = deque()
         self._switch.reset()
         for panel in self._panels.values():
             self._look_for(panel)
@@ -74,14 +76,13 @@ class PanelBus:
             self._queue_buzz(*self._buzzes.popleft())
         behind = [panel for panel in self._panels.values() if panel.present and panel.behind]
         urgent = [panel for panel in behind if panel.urgency]
-        pause = _WHILE_URGENT if urgent else _EAGER if self.eager or now < self._lively_until else _LAZY
-        if now >= self._swept_at + pause:
-            self._sweep()
-            return 0.0 if behind else pause
-        if behind:
+        period = _WHILE_URGENT if urgent else _EAGER if self.eager or now < self._lively_until else _LAZY
+        left = self._swept_at + period - now
+        if behind and (left > self._page_took / 2 or not self._page_took) and (urgent or not self._to_poll):
             self._try(min(urgent, key=lambda panel: panel.urgency) if urgent else behind[0], self._draw)
+            self._page_took = self._lane.now() - now + 1e-6
             return 0.0
-        return self._swept_at + pause - now
+        return self._sweep() if behind or self._to_poll or left <= 0 else left
 
     def _queue_buzz(self, number: int, pattern: tuple[float, ...]) -> None:
         panel = self._panels.get(number)
@@ -91,22 +92,28 @@ class PanelBus:
             expander.pattern += [(index % 2 == 0, seconds) for index, seconds in enumerate(pattern)]
             self._lively_until = self._lane.now() + _LIVELY_FOR
 
-    def _sweep(self) -> None:
-        for panel in self._panels.values():
-            if panel.present and panel.expander:
-                self._try(panel, self._poll)
-        now = self._lane.now()
+    def _sweep(self) -> float:
+        """It breaks off at a press, and goes on from there. At least one page is drawn between two sweeps."""
+        if not self._to_poll:
+            self._to_poll += [panel for panel in self._panels.values() if panel.present and panel.expander]
+        self._swept_at, self._page_took, self._pressed = self._lane.now(), 0.0, False
+        while self._to_poll:
+            if (panel := self._to_poll.popleft()).present:
+                self._try(panel, self._poll, writes=False)
+            if self._pressed:
+                return _FOR_AN_ANSWER
         due = min((p for p in self._panels.values() if not p.present or p.number == BOX), key=lambda p: p.look_at)
-        if now >= due.look_at:
+        if self._lane.now() >= due.look_at:
             self._look_for(due)
-        self._swept_at = self._lane.now()
+        return 0.0
 
     def _poll(self, panel: _Panel) -> None:
         assert panel.expander
         now = self._lane.now()
-        moved = panel.expander.poll(now)
+        moved = panel.expander.poll(now, self._switch.make_sure)
         for button, down in moved:
             self._lane.emit(ButtonMoved(panel.number, button, down))
+            self._pressed |= down
         if moved or panel.expander.buzzing:
             self._lively_until = now + _LIVELY_FOR
 
@@ -120,26 +127,33 @@ class PanelBus:
         if not panel.behind:
             panel.urgency = 0
 
-    def _try(self, panel: _Panel, work: Callable[[_Panel], None]) -> None:
+    def _try(self, panel: _Panel, work: Callable[[_Panel], None], *, writes: bool = True) -> None:
+        """A failure on the way to a panel may be the fault of the one that was open, so it gets a second try."""
+        switch = self._switch
+        written = self._panels.get(switch.channel) if switch.sure and switch.channel is not None else None
         try:
-            self._open(panel)
+            switch.open(panel.number)
+            if writes:
+                switch.make_sure()
             work(panel)
         except OSError:
-            self._switch.reset()
-            self._attach(panel)
+            its_own = switch.sure
+            switch.reset()
+            if its_own or not self._reaches(panel):
+                self._attach(panel)
+                return
+            self._try(panel, work)
+            if written and written.present:  # it may have missed something
+                self._attach(written)
 
-    def _open(self, panel: _Panel) -> None:
-        """If that fails, but works after a reset, the one that was open is at fault, and may have missed something."""
-        before = self._switch.channel
+    def _reaches(self, panel: _Panel) -> bool:
         try:
             self._switch.open(panel.number)
+            self._switch.make_sure()
         except OSError:
-            if before is None:
-                raise
             self._switch.reset()
-            self._switch.open(panel.number)
-            self._attach(self._panels[before], alone=True)
-            self._switch.open(panel.number)
+            return False
+        return True
 
     def _look_for(self, panel: _Panel) -> None:
         panel.look_at = self._lane.now() + _LOOK_AGAIN
@@ -150,20 +164,21 @@ class PanelBus:
             self._switch.reset()  # a hub may have been plugged in since
         self._attach(panel)
 
-    def _attach(self, panel: _Panel, *, alone: bool = False) -> None:
+    def _attach(self, panel: _Panel) -> None:
         """Set a panel up from scratch, and tell if that changes whether it is there."""
         for button in panel.expander.held() if panel.expander and panel.present else ():
             self._lane.emit(ButtonMoved(panel.number, button, False))
         present, began = self._switch.reaches(panel.number), self._lane.now()
         try:
             if present:
-                self._switch.open(panel.number) if alone else self._open(panel)
+                self._switch.open(panel.number)
+                self._switch.make_sure()
                 panel.oled.start()
                 if panel.expander:
                     panel.expander.start()
         except OSError as error:
             present = False
-            if error.errno not in (errno.EREMOTEIO, errno.ENXIO) or panel.number == BOX:
+            if error.errno != errno.EREMOTEIO or panel.number == BOX:
                 self._switch.reset()
                 panel.look_at = (now := self._lane.now()) + max(_LOOK_AGAIN, (now - began) * _STALLS_RARELY)
         if present != panel.present and (present or panel.present or panel.number == BOX):

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from hal.mock import MockSpeaker
 from hal.pi.hardware import PiHardware, rc522_on
-from hal.readers import OpenReader
 from hal.runner import RealClock, Runner, Threads
 from hal.twin.rig import Rig
 from hal.twin.scheduler import Scheduler

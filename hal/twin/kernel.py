@@ -57,19 +57,22 @@ def environment(root: Path) -> dict[str, str]:
 
 class Kernel:
     def __init__(self, rig: Rig, root: Path, buses: Collection[str] = ("spi", "i2c", "gpio")) -> None:
-        self.rig = rig
+        self.rig, self.root = rig, root
         self._lines: dict[int, _Line] = {}
         self._grounded: set[int] = set()
         self._lock = threading.RLock()
-        self._listeners = []
+        self._listeners: list[socket.socket] = []
         lay_out(root, rig.wiring)
+        self.offer(buses)
+
+    def offer(self, buses: Collection[str]) -> None:
         opens: dict[str, Callable[[], Device]] = {
             "spi": lambda: self._spi,
             "i2c": lambda: partial(self._i2c, bytearray(1)),
             "gpio": lambda: self._chip,
         }
         for bus in buses:
-            (path := root / devices_of(rig.wiring)[bus]).unlink(missing_ok=True)
+            (path := self.root / devices_of(self.rig.wiring)[bus]).unlink(missing_ok=True)
             self._listeners.append(listener := socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET))
             listener.bind(str(path))
             listener.listen()
@@ -162,7 +165,8 @@ class Kernel:
 
     def set_button(self, panel: int, button: str, down: bool) -> None:
         if panel != BOX:
-            return self.rig.set_button(panel, button, down, time.monotonic())
+            self.rig.set_button(panel, button, down, time.monotonic())
+            return
         with self._lock, suppress(OSError):
             pin = getattr(self.rig.wiring.buttons, button)
             self._grounded = self._grounded | {pin} if down else self._grounded - {pin}

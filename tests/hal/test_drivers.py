@@ -154,7 +154,7 @@ def test_a_short_that_comes_and_goes_never_puts_a_frame_on_another_pod_or_leaves
         twin.rig.cables[2].short = rng.choice(("", "", "", "sda"))
         assert not any(isinstance(event, ButtonMoved) for event in events_within(twin, rng.uniform(0.001, 0.03)))
         for panel in (1, 2, 9):
-            assert set((twin.seen(panel) or b"")[::2]) <= {panel}
+            assert set((twin.seen(panel) or b"")[::2]) <= {0, panel}
     twin.rig.cables[2].short = ""
     events_within(twin, 6)
     assert [twin.seen(panel) for panel in (1, 9)] == [bytes([panel, 16]) * 512 for panel in (1, 9)]

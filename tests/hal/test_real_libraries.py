@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 
 from device.cli.upkeep import PARTS
+from device.tools.bench.drops import drops
+from device.tools.bench.pi import family
 from hal.ports import BOX, BUTTONS
 from hal.twin import live_rig
 from hal.twin.kernel import Kernel, environment
@@ -33,7 +35,7 @@ pytestmark = [
 class Pi(Kernel):
     def __init__(self, root, data):
         super().__init__(live_rig((1, 9)), root)
-        self.root, self.data = root, data
+        self.data = data
         (data / "config.toml").write_text('[sound]\ndevice = "null"\n')
 
     @contextmanager
@@ -70,12 +72,7 @@ def pi(tmp_path):
 
 
 def children_of(program):
-    found = (
-        int(pid)
-        for task in Path(f"/proc/{program.pid}/task").iterdir()
-        for pid in (task / "children").read_text().split()
-    )
-    return {pid: Path(f"/proc/{pid}/cmdline").read_text() for pid in found}
+    return {pid: Path(f"/proc/{pid}/cmdline").read_text() for pid in family(program.pid)[1:]}
 
 
 def test_run_takes_presses_and_cards_outlives_its_reader_feeds_the_watchdog_and_stops_dark(pi):
@@ -99,7 +96,7 @@ def test_run_takes_presses_and_cards_outlives_its_reader_feeds_the_watchdog_and_
             pi.after(BOX, pi.tap)
             pi.rig.cables[1].short = "sda"
             time.sleep(0.3)
-            pi.after(9, lambda: pi.press(9, "next"))
+            pi.after(9, lambda: pi.press(9, "back"))
             pi.rig.cables[1].short, helpers = "", children_of(box)
             pi.rig.cables[1].plugged = False
             box.terminate()
@@ -136,3 +133,9 @@ def test_the_doctor_names_a_shorted_cable_and_scan_reads_a_card(pi):
     (pi.root / "dev/spidev0.0").unlink()
     with pi.running("scan", "--reader=rc522") as scan:
         assert scan.wait() == 2 and "The reader cannot be opened" in scan.stderr.read()
+
+
+def test_bench_drops_counts_cards_under_its_load():
+    """How many are read depends on the computer, so that is the benchmark's to say."""
+    counts = drops(12)
+    assert counts["cards"] == 12 and 0 < counts["read"] <= 12 and counts["twice"] == 0

@@ -1,5 +1,6 @@
 """`letterbox bench`: the figures in the docs, as Markdown tables. docs/performance.md gives the method."""
 
+import json
 from collections.abc import Iterable, Iterator
 
 from device.system import backends
@@ -17,7 +18,7 @@ def percentile_99(values: list[float]) -> float:
     return sorted(values)[-(-99 * len(values) // 100) - 1]
 
 
-def report(what: str, quick: bool) -> Iterator[str]:
+def report(what: str, quick: bool, as_json: bool = False) -> Iterator[str]:
     from device.tools.bench import effort, play
 
     scale = 0.05 if quick else 1.0
@@ -38,6 +39,17 @@ def report(what: str, quick: bool) -> Iterator[str]:
         backends.need_libraries("twin")
         from device.tools.bench import process
 
+        if what == "drops":
+            from device.tools.bench.drops import drops
+
+            counts = drops(int(1000 * scale))
+            row = (
+                "cards in the field for 40 ms, under load",
+                "{read:,} of {cards:,} read, {twice} twice".format(**counts),
+            )
+            rows = [(*row, "999 of 1,000, none twice")]
+            yield from [json.dumps(counts)] if as_json else table("Measure", "Result", "Reach", rows=rows)
+            return
         if what == "memory":
             yield from table("Measure", "Result", "Reach", rows=process.memory(scale))
             return
@@ -49,5 +61,5 @@ def report(what: str, quick: bool) -> Iterator[str]:
 
         head = ("Work", "Driver", "Transfers", "Bus time (modelled)", "CPU (measured)")
         yield from table(*head, rows=buses.against_stock(scale))
-        for rows in (buses.figures(scale), process.figures(scale), phones.figures(scale), photos.figures(scale)):
-            yield from table("Measure", "Result", "Reach", rows=rows)
+        for figures in (buses.figures(scale), process.figures(scale), phones.figures(scale), photos.figures(scale)):
+            yield from table("Measure", "Result", "Reach", rows=figures)

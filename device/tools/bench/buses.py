@@ -1,11 +1,13 @@
 """Our drivers beside the stock ones, on the same models."""
 
+import gc
 import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
@@ -130,8 +132,9 @@ def _frame_costs(frames: list[bytes]) -> dict[str, tuple[float, float, float]]:
 class Recording(TwinHardware):
     """Keeps every frame asked for. With `charging`, the main thread's real time passes on the model's clock too."""
 
-    def __init__(self, charging: bool = False) -> None:
+    def __init__(self, charging: bool = False, hertz: int = 400_000) -> None:
         super().__init__(PODS)
+        self.rig.i2c.hertz = hertz
         self.frames: dict[int, list[bytes]] = {panel: [] for panel in (BOX, *PODS)}
         self._charging = charging
         self._busy_since = time.perf_counter()
@@ -245,8 +248,8 @@ def _until_shown(app: App, twin: Recording, panel: int, since: float, before: in
     return max(twin.now(), twin.scheduler.lane("i2c").time) - since
 
 
-def _tap_latencies(taps: int, store: Store) -> list[float]:
-    twin, rng = Recording(charging=True), Random(2)
+def _tap_latencies(taps: int, store: Store, hertz: int) -> list[float]:
+    twin, rng = Recording(True, hertz), Random(2)
     latencies: list[float] = []
     players = _seated(twin, store)
     table = players.table
@@ -265,8 +268,8 @@ def _tap_latencies(taps: int, store: Store) -> list[float]:
     return latencies
 
 
-def _press_latencies(presses: int, store: Store) -> list[float]:
-    twin, rng, latencies = Recording(charging=True), Random(3), []
+def _press_latencies(presses: int, store: Store, hertz: int) -> list[float]:
+    twin, rng, latencies = Recording(True, hertz), Random(3), []
     players = _seated(twin, store)
     table = players.table
     players.start("ghost-letters", 12, ())
@@ -297,25 +300,31 @@ def lost_presses(presses: int) -> int:
     return lost
 
 
+def latencies(rounds: int) -> Iterator[Row]:
+    for what, measure, times in (
+        ("tap to the box's new screen, journal included", _tap_latencies, rounds // 2),
+        ("press to own screen, while the other 12 redraw", _press_latencies, rounds),
+    ):
+        for kilohertz, reach in ((400, "35 ms"), (250, "50 ms")):
+            gc.collect()
+            gc.freeze()  # as the service does
+            with (
+                tempfile.TemporaryDirectory() as data,
+                Store(Path(data), installed_games(), owner=True, pretend=True) as store,
+            ):
+                seconds = measure(times, store, 1000 * kilohertz)
+            result = f"{percentile_99(seconds) * 1e3:.0f} ms (median {median(seconds) * 1e3:.0f})"
+            yield f"{what}, at {kilohertz} kHz, 99th percentile", result, reach
+
+
 def figures(scale: float) -> Iterator[Row]:
     rounds = int(1000 * scale)
     dropped, read, extra = dropped_cards(rounds, 0.04)
     stock = ", ".join(f"{name} {_stock_catches(name, rounds // 5)}" for name in list(READERS)[1:])
     result = f"{read:,} of {dropped:,} read, {extra} twice (of {rounds // 5}: {stock})"
-    yield "cards in the field for 40 ms, while 13 screens redraw", result, "999 of 1,000, none twice"
+    yield "cards in the field for 40 ms, on the virtual clock", result, "999 of 1,000, none twice"
     dropped, read, extra = dropped_cards(rounds // 2, 0.1, (2, 3))
     yield "two or three cards together, given 100 ms", f"{read:,} of {dropped:,} read, {extra} twice", "all"
-    with tempfile.TemporaryDirectory() as data, Store(Path(data), installed_games(), owner=True, pretend=True) as store:
-        taps, presses = _tap_latencies(rounds // 2, store), _press_latencies(rounds, store)
-    yield (
-        "tap to the box's new screen, journal included, 99th percentile",
-        f"{percentile_99(taps) * 1e3:.0f} ms",
-        "60 ms",
-    )
-    yield (
-        "press to own screen, while the other 12 redraw, 99th percentile",
-        f"{percentile_99(presses) * 1e3:.0f} ms",
-        "60 ms",
-    )
+    yield from latencies(rounds)
     yield "30 ms presses lost or doubled", f"{lost_presses(rounds)} of {rounds:,}", "none"
     yield "display bytes over a 12-player game, against whole frames", f"{whole_game()[1]:.0%}", "50%"

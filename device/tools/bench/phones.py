@@ -22,7 +22,8 @@ from device.storage.store import Store
 from device.tools.bench import percentile_99
 from device.tools.bench.pages import Data, Page, first_answer, serving
 from device.tools.bench.photos import LAYOUT, large_photo
-from device.tools.bench.process import Row, resident_megabytes, service, started
+from device.tools.bench.pi import QUIET, family, modelled_pi
+from device.tools.bench.process import Row, resident_megabytes
 from device.tools.bench.relay import Relay
 from device.web.cafe import PHONE_FILES
 from device.web.messages import MESSAGES_A_SECOND
@@ -159,6 +160,29 @@ async def _a_voter(port: int, tokens: list[str]) -> str:
         return next(phone.token for phone in phones if phone.turn_of("game/vote"))
 
 
+def twelve_in_the_talk(data: Path) -> list[str]:
+    """Leaves such a game in the data folder, and returns the phones' tokens."""
+    with serving(data) as (_, port):
+        tokens, _ = asyncio.run(_seat(port, 12))
+        asyncio.run(_play_to(port, tokens, "game/radio-pass"))
+    return tokens
+
+
+def configure_for_phones(data: Path) -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port: int = probe.getsockname()[1]
+    network = f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n'
+    (data / "config.toml").write_text(QUIET + network, "utf-8")
+    return port
+
+
+def keep_moving(ready: Callable[[], None], port: int, tokens: list[str]) -> None:
+    """Some nine moves a second, each of which changes every phone and every screen."""
+    asyncio.run(_moves(port, tokens, 2, []))
+    ready()
+    asyncio.run(_moves(port, tokens, 100_000, []))
+
+
 def _latencies(command: str, port: int, tokens: list[str], moves: int) -> Iterator[Row]:
     large_photo()
     for loads, label, reach in _LOADS:
@@ -175,17 +199,15 @@ def figures(scale: float) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as (_, port):
         yield "actions on `/box`, from `serve` to four seated phones", asyncio.run(_seat(port, 4))[1], 2
     with tempfile.TemporaryDirectory() as scratch:
-        with serving(data := Path(scratch)) as (_, port):
-            tokens, _ = asyncio.run(_seat(port, 12))
-            asyncio.run(_play_to(port, tokens, "game/radio-pass"))
+        tokens = twelve_in_the_talk(data := Path(scratch))
+        with serving(data) as (_, port):
             yield from _latencies("serve", port, [*tokens, "box", "screen"], moves)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        (data / "config.toml").write_text(f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n', "utf-8")
-        with started(*service(data), pods=0) as (pid, _):
-            time.sleep(1.5)
+        port = configure_for_phones(data)
+        with modelled_pi() as pi, pi.started(data) as table:
             yield from _latencies("run", port, [*tokens, "screen"], moves)
-            yield "`run`: resident memory with 12 phones", f"{resident_megabytes(pid):.0f} MB", "90 MB"
+            sizes = [resident_megabytes(pid) for pid in family(table.pid)]
+            result = f"{sum(sizes):.0f} MB ({' + '.join(f'{size:.0f}' for size in sorted(sizes)[::-1])})"
+            yield "`run`: resident memory of the table, the reader and aplay, with 12 phones", result, "90 MB"
     lost, doubled, drops = dropping_link(answers)
     yield (
         f"{answers:,} answers over a link that keeps dropping",

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -21,12 +21,13 @@ from device.sound.voice import Voice
 from device.storage.store import Store
 from device.system.config import SoundConfig
 from device.tools.bench import percentile_99
+from device.tools.bench.pi import ModelledPi, family, modelled_pi
 from hal.mock import MockHardware
 from hal.pi.speaker import AlsaSpeaker
 from hal.ports import BOX
 
 Row = tuple[object, ...]
-_LIBRARIES = "import gpiozero, luma.oled.device, luma.core.interface.serial, smbus2, PIL.Image; print('lit\\nready')"
+_LIBRARIES = "import gpiozero, luma.oled.device, luma.core.interface.serial, smbus2, PIL.Image; print()"
 
 
 def resident_megabytes(pid: int | str = "self") -> float:
@@ -37,30 +38,22 @@ def _cpu_seconds(pid: int) -> float:
     return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir()) / 1e9
 
 
-@contextmanager
-def started(*arguments: str, pods: int = 12) -> Iterator[tuple[int, dict[bytes, float]]]:
-    """A Python process, and how long it took to say "lit" (the box's screen) and "ready"."""
-    env = os.environ | {"PODS": str(pods), "PYTHONDONTWRITEBYTECODE": ""}  # an installed copy is compiled
+def _import_libraries() -> float:
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=env) as child:
-        try:
-            assert child.stdout is not None
-            yield child.pid, {child.stdout.readline().strip(): time.perf_counter() - start for _ in range(2)}
-        finally:
-            child.terminate()
+    with subprocess.Popen([sys.executable, "-uc", _LIBRARIES], stdout=subprocess.PIPE) as python:
+        assert python.stdout is not None
+        python.stdout.readline()
+        return time.perf_counter() - start
 
 
-def service(data: Path) -> tuple[str, ...]:
-    return "-m", "device.cli.on_models", "--data", str(data)
-
-
-def _start_times(rounds: int, *commands: tuple[str, ...]) -> list[tuple[float, float]]:
-    times: list[list[dict[bytes, float]]] = [[] for _ in commands]
-    for _ in range(rounds):
-        for taken, command in zip(times, commands, strict=True):
-            with started(*command) as (_, seconds):
-                taken.append(seconds)
-    return [(median(t[b"lit"] for t in taken), median(t[b"ready"] for t in taken)) for taken in times]
+def _start_times(pi: ModelledPi, rounds: int, *folders: Path) -> list[float]:
+    """The medians for the libraries and for each data folder, taken in turn."""
+    menus = [pi.seconds_to_the_menu(data, None)[1] for data in folders]
+    times = [
+        [_import_libraries(), *(pi.seconds_to_the_menu(*run)[0] for run in zip(folders, menus, strict=True))]
+        for _ in range(rounds)
+    ]
+    return [median(column) for column in zip(*times, strict=True)]
 
 
 def _stock_journal(data: Path, games: int) -> None:
@@ -105,7 +98,7 @@ def _speech_latencies(data: Path, rounds: int) -> list[float]:
 
     def hears() -> bool:
         try:
-            return bool(os.read(ear, 1 << 20))
+            return any(os.read(ear, 1 << 20))
         except BlockingIOError:
             return False
 
@@ -130,24 +123,20 @@ def _speech_latencies(data: Path, rounds: int) -> list[float]:
 
 
 def figures(scale: float) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, modelled_pi() as pi:
         data, rounds = Path(scratch), max(3, int(15 * scale))
-        with started(*service(data / "idle")) as (pid, _):
+        with pi.started(data / "idle") as table:
             time.sleep(3)
-            before = _cpu_seconds(pid)
+            before = sum(map(_cpu_seconds, family(table.pid)))
             time.sleep(rounds)
-            yield (
-                "idle CPU at the menu, 12 pods, the models' own included",
-                f"{(_cpu_seconds(pid) - before) / rounds:.1%}",
-                "2% of a core",
-            )
-        (libraries, _), (ours, ready) = _start_times(3 * rounds, ("-uc", _LIBRARIES), service(data / "idle"))
+            idle = (sum(map(_cpu_seconds, family(table.pid))) - before) / rounds
+        yield "idle CPU of all our processes at the menu, 12 pods", f"{idle:.1%}", "2% of a core"
+        libraries, ours = _start_times(pi, 3 * rounds, data / "idle")
         result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
-        yield "start to first screen, against importing the hardware libraries", result, "2 times"
-        yield "and to the menu, which follows that screen", f"{ready / libraries:.2f} times ({ready * 1e3:.0f} ms)", ""
+        yield "start to a usable menu, against importing the hardware libraries", result, "1.8 times"
         _stock_journal(data / "few", 10)
         _stock_journal(data / "many", stored := int(10_000 * scale))
-        (_, few), (_, many) = _start_times(3 * rounds, service(data / "few"), service(data / "many"))
+        _, few, many = _start_times(pi, 3 * rounds, data / "few", data / "many")
         yield (
             f"start and resume with {stored:,} stored games, against 10",
             f"{many / few:.2f} times",

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from device.storage.database import lock_table
-from device.system import backends, readers
+from device.system import backends
 from device.system.config import Config
+from device.system.readers import opener
 from device.tools.doctor.finding import Finding, ill
 from device.tools.doctor.readers import check_other_reader
 from device.tools.doctor.system import System, check_disk, check_power, check_sound, check_system, model_system
@@ -85,7 +86,7 @@ def examine(
 
     yield from diagnose(System(), PiBoard(config), RealClock(), config, data, parts, pods)
     if walking:
-        reader = readers.opener(config.reader.kind or "rc522", config, must_answer=False)
+        reader = opener(config.reader.kind or "rc522", config, must_answer=False)
         with closing(backends.open_real(config, reader)) as hardware:
             yield from walk(hardware, parts, tell)
     if lock:

@@ -85,7 +85,7 @@ def check_panels(bus: Any, pins: Any, wiring: Wiring, clock: Clock, pods: int | 
             return
         for number in range(max(panels.pods, pods or 0) + 1):
             if switch.reaches(number):
-                if line := _held_low(_try(partial(switch.open, number))):
+                if line := _held_low(_try(partial(switch.open, number)) or _try(switch.make_sure)):
                     cable = (
                         f"{_SHORT} in the cable on channel {number % CHANNELS} of multiplexer {number // CHANNELS + 1}."
                     )
