@@ -1,5 +1,6 @@
 """`letterbox run`. It has a file to itself so that a box loads little before its first screen."""
 
+import gc
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from hal.ports import BOX, Light
 @config_option
 def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> None:
     """Run the real table, on a Raspberry Pi."""
+    gc.disable()  # until the table is up: starting makes little rubbish, and looking for it takes a tenth of the time
     config = load_config(config_file, data)
     backends.need_pi()
     kit = Kit(True, reader or config.reader.kind or "rc522", uid_format)

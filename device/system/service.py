@@ -40,6 +40,7 @@ def serve(hardware: Hardware, turn: Callable[[], None]) -> None:
         signal.signal(number, lambda number, _: stop.append(number))
     sys.setswitchinterval(0.001)  # so that a busy web thread cannot keep the buses waiting
     gc.freeze()  # or each full collection walks all that was imported, and a move waits for it
+    gc.enable()
     every = int(os.environ.get("WATCHDOG_USEC", "0")) / 4e6
     fed = float("-inf")
     notify("READY=1")

@@ -10,15 +10,14 @@ _HEADER_CHIPS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 
 
 def header_chip(lgpio: Any) -> int:
-    """The gpiochip of the 40-pin header. Its number on a Pi 5 differs between kernels; its label does not."""
+    """The gpiochip of the 40-pin header. Its number on a Pi 5 differs between kernels; its label does not.
+    The handles hold no pin, and are left open, since lgpio sleeps for 100 ms in closing each."""
     for number in range(32):
         try:
             handle = lgpio.gpiochip_open(number)
         except lgpio.error:
             continue
-        label = lgpio.gpio_get_chip_info(handle)[3]
-        lgpio.gpiochip_close(handle)
-        if label in _HEADER_CHIPS:
+        if lgpio.gpio_get_chip_info(handle)[3] in _HEADER_CHIPS:
             return number
     raise HardwareError("No GPIO chip can be opened. Add this user to the gpio group; `letterbox doctor` tells more.")
 

@@ -20,7 +20,7 @@ connectors:
   Pod1: &socket
     type: pod socket
     pinlabels: [VCC, GND, SCL, SDA]
-    notes: 4.7 k from SCL and from SDA to VCC
+    notes: 47 k from SCL and from SDA to VCC
   Pod8: *socket
 cables:
   Feed: {colors: [RD, BK], length: 0.1}

@@ -26,7 +26,6 @@ def lgpio_with(*labels):
     return SimpleNamespace(
         error=LookupError,
         gpiochip_open=gpiochip_open,
-        gpiochip_close=lambda handle: None,
         gpio_get_chip_info=lambda n: [0, 54, "", labels[n]],
     )
 
