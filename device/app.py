@@ -28,12 +28,16 @@ from device.system.config import Network, SoundConfig
 from device.system.errors import InputError
 from device.system.faults import Faults
 from firmware.api.moves import Refusal
-from firmware.api.text import Quote, msg
+from firmware.api.text import BLANK, Quote, msg
 from hal.ports import BOX, Hardware
 
 if TYPE_CHECKING:
+    from device.front.archive import Archive
+    from device.front.desk import DeskFront
+    from device.front.host import HostFront
     from device.front.seats import Front
     from device.web.cafe import Cafe
+    from device.web.guests import Guests
 
 
 class App:
@@ -71,6 +75,7 @@ class App:
             menu=lambda: Lobby(self.context),
             posters=lambda: [page for extra in table.extras if kit.screen and (page := extra.poster())],
             screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
+            stand_ins=lambda: table.stand_ins,
         )
         buttons = Buttons(table, presenter, settings, idle)
         clockwork = Clockwork(table, store, idle, narrator.time_to_say)
@@ -99,25 +104,38 @@ class App:
             self.hardware.events, self.table, self.presenter, self.context, self.health, self.faults, self.idle
         )
 
-    def cafe(self, network: Network) -> "Cafe":
-        """Serve phones and the host page. The web's libraries are loaded only now."""
+    def _fronts(self) -> "tuple[Front, HostFront, Archive, DeskFront]":
         from device.front.archive import Archive
-        from device.front.box import BoxFront
         from device.front.desk import DeskFront
         from device.front.host import HostFront
+
+        front, host = self.front(), HostFront(self.table, self.context, self.health, self.faults, self.idle)
+        archive = Archive(front, host, self.store.database.folder, self.store.catalogue)
+        return front, host, archive, DeskFront(self.table, self.context, host)
+
+    def guests(self) -> "Guests":
+        """For the virtual table's own phone and shared screen, where nobody else can join."""
+        from device.web.guests import Guests
+
+        front, _, archive, desk = self._fronts()
+        guests = Guests(front, desk, archive, lambda: "")
+        guests.phones.door.free(list(guests.phones.door.seats), BLANK)
+        guests.phones.attach()
+        return guests
+
+    def cafe(self, network: Network) -> "Cafe":
+        """Serve phones and the host page. The web's libraries are loaded only now."""
+        from device.front.box import BoxFront
         from device.web.cafe import Cafe
         from hal.computer import Playlist
         from hal.readers.typed import Lines
 
-        front = self.front()
-        host = HostFront(self.table, self.context, self.health, self.faults, self.idle)
-        data, speaker, box = self.store.database.folder, self.hardware.speaker, None
+        speaker, box = self.hardware.speaker, None
         if isinstance(speaker, Playlist):
             types = self.context.kit.reader == "keyboard"
             lines = Lines(self.hardware.events.put, self.hardware.now) if types else None
             box = BoxFront(self.table, self.presenter, speaker, lines)
-        archive, desk = Archive(front, host, data, self.store.catalogue), DeskFront(self.table, self.context, host)
-        return Cafe(front, host, archive, desk, box, network, data)
+        return Cafe(*self._fronts(), box, network, self.store.database.folder)
 
     def cafe_if_possible(self, network: Network) -> "Cafe | None":
         """If the network cannot be had, the box says so and plays on without it."""

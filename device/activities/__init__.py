@@ -1,6 +1,6 @@
 """What the box can be doing: the menu, a game, or work on cards. Each talks in the games' own prompts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from random import Random
 
@@ -39,6 +39,7 @@ class Context:
     menu: Callable[[], Activity]
     posters: Callable[[], list[Page]]
     screens: Callable[[], set[int]]  # the seats that have a pod or a phone
+    stand_ins: Callable[[], Collection[int]]  # at the virtual table: the seats that demo players have
 
 
 def bystander(viewer: int, line: Text) -> View:

@@ -1,8 +1,11 @@
 """The menu: pick a game, the players, the cards and the options."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from device.activities import Context, StartGame, ToMenu, bystander
 from device.activities import cards as card_work
@@ -12,7 +15,9 @@ from device.activities.play import Play, start_game
 from device.catalogue.mailbox import ANY_GAME
 from device.core.activity import Activity
 from device.panels.offer import Intent
-from firmware.api.game import UNTAGGED, Game
+from device.storage.store import Store
+from firmware.api.game import UNTAGGED, Game, Setup
+from firmware.api.lessons import rulebook
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.packs import CLUE
 from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
@@ -27,7 +32,12 @@ _HELP = Varied(
 
 class StartGuide(Action, frozen=True):
     game: str
+    guide: str
     number: int = 0  # of players
+
+
+class SeeRules(Action, frozen=True):
+    pass
 
 
 class Remembered(Struct, frozen=True):
@@ -42,12 +52,28 @@ def _kit_key(pack: str, tags: bool) -> str:
     return f"{'tagged' if tags else UNTAGGED}:{pack}"
 
 
+@lru_cache(maxsize=1)
+def _rulebooks(store: Store) -> tuple[Prompt, ...]:
+    """For those who are waiting to play."""
+    choices = []
+    for name, game in store.catalogue.items():
+        entry, house = game.entry, store.catalogue.usual_pack(name)[1]
+        if pages := rulebook(
+            game.teacher.course(Setup(name, entry.usual, entry.settled(entry.usual, ()), house), house)
+        ):
+            choices.append(Choice(name, entry.title, entry.icon, then=Read(SeeRules(), pages=pages)))
+    return (ChooseOne(SeeRules(), msg("Which game?"), msg("Rules"), aside=True, choices=tuple(choices)),) * bool(
+        choices
+    )
+
+
 class Lobby(Activity):
-    def __init__(self, context: Context, *, guide: bool = False) -> None:
+    def __init__(self, context: Context, *, teach: str = "") -> None:
+        """`teach` names a game whose lessons it opens on."""
         self._context = context
         self._games = context.store.catalogue
         self._settings = context.store.settings
-        self._guide = self._guide_players() if guide else None
+        self._guide = self._guides([self._games[teach]]) if teach else None
         self._menu = self._main_menu()
 
     def _last(self, game: Game[Any]) -> Remembered:
@@ -63,7 +89,7 @@ class Lobby(Activity):
             again = StartGame(game.name, last.players, pack, way != UNTAGGED, last.options)
             if self._context.kit.reads or not (again.tags and pack):
                 choices.insert(0, Choice("again", msg("Play again"), "rotate-right", action=again))
-        if guide := self._guide_players():
+        if guide := self._guides(self._games.values()):
             assert isinstance(guide.id, Action)
             choices.append(Choice("guide", msg("Learn to play"), "graduation-cap", then=guide, action=guide.id))
         for number, page in enumerate(self._context.posters()):
@@ -72,12 +98,18 @@ class Lobby(Activity):
         choices.append(Choice("cards", msg("Cards and tags"), "tags", then=card_work.menu(self._context.store.library)))
         return ChooseOne(ToMenu(), say=msg("Main menu."), choices=tuple(choices))
 
-    def _guide_players(self) -> Prompt | None:
-        for game in self._games.values():
-            if game.entry.guide is not None:
-                low, high = game.entry.players[0], game.entry.players[-1]
-                return EnterNumber(StartGuide(game.name), msg("How many are you?"), low=low, high=high, start=low)
-        return None
+    def _guides(self, games: Iterable[Game[Any]]) -> Prompt | None:
+        choices = []
+        for game in games:
+            for guide in game.teacher.guides:
+                low, high, start = guide.players[0], guide.players[-1], StartGuide(game.name, guide.key)
+                players = EnterNumber(start, msg("How many are you?"), low=low, high=high, start=game.entry.usual)
+                choices.append(
+                    Choice(f"{game.name} {guide.key}", guide.title, game.entry.icon, then=players, action=start)
+                )
+        if len(choices) > 1:
+            return ChooseOne(ToMenu(), msg("Which lesson?"), choices=tuple(choices))
+        return choices[0].then if choices else None
 
     def _players(self, game: Game[Any]) -> Prompt:
         kits, last = self._kits(game), self._last(game)
@@ -131,7 +163,7 @@ class Lobby(Activity):
 
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
-            return bystander(viewer, msg("Pick a game on the box."))
+            return replace(bystander(viewer, msg("Pick a game on the box.")), actions=_rulebooks(self._context.store))
         actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
         return View(
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions
@@ -141,10 +173,11 @@ class Lobby(Activity):
         match intent:
             case StartGame():
                 return self._start(intent)
-            case StartGuide(name, players):
+            case StartGuide(name, key, players):
                 game = self._games[name]
+                (options,) = (guide.options for guide in game.teacher.guides if guide.key == key)
                 pack, tags = next(iter(self._kits(game)), ("", True))
-                return self._start(StartGame(name, players, pack, tags, game.entry.guide or ()), teach=True)
+                return self._start(StartGame(name, players, pack, tags, options), teach=True)
             case card_work.CardTask():
                 self._need_reader()
                 return card_work.begin(self._context, intent)
@@ -188,15 +221,19 @@ class Invitation(Activity):
             return bystander(
                 viewer, Varied(msg("Care to play? Press ok."), msg("Care to play? Pick a game on the box."))
             )
-        store, posters = self._context.store, self._context.posters()
-        entries = (game.entry for game in store.catalogue.values())
-        calls = (Page(msg("Care to play?"), (entry.title, msg("No rules to read.")), entry.icon) for entry in entries)
-        pages = [page for call in calls for page in (call, *posters)]
-        ask = Read(ToMenu(), ok=msg("teach us"), pages=(pages[self._turn % len(pages)],))
-        return View(Verbatim(store.settings.preferences.name), ask=ask, help=_HELP)
+        ask = Read(ToMenu(), ok=msg("teach us"), pages=(self._showing()[1],))
+        return View(Verbatim(self._context.store.settings.preferences.name), ask=ask, help=_HELP)
+
+    def _showing(self) -> tuple[str, Page]:
+        """A poster counts for the game whose page it follows."""
+        pages = []
+        for name, game in self._context.store.catalogue.items():
+            call = Page(msg("Care to play?"), (game.entry.title, msg("No rules to read.")), game.entry.icon)
+            pages += [(name, page) for page in (call, *self._context.posters())]
+        return pages[self._turn % len(pages)]
 
     def stirred(self, button: str) -> Activity | None:
-        return Lobby(self._context, guide=button == "ok")
+        return Lobby(self._context, teach=self._showing()[0] if button == "ok" else "")
 
     def tap(self, uid: bytes) -> Activity:
         return Lobby(self._context).tap(uid)

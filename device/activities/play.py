@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from device.activities import Context, ToMenu
 from device.activities.afterwards import Rematch, rematch, what_next
+from device.activities.lesson import EXPLAIN, Lesson, Teach
 from device.core.activity import Activity, Halt
 from device.core.health import Health
 from device.core.session import Session
@@ -14,7 +15,8 @@ from device.storage.journal import Entry, Opening
 from device.storage.library import is_changing
 from device.system.errors import InputError
 from device.system.faults import Faults
-from firmware.api.moves import TABLE, Answer, Refusal, Tap
+from firmware.api.lessons import rulebook
+from firmware.api.moves import TABLE, Answer, Move, Refusal, Tap
 from firmware.api.packs import CLUE, Card
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Prompt, Read, View
 from firmware.api.text import Quote, Text, msg
@@ -61,6 +63,19 @@ class Play(Activity):
         self._context = context
         self._cards = {card.id: card for card in self.session.setup.pack.cards}
         self._news: tuple[Text, ...] | None = None  # if the last thing done was no move: what to tell instead
+        game = self.session.game
+        course = tuple(game.teacher.course(self.session.setup, store.catalogue.usual_pack(game.name)[1]))
+        self.rules = rulebook(course)
+        self._lesson = Lesson(course, self._step, self.session.been - {self._step}) if entry.opening.teach else None
+
+    @property
+    def _step(self) -> str:
+        return self.session.game.teacher.step(self.session.view(TABLE))
+
+    @property
+    def _pupils(self) -> list[int]:
+        away = (*self.session.view(TABLE).gone, *self._context.stand_ins())
+        return [seat for seat in self.seats if seat not in away]
 
     @property
     def wants_cards(self) -> bool:
@@ -68,7 +83,7 @@ class Play(Activity):
 
     @property
     def teach(self) -> bool:
-        return self.session.entry.opening.teach and not self.paused
+        return self._lesson is not None and not self.paused
 
     def view(self, viewer: int) -> View:
         if self.paused:
@@ -79,14 +94,19 @@ class Play(Activity):
             view = replace(view, news=self._news, felt=())
         if self.session.over:
             return replace(view, ask=what_next(self.session, self._context) if viewer == TABLE else None)
+        if self._lesson and self._lesson.idea:
+            return self._lesson.view(view, viewer, self._pupils, (self._undo(viewer), _PAUSE, _ABANDON))
         usual, rare = (
             [action for action in view.actions if (action.id == LEAVING) == is_rare] for is_rare in (False, True)
         )
-        return replace(view, actions=(*usual, self._undo(viewer), _PAUSE, *rare, _ABANDON))
+        return replace(
+            view, actions=(*usual, self._undo(viewer), *(EXPLAIN,) * bool(self._lesson), _PAUSE, *rare, _ABANDON)
+        )
 
     def _undo(self, viewer: int) -> Prompt:
         try:
-            return Read(Undo(viewer), msg("Take back {move}?", move=self.session.undoable(viewer)), msg("Undo"), ok=YES)
+            move = self.session.undoable(viewer, self._context.stand_ins())
+            return Read(Undo(viewer), msg("Take back {move}?", move=move), msg("Undo"), ok=YES)
         except Refusal as refusal:
             return Read(Undo(viewer), refusal.reason, msg("Undo"), aside=True)
 
@@ -94,8 +114,10 @@ class Play(Activity):
         news: tuple[Text, ...] | None = ()
         match intent:
             case Answer():
-                self.session.play(intent)
+                self._play(intent)
                 news = self._keep_what_was_learnt()
+            case Teach() if self._lesson:
+                self._lesson.take(intent, self._pupils)
             case Rematch():
                 return rematch(self.session, self._context, intent)
             case Abandon() | ToMenu():
@@ -109,9 +131,15 @@ class Play(Activity):
                 self.halt(Halt.ASKED)
                 self.session.save()
             case Undo(seat):
-                news = (msg("Undone: {move}.", move=self.session.undo(seat)),)
+                news = (msg("Undone: {move}.", move=self.session.undo(seat, self._context.stand_ins())),)
         self._news = news
         return self
+
+    def _play(self, move: Move) -> None:
+        """A card that is dropped during a lesson counts, since it is in the box."""
+        self.session.play(move)
+        if self._lesson:
+            self._lesson.reach(self._step)
 
     def _keep_what_was_learnt(self) -> tuple[Text, ...] | None:
         """Returns what to tell, if it cannot be kept."""
@@ -142,12 +170,12 @@ class Play(Activity):
         if view.tap.kind == CLUE and session.setup.pack.learns and not is_changing(uid) and not library.find(uid):
             card = library.learn(uid, session.game.name, session.entry.opening.pack_name, self._context.rng)
             try:
-                session.play(Tap(card))
+                self._play(Tap(card))
             except Refusal:
                 library.unbind(uid)
                 raise
         else:
-            session.play(Tap(self._known(uid)))
+            self._play(Tap(self._known(uid)))
         self._news = None
         return self
 

@@ -26,6 +26,7 @@ class Activity:
     dark = False
     session: Session | None = None
     paused: Halt | None = None
+    rules: tuple[Page, ...] = ()  # the whole game
 
     @property
     def teach(self) -> bool:

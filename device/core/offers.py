@@ -9,7 +9,8 @@ from firmware.api.moves import TABLE
 from firmware.api.prompts import Action, Page, Read, View, watching
 from firmware.api.text import Varied, msg, who
 
-_HELP = msg("Help")
+_HELP = Varied(msg("Help"), msg("Rules"))
+_MY_ROLE = Page(msg("Your role"), (msg("Hold peek to see who you are, what you know, and how you win."),))
 _BUTTONS = Varied(msg("Move with prev and next, and choose with ok."), msg("Your questions will appear here."))
 
 
@@ -71,8 +72,10 @@ class Offers:
             entries.append(Offer(viewer, look))
         if viewer == TABLE:
             entries += self._for_passed_seats()
-        help = Page(_HELP, (view.help or _BUTTONS,))
-        entries.append(Offer(viewer, Read(Help(), label=_HELP, aside=True, pages=(help,))))
+        rules = self._activity.rules
+        step = Page(msg("This step") if rules else msg("Help"), (view.help or _BUTTONS,))
+        pages = (step, *(_MY_ROLE,) * bool(view.secrets), *rules)
+        entries.append(Offer(viewer, Read(Help(), label=_HELP if rules else step.title, aside=True, pages=pages)))
         for extra in self._extras:
             entries += extra.entries(viewer)
         return entries

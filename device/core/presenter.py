@@ -137,16 +137,17 @@ class Presenter:
         self.box.notify(page, self._now(), passing=True)
         self.displays.draw(self.box)
 
-    def show(self, offers: Offers, *, fresh: bool, teach: bool, first: int) -> None:
+    def show(self, offers: Offers, *, fresh: bool, first: int) -> None:
         """`fresh` means that a move has just been made, and `first` is the panel that is waiting to see it."""
         box, view = self.box, offers.view(TABLE)
-        paged = not self.displays.exist  # a page has room for news, lessons and requests beside its question
+        paged = not self.displays.exist  # a page has room for news and requests beside its question
         lettering = lettering_for(self._roster.language, self._roster.names)
         for number, panel in self.panels.items():
             holder = box.main.offer if box.main else None
             offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
             panel.dark, panel.lettering = self.dark, lettering
             panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
+        self.herald.note_lesson(view.lesson)
         if fresh:
             self.notices[:] = [notice for notice in self.notices if not notice.refusal]
         if fresh and view.news:
@@ -155,8 +156,6 @@ class Presenter:
         box.warning = not self._health.saving
         for notice in self._health.news():
             self.announce(msg("Please note"), notice)
-        if teach and self.herald.is_new_lesson(view.help):
-            self.announce(msg("How to play"), view.help, shown=paged)
         self.displays.draw(self.panels.get(first, box), urgent=True)
         for panel in self.panels.values():
             self.displays.draw(panel)

@@ -1,6 +1,6 @@
 """One game in play: the rules, the journal, and the way back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,6 +33,7 @@ class Replay:
         self._barrier: Text = msg("Nothing has been done yet.")
         self.state = rules.start(saved.setup, saved.deal)
         public = rules.view(self.state, TABLE)
+        self.been = {self.game.teacher.step(public)}  # the steps that it has reached
         for move in entry.moves:
             before = rules.view(self.state, mover(move)) if mover(move) else public
             state = rules.play(self.state, move, before)
@@ -51,6 +52,7 @@ class Replay:
         if after.revealed:
             self._past, self._barrier = [], after.revealed
         self.state = state
+        self.been.add(self.game.teacher.step(after))
 
     def record_of(self, state: Any) -> Record | None:
         setup, record = self.setup, self.game.rules.record(state)
@@ -100,20 +102,38 @@ class Session(Replay):
             self.stop_clock()
         self.save()
 
-    def undoable(self, viewer: int) -> Text:
-        """What undo would take back. A seat may undo its own answer or a tap; the box, anything."""
-        if self.over or not self._past:
-            why = msg("The game is over.") if self.over else self._barrier
-            raise Refusal(msg("No going back. {reason}", reason=why))
-        if viewer != TABLE and mover(self.entry.moves[-1]) not in (TABLE, viewer):
-            raise Refusal(msg("The last move was another seat's. Undo it on the box."))
-        return self._past[-1][1]
+    def _maker(self, back: int) -> int:
+        """Whose move it was, so many from the last. A tap is told by whose pretend hand held the card."""
+        move, state = self.entry.moves[-back], self._past[-back][0]
+        if isinstance(move, Answer):
+            return move.seat
+        hands = ((seat, self.game.demo.hand(state, seat, self.entry.opening.cardboard)) for seat in self.setup.seats)
+        return next((seat for seat, hand in hands if any(card.id == move.card.id for card in hand)), TABLE)
 
-    def undo(self, viewer: int) -> Text:
-        self.undoable(viewer)
-        self.state, label = self._past.pop()
+    def _moves_to_undo(self, viewer: int, stand_ins: Collection[int]) -> int:
+        """A seat may undo its own answer or a tap; the box, anything. Demo players would only make their moves
+        again, so among people those go along with the last move that a person made."""
+        if self.over:
+            raise Refusal(msg("No going back. {reason}", reason=msg("The game is over.")))
+        mixed = 0 < len(stand_ins) < self.setup.players and viewer not in stand_ins
+        for back in range(1, len(self._past) + 1):
+            maker = self._maker(back) if mixed else mover(self.entry.moves[-back])
+            if mixed and maker in stand_ins:
+                continue
+            if viewer != TABLE and maker not in (TABLE, viewer):
+                raise Refusal(msg("The last move was another seat's. Undo it on the box."))
+            return back
+        raise Refusal(msg("No going back. {reason}", reason=self._barrier))
+
+    def undoable(self, viewer: int, stand_ins: Collection[int] = ()) -> Text:
+        """What undo would take back."""
+        return self._past[-self._moves_to_undo(viewer, stand_ins)][1]
+
+    def undo(self, viewer: int, stand_ins: Collection[int] = ()) -> Text:
+        back = self._moves_to_undo(viewer, stand_ins)
+        self.state, label = self._past[-back]
+        del self._past[-back:], self.entry.moves[-back:]
         self._views = [replace(view, news=()) for view in self._views_of(self.state)]
-        self.entry.moves.pop()
         self.entry.saved = min(self.entry.saved, len(self.entry.moves))
         self.save()
         return label

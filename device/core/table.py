@@ -19,6 +19,7 @@ class Table:
     def __init__(self, presenter: Presenter, idle: Idle) -> None:
         self.activity = Activity()
         self.phones: set[int] = set()  # seats whose prompts go to a phone
+        self.stand_ins: set[int] = set()  # at the virtual table: the seats that demo players have
         self.extras: list[Extra] = []
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
         self.on_refusal: Callable[[Text], None] = lambda reason: None
@@ -91,7 +92,7 @@ class Table:
     def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
         """Offer each panel what is now its own."""
         self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.extras)
-        self._presenter.show(self.offers, fresh=fresh, teach=self.activity.teach, first=first)
+        self._presenter.show(self.offers, fresh=fresh, first=first)
         self._tell_watchers()
 
     def _tell_watchers(self) -> None:

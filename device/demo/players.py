@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
 from device.activities import StartGame, ToMenu
+from device.activities.lesson import GoOn
 from device.activities.play import Abandon
 from device.app import App
 from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
@@ -23,18 +24,20 @@ class DemoPlayers:
         self.hands = Hands(app, bench, patient=patient)
         self._rng = rng
 
+    def chair(self, seat: int) -> Chair:
+        session = self.table.session
+        assert session is not None
+        return Chair(seat, session.view(seat), session.hand(seat) if seat else (), seat in self.app.presenter.panels)
+
     def next_move(self, seats: Iterable[int], *, work_the_box: bool) -> Move | None:
         """Each decides from its own view and its own cards alone."""
         table, session = self.table, self.table.session
-        if session is None or session.over or table.activity.paused:
+        if session is None or session.over or table.activity.paused or table.offers.view(TABLE).lesson:
             return None
         order = [seat for seat in seats if seat in session.setup.seats]
         self._rng.shuffle(order)
         for seat in (*order, TABLE) if work_the_box else order:
-            chair = Chair(
-                seat, session.view(seat), session.hand(seat) if seat else (), seat in self.app.presenter.panels
-            )
-            move = session.game.demo.decide(chair, self._rng)
+            move = session.game.demo.decide(self.chair(seat), self._rng)
             if move is not None and (not isinstance(move, Answer) or self.hands.can_reach(move)):
                 return move
         return None
@@ -74,6 +77,9 @@ class DemoPlayers:
         for _ in range(_MOST_MOVES):
             if session.over or until():
                 return
+            if self.table.offers.view(TABLE).lesson:
+                self.perform(self.hands.do(TABLE, GoOn()))
+                continue
             move = self.next_move(session.setup.seats, work_the_box=True)
             if move is None:
                 raise Stuck(f"nobody can move at {typed(session.view(TABLE).title)!r}")

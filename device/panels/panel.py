@@ -50,7 +50,7 @@ class Panel:
         self.entries: Entries = tuple
         self.leaf = self.secret_page = 0
         self.at_secrets = False  # peek shows the secret pages although a secret prompt is open
-        self.notice_until = self._peek_from = self._touched = 0.0
+        self.notice_until = self.peek_from = self._touched = 0.0
         self._notices_pass = False
 
     @property
@@ -64,7 +64,7 @@ class Panel:
 
     def update(self, view: View, offer: Offer | None, entries: Entries, now: float) -> None:
         before = self.walk
-        if (view.title, view.lines) != (self.view.title, self.view.lines):
+        if (view.title, view.lines, view.lesson) != (self.view.title, self.view.lines, self.view.lesson):
             self.leaf = 0
         self.view, self.entries = view, entries
         if self.menu:
@@ -85,7 +85,7 @@ class Panel:
             if self.number == BOX:
                 self.peeking = False
                 if before and before.secret:
-                    self._peek_from = now + HAND_OVER
+                    self.peek_from = now + HAND_OVER
 
     def answered(self, now: float) -> None:
         before = self.walk
@@ -108,7 +108,7 @@ class Panel:
             self.notice_until = now + (_TO_SCAN if page.code else 1.5 + sum(map(len, lines)) / 20)
 
     def guard_peek(self, until: float) -> None:
-        self.peeking, self._peek_from = False, until
+        self.peeking, self.peek_from = False, until
 
     def tick(self, now: float) -> bool:
         """Whether time alone has changed the screen."""
@@ -153,7 +153,7 @@ class Panel:
             self._changed_hands(before, now)
 
     def _peek(self, now: float, by_count: bool) -> None:
-        if now < self._peek_from:
+        if now < self.peek_from:
             return
         if self.counting or self.view.secrets:
             self.peeking, self.secret_page = True, 0
@@ -254,7 +254,7 @@ class Panel:
 
     @property
     def must_read_on(self) -> bool:
-        skippable = self.dark or (self.walk is not None and self.walk.offer.prompt.optional)
+        skippable = self.dark or (self.walk is not None and self.walk.offer.prompt.optional and not self.view.lesson)
         return self.leaf + 1 < self.leaves()[1] and not skippable
 
     def _in_text(self, button: str) -> Submit | None:

@@ -13,20 +13,24 @@ from aiohttp import WSMsgType, web
 from device.app import App
 from device.catalogue import Catalogue
 from device.sim.stage import Request, Stage
+from device.sim.words import SIM_PHRASES
 from device.sound.voice import Voice
 from device.storage.store import Store
 from device.system.backends import open_bench
 from device.system.config import Config, Network
 from device.system.service import serve
-from device.web.server import BOARD_FILES, Outbox, Server, add_files, new_app, on_table
+from device.web.guests import GUEST_FILES, Guests
+from device.web.present import PHRASES
+from device.web.server import Outbox, Server, add_files, new_app, on_table, serving
 from device.web.sounds import sound_handler
 from hal.ports import MOST_PODS
 
 LOOPBACK = "127.0.0.1"
 _TURN = 0.015
+_FILES = ("sim.css", "sim.js", "sim-keys.js", "sim-panel.js", "sim-setup.js", "speaker.js")
 
 
-def sim_app(stage: Stage, pages: set[Outbox]) -> web.Application:
+def sim_app(stage: Stage, guests: Guests, pages: set[Outbox]) -> web.Application:
     async def games(request: web.Request) -> web.Response:
         return web.json_response(await on_table(stage, stage.games))
 
@@ -52,21 +56,14 @@ def sim_app(stage: Stage, pages: set[Outbox]) -> web.Application:
             pages.discard(outbox)
         return page
 
-    app = new_app(())
-    add_files(
-        app,
-        "sim.html",
-        *BOARD_FILES,
-        "sim.css",
-        "sim.js",
-        "sim-panel.js",
-        "speaker.js",
-        "sim-setup.js",
-    )
+    app = new_app((), framed=True)
+    add_files(app, "sim.html", *GUEST_FILES, *_FILES)
     app.add_routes(
         [
-            web.get("/games", games),
-            web.get("/socket", socket),
+            *guests.routes(lambda request: False, PHRASES | SIM_PHRASES),
+            web.get("/phone", serving("phone.html")),
+            web.get("/sim/games", games),
+            web.get("/sim/socket", socket),
             web.get(r"/sound/{number:\d{1,9}}.wav", sound_handler(stage.playlist)),
         ]
     )
@@ -87,13 +84,15 @@ def run_sim(
         store = stack.enter_context(Store(data, catalogue, config.table, owner=True, pretend=True))
         bench = stack.enter_context(closing(open_bench(hal, range(1, MOST_PODS + 1), config)))
         app = App(bench, store, voice=Voice(config.sound, data))
-        stage = Stage(app, bench)
+        network = Network(True, LOOPBACK, port and port + 1)
+        cafe = stack.enter_context(closing(app.cafe(network))) if phones else None
+        guests = cafe.guests if cafe else app.guests()
+        stage = Stage(app, bench, guests.phones)
         pages: set[Outbox] = set()
-        server = stack.enter_context(closing(Server(sim_app(stage, pages), LOOPBACK, port)))
+        server = stack.enter_context(closing(Server(sim_app(stage, guests, pages), LOOPBACK, port)))
         address = f"http://{LOOPBACK}:{server.port}/"
         print(f"The virtual table is at {address} (Ctrl-C stops it).", flush=True)
-        if phones:
-            cafe = stack.enter_context(closing(app.cafe(Network(True, LOOPBACK, port and port + 1))))
+        if cafe:
             print(f"Phones join at {cafe.address()}/ and the host page is at {cafe.address()}/host", flush=True)
         opened(address)
         last = time.monotonic()

@@ -1,34 +1,31 @@
-"""The virtual table's side of the glass: who sits where, what they hold, and what the page should show."""
+"""The virtual table's side of the glass: what the page asks for is done here, unless it is not that person's to do."""
 
-import base64
+import secrets
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from itertools import count
-from random import Random
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
 from device.activities import ToMenu
 from device.activities.play import start_game
 from device.app import App
-from device.demo.hands import IN_RANGE, Motions, Stuck
-from device.demo.players import DemoPlayers
+from device.demo.hands import DOWN
 from device.front.seats import hand_over
 from device.locale.words import Surface
+from device.sim.asked import asked
+from device.sim.company import Company
+from device.sim.picture import Picture
 from device.storage.library import pretend_uid
 from device.system.errors import InputError
-from device.web.present import page_data, row_data
-from device.web.sounds import captions
-from firmware.api.moves import TABLE, Answer, Refusal, mover
-from firmware.api.packs import Card
-from firmware.api.text import who
-from hal.computer import Playlist
+from device.web.phone.door import token_digest
+from device.web.phone.phones import Phones
+from firmware.api.moves import TABLE, Refusal
+from firmware.api.text import BLANK, msg
 from hal.ports import BOX, BUTTONS, MOST_PODS, Bench
 
-_BETWEEN_INPUTS = 0.03  # clicks that arrive together are spaced as a finger would space them
-_SPARE_CARDS = 4
+_MOST_WAITING = 200
 Result = TypeVar("Result")
 
 
@@ -36,24 +33,27 @@ class Button(Struct, tag="button"):
     panel: int
     button: str
     down: bool
+    number: int = 0  # the page counts what it sends, and is told how far the table has got
 
 
 class Drop(Struct, tag="drop"):
     seat: int
     card: str
+    number: int = 0
 
 
 class Sit(Struct, tag="sit"):
     seat: int
-    human: bool
+    person: bool
 
 
 class Start(Struct, tag="start"):
     game: str
     players: int
     options: list[str]
-    pods: bool
-    teach: bool
+    seat: int = 1  # or 0, to watch
+    kit: Literal["phone", "pod", "box"] = "pod"
+    guide: str = ""
 
 
 class Pace(Struct, tag="pace"):
@@ -64,26 +64,19 @@ Request = Button | Drop | Sit | Start | Pace
 
 
 class Stage:
-    def __init__(self, app: App, bench: Bench) -> None:
+    def __init__(self, app: App, bench: Bench, phones: Phones) -> None:
         self._app, self._table, self._presenter = app, app.table, app.presenter
-        self._catalogue = catalogue = app.store.catalogue
-        self.playlist = Playlist()
-        self._numbers = count(1)
+        self._catalogue, self._settings = app.store.catalogue, app.store.settings
         self._bench = bench
-        self._players = DemoPlayers(app, bench, Random(), patient=True)
-        self._humans = app.store.settings.get("sim humans", set[int], {1})
+        self._phones = phones
+        self._token = secrets.token_urlsafe(32)  # of the phone on the page
+        self._company = Company(app, bench, phones, token_digest(self._token))
+        self._picture = Picture(app, bench, self._company)
+        self.playlist = self._picture.playlist
         self._inputs: deque[Button | Drop] = deque()
-        self._motions: Motions | None = None
-        self._input_at = self._demo_at = 0.0
-        self._quick = False
-        self._spoken_for = False  # a demo player has signed for the next card, so a person's card must wait
-        self._frames: dict[int, str | None] = {}
-        self._pulses: dict[int, tuple[int, list[float]]] = {}
-        self._stickers = 0
-        decks = [(name, *catalogue.usual_pack(name)) for name, game in catalogue.items() if game.cards.kinds]
-        self._spare_deck = decks[0][:2] if decks else ("", "")
-        self._spare = decks[0][2].cards[:_SPARE_CARDS] if decks else ()
-        self._usual = next((game.entry.usual for game in catalogue.values()), 0)  # seats to show outside a game
+        self._done = self._stickers = 0
+        if self._table.in_play:
+            self._equip(*self._settings.get("sim kit", tuple[int, str], (1, "pod")))
 
     def call(self, work: Callable[[], Result]) -> "Future[Result]":
         return hand_over(self._bench.events, work)
@@ -93,195 +86,105 @@ class Stage:
         return [
             {
                 "name": name,
-                "title": words(entry.title),
-                "icon": entry.icon,
-                "pitch": words(entry.pitch),
-                "players": {players: entry.allowed_options(players) for players in entry.players},
-                "usual": entry.usual,
-                "options": {option: words(label) for option, label in entry.options.items()},
+                "title": words(game.entry.title),
+                "icon": game.entry.icon,
+                "pitch": words(game.entry.pitch),
+                "players": {players: game.entry.allowed_options(players) for players in game.entry.players},
+                "usual": game.entry.usual,
+                "options": {option: words(label) for option, label in game.entry.options.items()},
+                "guides": [
+                    {"key": guide.key, "title": words(guide.title), "players": list(guide.players)}
+                    for guide in game.teacher.guides
+                ],
             }
-            for name, entry in ((name, game.entry) for name, game in self._catalogue.items())
+            for name, game in self._catalogue.items()
         ]
 
     def request(self, request: Request) -> str:
         """Returns what was wrong with it, if anything."""
         match request:
-            case Button() | Drop() if len(self._inputs) < 200:
+            case Button() | Drop() if len(self._inputs) < _MOST_WAITING:
                 self._inputs.append(request)
-            case Sit(seat, human) if 1 <= seat <= MOST_PODS:
-                self._humans = self._humans | {seat} if human else self._humans - {seat}
-                self._app.store.settings.set("sim humans", sorted(self._humans))
-                self._stop_demo()
+            case Sit(seat, person) if 1 <= seat <= MOST_PODS:
+                if not person and seat == self._phone_seat:
+                    self._equip(TABLE, "pod")
+                self._company.hand_over(seat, to_a_person=person)
             case Pace(quick):
-                self._quick = quick
+                self._company.quick = quick
             case Start() if request.game in self._catalogue:
-                return self._start(request)
+                try:
+                    self._start(request)
+                except Refusal as refusal:
+                    return self._app.roster.words(Surface.WHOLE)(refusal.reason)
+                except InputError as error:
+                    return str(error)
         return ""
 
-    def _stop_demo(self) -> None:
-        if self._motions is not None:
-            self._motions = None
-            for panel in self._presenter.panels:
-                for button in BUTTONS if self._is_demo(panel) else ():
-                    self._bench.set_button(panel, button, False)
+    @property
+    def _phone_seat(self) -> int:
+        return self._phones.door.seat_of(token_digest(self._token))
 
-    def _start(self, start: Start) -> str:
-        app, table = self._app, self._table
-        try:
-            self._catalogue[start.game].entry.settled(start.players, start.options)
-            self._stop_demo()
-            table.go(table.activity.take(ToMenu()) if table.session else app.context.menu())
-            for pod in range(1, MOST_PODS + 1):
-                self._bench.plug(pod, start.pods)
-            app.run_for(1.5)
-            app.idle.touch()
-            pack = self._catalogue.usual_pack(start.game)[0]
-            table.go(start_game(app.context, start.game, start.players, start.options, pack, teach=start.teach))
-        except Refusal as refusal:
-            return app.roster.words(Surface.WHOLE)(refusal.reason)
-        except InputError as error:
-            return str(error)
+    def _equip(self, seat: int, kit: str) -> None:
+        door, phone = self._phones.door, seat if kit == "phone" else TABLE
+        self._settings.set("sim kit", (seat, kit))
+        door.free([self._phone_seat], BLANK)
+        if phone:
+            door.give(phone, token_digest(self._token))
+        for pod in range(1, MOST_PODS + 1):
+            self._bench.plug(pod, kit != "box" and pod != phone)
+        self._app.run_for(1.5)
+        self._presenter.box.notices.clear()  # that pods have been pulled out
+
+    def _start(self, start: Start) -> None:
+        app, table, game = self._app, self._table, self._catalogue[start.game]
+        guide = next((guide for guide in game.teacher.guides if guide.key == start.guide), None)
+        options = game.entry.settled(start.players, guide.options if guide else start.options)
+        if not 0 <= start.seat <= start.players or self._company.is_guest(start.seat):
+            raise Refusal(msg("That seat cannot be taken."))
+        self._company.seat_people({start.seat} - {TABLE})
+        self._inputs.clear()
+        table.go(table.activity.take(ToMenu()) if table.session else app.context.menu())
+        self._equip(start.seat, start.kit)
+        app.idle.touch()
+        pack = self._catalogue.usual_pack(start.game)[0]
+        table.go(start_game(app.context, start.game, start.players, options, pack, teach=guide is not None))
         table.refresh(fresh=True)
-        return ""
 
     def turn(self, seconds: float) -> None:
         """Let this much time pass, with the people's and the demo players' hands at work."""
-        now = self._bench.now()
-        if self._inputs and now >= self._input_at and not (self._spoken_for and isinstance(self._inputs[0], Drop)):
-            self._input_at = now + _BETWEEN_INPUTS
-            self._act(self._inputs.popleft())
         self._app.run_for(seconds)
-        for _ in range(40 if self._quick else 1):
-            if self._bench.now() >= self._demo_at:
-                self._demo_at = self._bench.now() + self._demo_step()
-            if self._quick and self._motions:
-                self._app.run_for(self._demo_at - self._bench.now())
+        while self._inputs:
+            self._company.take_stock()
+            action = self._inputs.popleft()
+            self._press(action) if isinstance(action, Button) else self._drop(action)
+            self._done = action.number
+        self._company.play()
 
-    def _act(self, action: Button | Drop) -> None:
-        library, session = self._app.store.library, self._table.session
-        if isinstance(action, Button):
-            if action.button in BUTTONS and action.panel in self._presenter.panels:
-                self._bench.set_button(action.panel, action.button, action.down)
-        elif action.card == "sticker":
+    def _press(self, press: Button) -> None:
+        """Of the box, a person may always have the menu."""
+        panel = self._presenter.panels.get(press.panel)
+        if panel is None or press.button not in BUTTONS:
+            return
+        if press.down and self._company.has(panel):
+            if (panel.number, press.button) != (BOX, "back"):
+                return
+            self._company.leave(panel)
+        if (press.button, press.down) == ("peek", True):
+            self._app.run_for(max(0.0, panel.peek_from - self._bench.now()))
+        self._bench.set_button(press.panel, press.button, press.down)
+        self._app.run_for(DOWN)
+
+    def _drop(self, drop: Drop) -> None:
+        players, session = self._company.players, self._table.session
+        cards = self._company.cards_due(drop.seat) if drop.seat else self._picture.spare_cards()
+        if drop.card == "sticker" and session is None:
             self._stickers += 1
-            self._bench.present(pretend_uid("", str(id(self)), str(self._stickers)), IN_RANGE)
-        elif any(card.id == action.card for card in self._hand(action.seat)):
-            game, pack = (session.game.name, session.entry.opening.pack_name) if session else self._spare_deck
-            self._bench.present(library.pretend_tag(game, pack, action.card), IN_RANGE)
-
-    def _demo_seats(self) -> list[int]:
-        return [seat for seat in self._table.activity.seats if seat not in self._humans | self._table.phones]
-
-    def _watching(self) -> bool:
-        return len(self._demo_seats()) == len(self._table.activity.seats)
-
-    def _is_demo(self, panel: int) -> bool:
-        """Whether a panel is in a demo player's hands."""
-        walk = self._presenter.panels[panel].walk
-        return (panel or (walk.offer.seat if walk else TABLE)) in self._demo_seats()
-
-    def _demo_step(self) -> float:
-        if self._motions is None:
-            move = self._players.next_move(self._demo_seats(), work_the_box=self._watching())
-            box = self._presenter.panels[BOX]
-            self._spoken_for = self._spoken_for and move is not None
-            if move is None or (box.notices and not self._quick) or box.menu:
-                return 0.2
-            ask = self._table.offers.view(mover(move)).ask
-            self._spoken_for = isinstance(move, Answer) and ask is not None and ask.optional
-            self._motions = self._players.motions(move)
-        try:
-            return next(self._motions)
-        except (StopIteration, Stuck, ValueError, IndexError):  # done, or someone has changed the question
-            self._motions = None
-            return (
-                0.0 if self._quick else 2.0 if self._table.offers.view(TABLE).timed or self._presenter.spoken else 0.35
-            )
-
-    def _hand(self, seat: int) -> tuple[Card, ...]:
-        """The box's own "hand" is spare cards outside a game, and after one the cards that were played."""
-        session = self._table.session
-        if session is None:
-            return self._spare if seat == TABLE else ()
-        if session.over:
-            played = {move.card.id: move.card for move in session.entry.moves if hasattr(move, "card")}
-            return tuple(played.values())[-7:] if seat == TABLE else ()
-        return session.hand(seat) if seat in session.setup.seats else ()
-
-    def _card_is_due(self, seat: int) -> bool:
-        view = self._table.offers.view(seat)
-        return view.tap is not None and (not view.waiting or seat in view.waiting)
-
-    def _faces(self, seat: int) -> list[dict[str, Any]]:
-        game = self._table.session.game if self._table.session else None
-        words = self._app.roster.words(Surface.WHOLE)
-        return [
-            {
-                "id": card.id,
-                "name": words(card.title),
-                "icon": card.icon,
-                "marks": card.marks if game and game.cards.prints_symbols else (),
-                "rules": words.all(game.cards.describe(card)) if game and seat else (),
-            }
-            for card in self._hand(seat)
-        ]
-
-    def _panel(self, number: int) -> dict[str, Any]:
-        """What a demo player peeks at is not shown to the people who play against it."""
-        panel, frame = self._presenter.panels[number], self._bench.seen(number)
-        covered = not self._watching() and self._is_demo(number) and (panel.peeking or self._motions is not None)
-        if not covered or frame is None:
-            self._frames[number] = base64.b64encode(frame).decode() if frame else None
-        if felt := self._bench.felt(number):
-            self._pulses[number] = (
-                next(self._numbers),
-                [] if self._is_demo(number) and not self._watching() else felt,
-            )
-        walk = panel.walk
-        return {
-            "frame": self._frames.get(number),
-            "asks": bool(
-                walk and not self._is_demo(number) and (number == BOX or isinstance(walk.offer.prompt.id, str))
-            ),
-            "secret": panel.counting,
-            "peeking": panel.peeking,
-            "pulses": self._pulses.get(number),
-        }
+            players.perform(players.hands.tap(pretend_uid("", str(id(self)), str(self._stickers))))
+        elif any(card.id == drop.card for card in cards):
+            game, pack = (session.game.name, session.entry.opening.pack_name) if session else self._picture.spare_deck
+            players.perform(players.hands.tap(self._app.store.library.pretend_tag(game, pack, drop.card)))
 
     def picture(self) -> dict[str, Any]:
-        table, session = self._table, self._table.session
-        for sound in self._bench.heard:
-            self.playlist.play(sound)
-        self._bench.heard.clear()
-        view, demo = table.offers.view(TABLE), self._demo_seats()
-        seats = table.activity.seats or range(1, self._usual + 1)
-        presenter, words = self._presenter, self._app.roster.words(Surface.WHOLE)
-        return {
-            "game": words(session.game.entry.title) if session else "",
-            "over": bool(session and session.over),
-            "title": words(view.title),
-            "lines": words.all(view.lines),
-            "help": words(view.help),
-            "board": [row_data(row, words) for row in view.board],
-            "story": [page_data(page, words) for page in view.pages] if session and session.over else (),
-            "tap": view.tap is not None,
-            "waiting": view.waiting,
-            "spoken": presenter.spoken,
-            "dark": presenter.dark,
-            "quick": self._quick,
-            "box": self._panel(BOX),
-            "spare": self._faces(TABLE),
-            "seats": [
-                {
-                    "seat": seat,
-                    "name": words(who(seat)),
-                    "human": seat in self._humans,
-                    "due": self._card_is_due(seat),
-                    "phone": seat in table.phones,
-                    "pod": self._panel(seat) if seat in presenter.panels else None,
-                    "hand": self._faces(seat) if seat not in demo else (),
-                }
-                for seat in seats
-            ],
-            "sounds": captions(self.playlist),
-        }
+        self._company.take_stock()
+        phone = {"token": self._token, "seat": self._phone_seat} if self._phone_seat else None
+        return self._picture.take(asked(self._app, self._company)) | {"phone": phone, "done": self._done}

@@ -25,7 +25,7 @@ class Herald:
         self._asked: dict[int, tuple[Text, str, Text]] = {}
         self._called = TABLE
         self._situation: Callable[[], Phrases] = tuple
-        self._lessons: set[Text] = set()
+        self._lesson = 0
         self._floor: tuple[tuple[Text, ...], float, bool] | None = None  # who talks, since when, and if chimed
 
     def say(self, phrases: Phrases) -> None:
@@ -39,7 +39,7 @@ class Herald:
         self._narrator.follow(panel.number, in_the_open(panel) if self._buttons or panel.counting else (), aloud=aloud)
 
     def begin(self, going_dark: bool) -> None:
-        self._lessons.clear()
+        self._lesson = 0
         self._narrator.forget()
         if going_dark and self._buttons:
             self._narrator.say((msg("The screens go dark."), _BUTTONS, msg("Ask for light in the menu.")))
@@ -51,10 +51,12 @@ class Herald:
             told = (msg("Eyes-free is on. Hold back to turn it off."), _BUTTONS) if on else (msg("Eyes-free is off."),)
             self._narrator.say(told)
 
-    def is_new_lesson(self, help: Text) -> bool:
-        new = bool(help) and help not in self._lessons
-        self._lessons.add(help)
-        return new
+    def note_lesson(self, telling: int) -> None:
+        """Once the table has moved on, by phone too, the rest of an idea is not said."""
+        if self._lesson and telling != self._lesson:
+            self._narrator.hush()
+            self._narrator.forget("table")
+        self._lesson = telling
 
     def taken(self, panel: int | None) -> None:
         self._narrator.cue(cues.TAKEN)
@@ -103,6 +105,8 @@ class Herald:
                 if number != BOX:
                     alone = panel.main is not None and panel.main.offer.prompt != table.ask
                     self.follow(panel, aloud=number in newly and alone)
+        elif table.lesson:
+            self._narrator.follow("table", self._situation(), aloud=not self._narrator.muted)
         else:
             self._narrator.forget("table")
 

@@ -16,8 +16,12 @@ class Narrator:
         self._volume = volume
         self._said: dict[object, Phrases] = {}
 
+    @property
+    def muted(self) -> bool:
+        return not self._volume()
+
     def cue(self, name: str) -> None:
-        if self._volume():
+        if not self.muted:
             self._speaker.play(self._voice.cue(name, self._volume()))
 
     def say(self, phrases: Iterable[Text]) -> None:

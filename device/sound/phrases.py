@@ -40,7 +40,7 @@ def read_out(prompt: Prompt) -> Phrases:
 def situation(table: View, asks: Iterable[Prompt]) -> Phrases:
     """Where the game is, and what the seats are asked."""
     phrases = [table.title, *table.lines]
-    if table.waiting and mentioned(run_on(*table.lines)).isdisjoint(table.waiting):
+    if table.waiting and not table.lesson and mentioned(run_on(*table.lines)).isdisjoint(table.waiting):
         phrases.append(msg("Waiting for {seats}.", seats=who(*table.waiting)))
     for reading in dict.fromkeys(read_out(prompt) for prompt in asks if prompt.secret):
         phrases += reading

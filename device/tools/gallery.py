@@ -174,8 +174,10 @@ class Gallery:
         players.perform(_browse(players, BOX))
         app.run_for(70)
         players.perform(hands.press(BOX, "ok"))
-        for game in [game for game in self._catalogue.values() if game.entry.guide is not None][:1]:
-            players.perform(hands.do(TABLE, StartGuide(game.name, game.entry.usual)))
+        players.perform(_browse(players, BOX))
+        for game in [game for game in self._catalogue.values() if game.teacher.guides][:1]:
+            players.perform(hands.do(TABLE, StartGuide(game.name, game.teacher.guides[0].key, game.entry.usual)))
+            players.perform(_browse(players, BOX))
             assert isinstance(app.hardware, Camera)
             app.hardware.plug(2, False)
             app.run_for(20)

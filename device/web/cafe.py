@@ -1,12 +1,10 @@
 """The server of a real table: phones, the host page and metrics. docs/cafe.md lists its routes and limits."""
 
 import ipaddress
-import json
 import socket
 from pathlib import Path
 
 import ifaddr
-from aiohttp import web
 
 from device.front.archive import Archive
 from device.front.box import BoxFront
@@ -18,31 +16,14 @@ from device.system.textfile import LARGEST_FILE
 from device.web.box.panel import BoxPanel
 from device.web.box.routes import BOX_FILES, BoxRoutes
 from device.web.events import Events, events_token
+from device.web.guests import GUEST_FILES, Guests
 from device.web.host.desk import DESK_FILES, Desk
 from device.web.host.pages import HostPages
 from device.web.host.pin import Pin
 from device.web.metrics import metrics_route
-from device.web.phone.phones import Phones
-from device.web.phone.sockets import Sockets
-from device.web.photos import PhotoRoutes
-from device.web.pictures import PictureRoutes
-from device.web.present import PHRASES
-from device.web.screen import SCREEN_FILES, Screens
-from device.web.server import BOARD_FILES, Server, add_files, closing_after, new_app
+from device.web.server import Server, add_files, new_app
 
-PHONE_FILES = (
-    *BOARD_FILES,
-    "panel.css",
-    "camera.css",
-    "camera.js",
-    "link.js",
-    "walk.js",
-    "asker.js",
-    "peek.js",
-    "view.js",
-    "phone.js",
-)
-FILES = (*PHONE_FILES, *SCREEN_FILES, *DESK_FILES, "host.css", "host.js")
+FILES = (*GUEST_FILES, *DESK_FILES, "host.css", "host.js")
 EVERYWHERE = ("0.0.0.0", "::")
 _ADDRESSES_LAST = 5.0  # seconds; a laptop may join the Wi-Fi after the table has started
 _NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt", "bridge")
@@ -79,21 +60,18 @@ class Cafe:
         self._front, self._network = front, network
         self._port = network.port
         self._own: tuple[float, list[str]] = (float("-inf"), [])
-        self.phones, self.pin = Phones(front, self.address), Pin(front)
+        self.guests = Guests(front, desk, archive, self.address)
+        self.phones, self.pin = self.guests.phones, Pin(front)
         self.app = new_app((*network.names, socket.gethostname(), _local_name()), LARGEST_FILE + 65_536)
         pages = HostPages(front, host, desk, archive, self.phones, self.pin)
         card_desk = Desk(front, desk, archive, pages.is_signed_in, box.lines if box else None)
         add_files(self.app, "phone.html", *FILES, *(BOX_FILES if box else ()))
         self.app.add_routes(
             [
-                *Sockets(front, self.phones).routes(),
-                *Screens(front, self.address).routes(),
-                *PictureRoutes(front, archive.pictures).routes(),
-                *PhotoRoutes(front, desk, archive, self.phones.door, pages.is_signed_in).routes(),
+                *self.guests.routes(pages.is_signed_in),
                 *pages.routes(card_desk.socket),
                 metrics_route(front, self.phones),
                 Events(front, events_token(data)).route(),
-                web.get("/static/words.js", self._words),
             ]
         )
         if box:
@@ -102,11 +80,6 @@ class Cafe:
         self._port = self._server.port
         self.phones.attach()
         front.join(self.pin)
-
-    async def _words(self, request: web.Request) -> web.StreamResponse:
-        words = self._front.words()
-        phrases = json.dumps({name: words(text) for name, text in PHRASES.items()})
-        return closing_after(web.Response(text=f"export default {phrases};\n", content_type="text/javascript"))
 
     def addresses(self) -> list[str]:
         """At which phones may find it, the likeliest first."""

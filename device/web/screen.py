@@ -28,12 +28,12 @@ class Hello(Message, tag="hello"):
 
 def screen_data(front: Front, address: str) -> Data:
     status, words = front.status(), front.words()
-    if status.dark and status.in_play:
+    view = front.view(TABLE)
+    if status.dark and status.in_play and not view.lesson:
         return {"box": status.box, "dark": True}
     if not status.game:
         games = [{"title": words(game.title), "icon": game.icon, "pitch": words(game.pitch)} for game in front.games()]
         return {"box": status.box, "address": address, "games": games, "names": [name for _, name in status.names]}
-    view = front.view(TABLE)
     return {
         "box": status.box,
         "game": words(status.title),
@@ -43,6 +43,7 @@ def screen_data(front: Front, address: str) -> Data:
         "show": [scene_data(scene, words) for scene in view.show],
         "over": not status.in_play,
         "teach": status.teach,
+        "dim": status.dark and status.in_play,
         "album": album_data(front),
     }
 

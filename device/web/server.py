@@ -28,7 +28,7 @@ MOST_CONNECTIONS = 200
 MOST_PER_ADDRESS = 60
 IDLE_CONNECTION = 180.0  # long enough for a small Pi to make a PDF
 REQUESTS_A_SECOND, REQUEST_BURST = 30, 300
-_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+_POLICY = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'self'"
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -112,7 +112,7 @@ def _is_address(host: str) -> bool:
     return True
 
 
-def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
+def new_app(names: Collection[str], most_bytes: int = 4096, *, framed: bool = False) -> web.Application:
     """A strange Host means DNS rebinding, and a strange Origin means another site's page."""
     buckets: dict[str | None, Bucket] = {}
     known = {name.casefold() for name in (*names, "localhost")}
@@ -140,7 +140,8 @@ def new_app(names: Collection[str], most_bytes: int = 4096) -> web.Application:
         host = request.headers.get("Host", "")
         sockets = f"; connect-src 'self' ws://{host}"  # older Safari does not count ws: as 'self'
         response.headers.update(_HEADERS)
-        response.headers["Content-Security-Policy"] = _POLICY + sockets * bool(re.fullmatch(r"[\w.-]+(:\d+)?", host))
+        policy = _POLICY + ("; frame-ancestors 'self'" if framed else "; frame-ancestors 'none'")
+        response.headers["Content-Security-Policy"] = policy + sockets * bool(re.fullmatch(r"[\w.-]+(:\d+)?", host))
         response.headers.setdefault("Cache-Control", "no-cache" if request.path.startswith("/static/") else "no-store")
 
     async def icon(request: web.Request) -> web.StreamResponse:

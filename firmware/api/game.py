@@ -1,4 +1,4 @@
-"""A game, in four parts: its rules, its entry in the menu, its cards, and its demo player."""
+"""A game, in five parts: its rules, its entry in the menu, its cards, its teacher and its demo player."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from firmware.api.lessons import Guide, Idea
 from firmware.api.moves import Move, Refusal, check_move, mover
 from firmware.api.packs import Card, Pack
 from firmware.api.prompts import View
@@ -85,7 +86,6 @@ class MenuEntry:
     usual: int  # the number of players that the menu starts on
     options: Mapping[str, Text] = field(default_factory=dict)
     settle: Callable[[int, frozenset[str]], frozenset[str]] = lambda players, options: options  # adds implied ones
-    guide: tuple[str, ...] | None = None  # the options of a guided first game, if it offers one
     dark: bool = False  # played without light
     screenless: str = ""  # the option to offer first when most seats have no screen
 
@@ -146,6 +146,15 @@ class CardKit:
         return self.kinds.get(card.kind) or Quote(card.kind)
 
 
+@dataclass(frozen=True)
+class Teacher:
+    """It is given the set-up, the house pack and the table's view, and so has no secret to let slip."""
+
+    guides: tuple[Guide, ...] = ()
+    course: Callable[[Setup, Pack], Iterable[Idea]] = lambda setup, house: ()
+    step: Callable[[View], str] = lambda view: view.known.phase if view.known else ""
+
+
 class Chair(Struct, frozen=True):
     """All that a demo player has to go on."""
 
@@ -155,10 +164,15 @@ class Chair(Struct, frozen=True):
     has_panel: bool = True
 
 
+def is_called_to_tap(chair: Chair) -> bool:
+    return bool(chair.view.tap and chair.hand and chair.seat in chair.view.waiting)
+
+
 @dataclass(frozen=True)
 class DemoPlayer(Generic[State]):
     decide: Callable[[Chair, Random], Move | None]
     hand: Callable[[State, int, int], tuple[Card, ...]] = lambda state, seat, seed: ()  # pretend cardboard
+    owes_a_card: Callable[[Chair], bool] = is_called_to_tap  # the box cannot always tell whose card is due
 
 
 @dataclass(frozen=True)
@@ -174,6 +188,7 @@ class WithCards:
 class Game(WithCards, Generic[State]):
     rules: Rules[State]
     demo: DemoPlayer[State]
+    teacher: Teacher = field(default_factory=Teacher)
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.entry.settled(players, options), pack)

@@ -172,6 +172,7 @@ class View(Struct, frozen=True):
     news: tuple[Text, ...] = ()  # what the last move brought about
     revealed: Text = BLANK  # what the last move gave away, which is why it cannot be undone
     help: Text = BLANK
+    lesson: int = 0  # its lines are a lesson, which is said aloud. Each telling has a new number
     timed: bool = False  # someone has the floor, so the talk timer may run
     felt: tuple[str, ...] = ()  # touches to pass on through the motor: "pulse" or "throb"
     gone: tuple[int, ...] = ()  # seats whose players have left

@@ -13,6 +13,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from device.activities.lesson import GoOn
 from device.activities.play import Play
 from device.catalogue import installed_games
 from device.demo.players import WIDEST_NAMES
@@ -84,7 +85,7 @@ def check_views(disguise):
 class Witness(logging.Handler):
     """Plays one game of a pair on the mock, and notes all that reaches the viewer."""
 
-    def __init__(self, disguise, deal, pods, spoken):
+    def __init__(self, disguise, deal, pods, spoken, teach=False):
         super().__init__()
         self.viewer, self.spoken, self.logs, self.frames = disguise.viewer, spoken, [], []
         self.sitting = sitting = Sitting(pods)
@@ -101,14 +102,14 @@ class Witness(logging.Handler):
             self.phones.door.seats[self.viewer] = token_digest("token")
             self.phones.open(Line(self.messages.append, "phone"), "token")
         entry = Entry(
-            Opening(setup.game, setup.players, setup.options, "house", deal, steps=disguise.game.rules.version),
+            Opening(setup.game, setup.players, setup.options, "house", deal, teach, steps=disguise.game.rules.version),
             setup.pack,
         )
         table.go(Play(sitting.app.context, entry))
         table.refresh(fresh=True)
         sitting.wait(0.2)
         sitting.clear()
-        self._secrets = None
+        self._secrets, self.lessons = None, []
 
     def emit(self, record):
         self.logs.append(record.getMessage())
@@ -136,6 +137,9 @@ class Witness(logging.Handler):
         logging.getLogger().addHandler(self)
         before = len(sitting.moves)
         try:
+            while sitting.table.offers.view(TABLE).lesson:
+                self.lessons.append(screen_data(self.front, ""))
+                self._perform(sitting.hands.do(TABLE, GoOn()), TABLE)
             self._perform(sitting.players.motions(move), getattr(move, "seat", TABLE))
             self._perform(sitting.hands.clear(sitting.panels[BOX], BOX), TABLE)
             panel = sitting.panels.get(self.viewer)
@@ -164,19 +168,19 @@ class Witness(logging.Handler):
             else felt,  # in the dark, a pod may pulse out its secret
             "logs": self.logs,
             "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
-            "shared screens": screen_data(self.front, ""),
+            "shared screens": [*self.lessons, screen_data(self.front, "")],
             "host pages": replace(self.front.status(), seconds=0, idle=0),
             "metrics": [gauge for gauge in metrics.gauges if "seconds" not in gauge[0]],
         }
-        self.frames, self.logs = [], []
+        self.frames, self.logs, self.lessons = [], [], []
         self.messages.clear()
         bench.heard.clear()
         return senses
 
 
-def check_table(disguise, pods, *, spoken=False):
+def check_table(disguise, pods, *, spoken=False, teach=False):
     """The whole form, through buttons and pixels. Returns how many steps were compared while the games differed."""
-    witnesses = [Witness(disguise, deal, pods, spoken) for deal in (disguise.deal, disguise.other_deal())]
+    witnesses = [Witness(disguise, deal, pods, spoken, teach) for deal in (disguise.deal, disguise.other_deal())]
     compared = 0
     for moves in disguise.pairs():
         for witness, move in zip(witnesses, moves, strict=True):

@@ -101,6 +101,14 @@ def test_ghosts_at_the_table(viewer, pods, options):
     assert check_table(ghosts_pair(5, options, 3, viewer), pods) > 10
 
 
+@pytest.mark.parametrize(
+    ("game", "players", "options", "viewer"),
+    [(LETTERS, 5, ("discard-role", "short"), "detective"), (NOISES, 3, (), 2), (GHOSTS, 4, ("no-touch",), 2)],
+)
+def test_lessons_at_the_table(game, players, options, viewer):
+    assert check_table(disguise_for(game, players, options, 1, viewer), players, teach=True) > 10
+
+
 def test_secret_pages_are_as_many_and_as_bright_for_every_role():
     game = Rules("ghost-letters", 12, *EVERYTHING)
     for title in ("Night", "Letters", "Vote"):

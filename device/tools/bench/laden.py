@@ -1,12 +1,12 @@
 """`letterbox run` for `bench drops`. It always expects a card, prints each one, and never stops talking."""
 
 import os
+import runpy
 import sys
 import threading
 import time
 from itertools import count
 
-from device.cli import main
 from device.sound.voice import Voice
 from device.system.config import SoundConfig
 from hal.pi.hardware import PiHardware
@@ -39,5 +39,5 @@ def wait(self: PiHardware, seconds: float) -> Event | None:
 
 if __name__ == "__main__":
     PiHardware.attend, PiHardware.wait = attend, wait  # type: ignore[method-assign]
-    sys.argv[:1] = "letterbox", "run"
-    main()
+    sys.argv.insert(1, "run")
+    runpy.run_module("device")

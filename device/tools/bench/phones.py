@@ -25,7 +25,7 @@ from device.tools.bench.photos import LAYOUT, large_photo
 from device.tools.bench.pi import QUIET, family, modelled_pi
 from device.tools.bench.process import Row, resident_megabytes
 from device.tools.bench.relay import Relay
-from device.web.cafe import PHONE_FILES
+from device.web.guests import PHONE_FILES
 from device.web.messages import MESSAGES_A_SECOND
 from device.web.present import PHRASES
 from device.web.server import STATIC

@@ -178,7 +178,7 @@ class BoxPanel(Extra):
             "tap": view.tap is not None,
             "teach": status.teach,
             "dark": self._box.dark,
-            "address": self._phones.poster().code,
+            "address": self._phones.address(),
             "open": bool(self._phones.door.open_until),
             "seats": [self._seat(seat, status) for seat in seats],
             "notices": [page_data(notice.page, words) | {"refusal": notice.refusal} for notice in notices],

@@ -176,7 +176,7 @@ class HostPages:
             seats=ALL_SEATS,
             longest_name=LONGEST_PLAYER_NAME,
             recent=self._host.recent_names(),
-            address=self._phones.poster().code,
+            address=self._phones.address(),
             decks=await on_table(self._front, self._host.decks),
             charts=bars,
             past=[(summary(game), title(game.record["game"]), f"/recap/{game.id}-{game.link}") for game in latest],

@@ -134,8 +134,11 @@ class Door:
         self._noes.pop(knock.address, None)
         for rival in [other for other in self.knocks if other.seat == knock.seat]:  # so a yes is never taken twice
             self._turn_away(rival, msg("{name} got that seat first. Choose another.", name=Verbatim(knock.name)))
-        self.free([knock.seat], msg("The table gave your seat to another phone."))
-        self.seats[knock.seat] = knock.key
+        self.give(knock.seat, knock.key)
+
+    def give(self, seat: int, key: str) -> None:
+        self.free([seat], msg("The table gave your seat to another phone."))
+        self.seats[seat] = key
         self._save()
 
     def _hold_off(self, address: str) -> None:

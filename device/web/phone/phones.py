@@ -65,7 +65,7 @@ class Phones(Extra):
         self.presence = Presence(front)
         self.calls: dict[int, float] = {}  # who has called the host, and when
         self._front = front
-        self._address = address
+        self.address = address
         self._lines: list[Line] = []
         self._turns: defaultdict[str, Turns] = defaultdict(lambda: Turns(front))
         self._why: dict[str, Text] = {}  # by key, for a phone that may be asleep
@@ -158,15 +158,19 @@ class Phones(Extra):
     def greet(self) -> None:
         """Tell whose phones will get secrets, and invite those who have no screen."""
         status, self.door.open_until = self._front.status(), 0
+        if not self.address():
+            return
         if seated := [Numbered(seat, who(seat)) for seat in sorted(self.door.seats) if seat in status.seats]:
             self._front.announce(msg("Players"), msg("Seats with phones: {players}", players=listed(seated)))
         if status.passed and self._front.kit.screen:
-            self._front.post(self.poster())
+            self._front.post(self._invitation())
 
     def interruption(self) -> Offer | None:
         return self.door.question(self.door.knocks[0]) if self.door.knocks else None
 
     def entries(self, viewer: int) -> Sequence[Entry]:
+        if not self.address():
+            return ()
         prompts: list[Prompt] = [
             Read(CallHost(viewer), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES)
         ]
@@ -175,7 +179,7 @@ class Phones(Extra):
             prompts += [leave] * (viewer in self.door.seats)
             return [Offer(viewer, prompt, self._take) for prompt in prompts]
         if self._front.kit.screen:
-            prompts.insert(0, Read(SeeCode(), label=msg("Join by phone"), aside=True, pages=(self.poster(),)))
+            prompts.insert(0, Read(SeeCode(), label=msg("Join by phone"), aside=True, pages=(self._invitation(),)))
         status = self._front.status()
         if away := sorted(status.phones.intersection(status.seats) - self.here - set(status.pods)):
             choices = tuple(Choice(str(seat), who(seat), "user", action=UseTheBox(seat)) for seat in away)
@@ -186,8 +190,11 @@ class Phones(Extra):
             prompts.append(Read(FreeSeats(), msg("Send every phone away?"), msg("Free the seats"), ok=YES))
         return [Offer(viewer, prompt, self._take) for prompt in prompts]
 
-    def poster(self) -> Page:
-        address = self._address()
+    def poster(self) -> Page | None:
+        return self._invitation() if self.address() else None
+
+    def _invitation(self) -> Page:
+        address = self.address()
         lines = (msg("Scan to join, or open"), Verbatim(address.removeprefix("http://")))
         return Page(msg("Join by phone"), lines, "mobile-screen", code=address)
 

@@ -4,6 +4,7 @@ import { pageOf, Walk } from "./walk.js";
 import WORDS from "./words.js";
 
 const DOUBLE_TAP = 450, SLIP = 10;
+const GO_ON = "box/GoOn"; // it stays in view, under a lesson that is read from the top
 
 export class Asker {
   constructor(link, { changed, answered }) {
@@ -30,7 +31,8 @@ export class Asker {
   update(main, offers) {
     const due = Boolean(main && !main.optional && main.turn !== this.main?.turn);
     this.main = main;
-    this.action = offers.find((offer) => offer.turn === this.action?.turn && !(due && offer.aside)) ?? null;
+    const reading = (offer) => offer.aside && !offer.secret && offer.key === this.action?.key; // it outlasts the step
+    this.action = offers.find((offer) => (offer.turn === this.action?.turn || reading(offer)) && !(due && offer.aside)) ?? null;
     for (const turn of this.walks.keys()) if (!offers.some((offer) => offer.turn === turn)) this.walks.delete(turn);
     this.arriving ||= due;
     return due;
@@ -88,7 +90,7 @@ export class Asker {
     Object.assign($("ask").dataset, offer && !waiting ? { turn: offer.turn, ask: offer.key } : { turn: "", ask: "" });
     if (changed && this.moveFocus) ($("ask").querySelector("h2[tabindex]") ?? $("ask")).focus({ preventScroll: true });
     else if (changed && focused) [...$("ask").querySelectorAll("button")].find((button) => same({ ...button.dataset }, { ...focused }))?.focus();
-    if (!waiting && (this.arriving || (changed && this.moveFocus && offer))) this.bringUp();
+    if (!waiting && offer?.key !== GO_ON && (this.arriving || (changed && this.moveFocus && offer))) this.bringUp();
     this.moveFocus = false;
     this.point();
   }

@@ -58,7 +58,7 @@ function receive(message) {
   $("join").hidden = !table.seats;
   $("knocking").hidden = !table.knocking;
   $("asked").textContent = table.knocking ?? "";
-  $("play").hidden = !table.seat;
+  $("play").hidden = $("rules").hidden = !table.seat;
   document.body.classList.toggle("dark", Boolean(table.dark));
   if (asker.update(table.asked ? table.offers[0] : null, table.offers ?? [])) vibrate([350, 100, 350]);
   if (table.seats) showSeats(before);
@@ -91,6 +91,8 @@ $("join").onsubmit = (event) => {
   $("name").blur();
 };
 $("withdraw").onclick = () => link.outbox.length || link.send({ type: "withdraw" });
+
+$("rules").onclick = () => asker.open(table.offers.find(({ key }) => key === "box/SeeRules") ?? table.offers.find(({ key }) => key === "box/Help"));
 
 function showSeat() {
   showView(table);

@@ -14,6 +14,8 @@ function receive(message) {
   const before = table;
   table = message;
   document.body.classList.toggle("unlit", Boolean(table.dark));
+  document.body.classList.toggle("dim", Boolean(table.dim));
+  document.body.classList.toggle("teaching", Boolean(table.view?.lesson));
   $("idle").hidden = !table.games;
   $("play").hidden = !table.view;
   stock(table.album);
@@ -26,6 +28,7 @@ function receive(message) {
 
 function invite() {
   $("table-name").textContent = table.box;
+  $("invite").hidden = !table.address;
   if ($("address").textContent !== table.address) $("code").src = `/code.svg?${newId()}`;
   $("address").textContent = table.address;
   fill($("games"), table.games, () => table.games.map((game) => el("li", {}, icon(game.icon), el("div", {}, el("h2", {}, game.title), el("p", {}, game.pitch)))));
@@ -51,10 +54,10 @@ function draw() {
   const has = (place) => view.board.some((row) => row.place === place);
   const [title, ...lines] = caption ?? [view.title, ...view.lines.slice(0, has("tray") ? 1 : undefined)]; // the tray shows the rest
   const news = caption ? [] : view.news;
-  const help = table.teach && !table.over && view.help, waiting = !has("seats") && view.waiting_for;
+  const help = table.teach && !table.over && !view.lesson && view.help, waiting = !has("seats") && view.waiting_for;
   fill($("now"), [title, lines, news, help, waiting], () => [
-    el("h1", {}, title),
-    el("p", {}, [...news.map((line) => el("span.news", {}, line)), ...[...lines, waiting].filter(Boolean).map((line) => el("span", {}, line))].map((part) => [part, /[.!?:]$/.test(part.textContent) ? " " : el("br")])),
+    el("h1", {}, view.lesson && [icon("graduation-cap"), " "], title),
+    el("p", {}, [...news.map((line) => el("span.news", {}, line)), ...[...lines, waiting].filter(Boolean).map((line) => el("span", {}, line))].map((part) => [part, /[.!?:]$/.test(part.textContent) && !view.lesson ? " " : el("br")])),
     help && el("p.lesson", {}, help),
   ]);
   $("figure").textContent = view.figure || table.timer;
@@ -92,8 +95,8 @@ function fitAll() {
   fit(grid, 5);
   // A grid that is too wide to fill the height leaves room for the players beneath it.
   $("play").classList.toggle("strip", grid?.children.length * grid?.firstChild?.offsetHeight < 0.8 * grid?.clientHeight);
-  for (const [place, most] of [["line", 5], ["column", 3.6], ["side", 3.4], ["tray", 3.4], ["seats", 4]]) fit($("board").querySelector(`.${place}`), most);
-  fit($("now"), 4);
+  for (const [place, most] of [["line", 5], ["column", 3.6], ["side", table?.view?.lesson ? 6 : 3.4], ["tray", 3.4], ["seats", 4]]) fit($("board").querySelector(`.${place}`), most);
+  fit($("now"), table?.view?.lesson ? 5 : 4);
   fit($("scene"), 4.6);
   document.body.classList.remove("measuring");
 }

@@ -1,61 +1,70 @@
 // One screen with its five buttons.
 import { el, icon } from "./dom.js";
+import WORDS from "./words.js";
 
-const ICONS = { back: "rotate-left", prev: "caret-left", next: "caret-right", ok: "check", peek: "eye" };
+const BUTTONS = { back: ["rotate-left", "Esc"], prev: ["caret-left", "←"], next: ["caret-right", "→"], ok: ["check", "Enter"], peek: ["eye", WORDS["space-key"]] };
 const CLICK = 350; // a shorter press on peek leaves it held, since a mouse has only one finger
 
 export class Panel {
-  constructor(number, send, touched) {
-    this.number = number;
-    this.send = send;
-    this.down = new Set();
-    this.state = {};
-    this.canvas = el("canvas", { width: 128, height: 64, role: "img", "aria-label": number ? `Pod ${number}'s screen` : "The box's screen" });
-    this.buttons = Object.fromEntries(Object.keys(ICONS).map((name) => [name, this.button(name)]));
-    this.node = el("div.panel", { "data-panel": number, onpointerdown: () => touched(this) }, this.canvas, el("div.buttons", {}, Object.values(this.buttons)));
+  constructor(number, label, send) {
+    Object.assign(this, { number, send, down: new Set(), pressed: new Map(), state: {} });
+    this.canvas = el("canvas", { width: 128, height: 64, "aria-hidden": "true" });
+    this.buttons = Object.fromEntries(Object.keys(BUTTONS).map((name) => [name, this.button(name)]));
+    this.node = el("div.panel", { "data-panel": number, role: "group", "aria-label": label }, this.canvas, el("div.buttons", {}, Object.values(this.buttons)));
   }
 
   button(name) {
-    let since = 0;
-    const up = () => {
-      const latch = name === "peek" && !this.spoken && performance.now() - since < CLICK;
-      if (!latch) this.set(name, false);
-    };
+    const up = () => this.release(name);
     return el("button", {
       "data-button": name,
-      "aria-label": `${this.number ? `Pod ${this.number}` : "Box"} ${name}`,
+      tabindex: -1,
       onpointerdown: (event) => {
-        event.preventDefault();
         event.currentTarget.setPointerCapture(event.pointerId);
-        since = this.down.has(name) ? -Infinity : performance.now();
-        this.set(name, true);
+        this.node.focus({ preventScroll: true });
+        this.press(name);
       },
+      onmousedown: (event) => event.preventDefault(),
       onpointerup: up,
       onpointercancel: up,
       oncontextmenu: (event) => event.preventDefault(),
-      onclick: (event) => {
-        if (event.detail || event.pointerType) return; // only the keyboard's clicks are left
-        this.set(name, !this.down.has(name));
-        if (name !== "peek") this.set(name, false);
-      },
-    }, icon(ICONS[name]), el("span", {}, name));
+      onclick: (event) => event.detail || event.pointerType || [this.press(name), up()], // a screen reader's
+    }, icon(BUTTONS[name][0]), el("span", {}, WORDS[`${name}-button`]), el("kbd", { "aria-hidden": "true" }, BUTTONS[name][1]));
+  }
+
+  press(name) {
+    this.pressed.set(name, this.down.has(name) ? -Infinity : performance.now());
+    this.set(name, true);
+  }
+
+  // In the dark, a short press on peek has a meaning of its own.
+  release(name) {
+    if (!this.pressed.has(name)) return;
+    if (name !== "peek" || this.dark || performance.now() - this.pressed.get(name) > CLICK) this.set(name, false);
+    this.pressed.delete(name);
+  }
+
+  letGo() {
+    this.pressed.clear();
+    for (const name of [...this.down]) this.set(name, false);
   }
 
   set(name, down) {
     if (this.down.has(name) === down) return;
     this.down[down ? "add" : "delete"](name);
     this.buttons[name].classList.toggle("down", down);
-    this.send({ type: "button", panel: this.number, button: name, down });
+    this.sent = this.send({ type: "button", panel: this.number, button: name, down });
   }
 
-  update(state, spoken) {
+  show(state, { asked, dark, done }, own) {
     const before = this.state;
-    this.state = state;
-    this.spoken = spoken;
-    if ((before.peeking && !state.peeking) || (before.secret && !state.secret)) this.set("peek", false);
-    this.node.classList.toggle("asks", state.asks);
-    this.node.dataset.secret = state.secret;
-    this.node.dataset.peeking = state.peeking;
+    this.node.hidden = !state;
+    if (!state) return;
+    Object.assign(this, { state, dark });
+    const idle = !state.peeking && done >= this.sent && !this.pressed.has("peek");
+    if (idle || (before.secret && !state.secret)) this.set("peek", false);
+    this.node.classList.toggle("large", own);
+    this.node.classList.toggle("asks", asked.panel === this.number);
+    own ? (this.node.tabIndex = 0) : this.node.removeAttribute("tabindex");
     if (state.frame !== before.frame) this.paint(state.frame);
   }
 

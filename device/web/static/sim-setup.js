@@ -1,37 +1,71 @@
 // The "new game" dialog.
-import { el, icon } from "./dom.js";
+import { $, el, icon } from "./dom.js";
+import WORDS from "./words.js";
 
-const $ = (id) => document.getElementById(id);
+const games = await (await fetch("/sim/games")).json();
 
-export async function setUp(send) {
-  const games = await (await fetch("/games")).json();
-  let game = games[0];
-  const showOptions = () =>
-    $("options").replaceChildren(
-      ...game.players[$("players").value].map((name) => el("label", {}, el("input", { type: "checkbox", value: name }), ` ${game.options[name]}`)),
-    );
-  const showPlayers = () => {
-    $("players").replaceChildren(...Object.keys(game.players).map((count) => el("option", { selected: count === String(game.usual) }, count)));
-    showOptions();
-  };
-  const tile = (each) =>
-    el("label", {},
-      el("input.unseen", { type: "radio", name: "game", value: each.name, checked: each === game, onchange: () => { game = each; showPlayers(); } }),
-      icon(each.icon), el("strong", {}, each.title), el("span", {}, each.pitch));
-  $("games").replaceChildren(...games.map(tile));
-  showPlayers();
-  $("players").onchange = showOptions;
-  $("new-game").onclick = () => $("setup").showModal();
-  $("start").onclick = () => {
-    const options = [...$("options").querySelectorAll(":checked")].map((box) => box.value);
-    send({ type: "start", game: game.name, players: Number($("players").value), options, pods: $("pods").checked, teach: $("teach").checked });
-    $("setup-error").textContent = "";
-    $("setup").close();
-    document.activeElement.blur();
-  };
+// Keeps what was chosen, if it is still there.
+function offer(select, options, usual) {
+  const chosen = [select.value, usual].map(String).find((value) => options.some(([one]) => String(one) === value));
+  select.replaceChildren(...options.map(([value, label]) => el("option", { value, selected: String(value) === chosen }, label)));
 }
 
-export function refuse(reason) {
-  $("setup-error").textContent = reason;
-  $("setup").showModal();
+export class Setup {
+  constructor(send, closed) {
+    this.game = games[0];
+    const tile = (game) =>
+      el("label", {},
+        el("input.unseen", { type: "radio", name: "game", value: game.name, checked: game === this.game, onchange: () => this.pick(game) }),
+        icon(game.icon), el("strong", {}, game.title), el("span", {}, game.pitch));
+    $("games").replaceChildren(...games.map(tile));
+    $("guide").onchange = $("players").onchange = $("seat").onchange = () => this.refresh();
+    $("new-game").onclick = () => this.open();
+    $("setup").onclose = closed;
+    $("start").onclick = () => {
+      const options = [...$("options").querySelectorAll(":checked")].map((box) => box.value);
+      const [players, seat] = [$("players"), $("seat")].map((select) => Number(select.value));
+      send({ type: "start", game: this.game.name, players, options, seat, kit: $("own-kit").value, guide: $("guide").value });
+      $("setup").close();
+      closed();
+    };
+  }
+
+  follow(table, first) {
+    this.table = table;
+    $("in-play").hidden = !table.playing;
+    $("start").textContent = WORDS[table.playing ? "abandon-and-start" : "start"];
+    $("stay").textContent = WORDS[table.playing ? "play-on" : "own-menu"];
+    if (first) this.open();
+  }
+
+  open() {
+    if (!this.table) return;
+    $("setup-error").textContent = "";
+    this.refresh();
+    $("setup").showModal();
+    if (this.table.playing) $("stay").focus();
+  }
+
+  refuse(reason) {
+    this.open();
+    $("setup-error").textContent = reason;
+  }
+
+  pick(game) {
+    this.game = game;
+    $("guide").value = $("players").value = "";
+    this.refresh();
+  }
+
+  refresh() {
+    const { game } = this, lesson = ({ key, title }) => [key, game.guides.length > 1 ? `${WORDS["with-lesson"]}: ${title}` : WORDS["with-lesson"]];
+    offer($("guide"), [["", WORDS["plain-game"]], ...game.guides.map(lesson)], "");
+    const guide = game.guides.find(({ key }) => key === $("guide").value);
+    offer($("players"), (guide?.players ?? Object.keys(game.players)).map((count) => [count, count]), game.usual);
+    const free = Array.from({ length: $("players").value }, (_, at) => at + 1).filter((seat) => !this.table.seats[seat - 1]?.guest);
+    offer($("seat"), [...free.map((seat) => [seat, `${WORDS.seat} ${seat}`]), [0, WORDS["no-seat"]]], 1);
+    const ticked = new Set([...$("options").querySelectorAll(":checked")].map((box) => box.value));
+    const option = (name) => el("label", {}, el("input", { type: "checkbox", value: name, checked: ticked.has(name) }), ` ${game.options[name]}`);
+    $("options").replaceChildren(...(guide ? [] : game.players[$("players").value]).map(option));
+  }
 }

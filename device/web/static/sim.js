@@ -1,79 +1,70 @@
-// The virtual table: seats round the box, and the cards in people's hands.
-import { face, showBoard } from "./board.js";
+// The virtual table. The table says who is asked for what; the top line, the keys and the cards follow that.
+import { face } from "./board.js";
 import { $, el, fill } from "./dom.js";
+import { Keys } from "./sim-keys.js";
 import { Panel } from "./sim-panel.js";
-import { refuse, setUp } from "./sim-setup.js";
+import { Setup } from "./sim-setup.js";
 import { Speaker } from "./speaker.js";
+import "./view.js";
+import WORDS from "./words.js";
 
-const KEYS = { ArrowLeft: "prev", ArrowUp: "prev", ArrowRight: "next", ArrowDown: "next", Enter: "ok", Escape: "back", Backspace: "back", Shift: "peek" };
-const speaker = new Speaker("/sound", $("caption"), () => $("sound").checked);
+const EARLIER = 8; // phrases
+const speaker = new Speaker("/sound", el("p"), () => $("sound").checked);
 const seats = new Map();
-let keyed, wanted, greeted;
+let table, mine, sent = 0, fading;
 
-const send = connect({
-  opened: () => {},
-  received: (message) => (message.error ? refuse(message.error) : show(message)),
-  lost: () => { $("coach").textContent = "The table has stopped. Start it again with: letterbox sim"; },
+const post = connect({
+  received: (message) => (message.error ? setup.refuse(message.error) : show(message)),
+  lost: () => ($("coach").textContent = WORDS.stopped),
 });
-const ready = setUp(send);
-const box = new Panel(0, send, giveKeys);
+const setup = new Setup(post, () => $("setup").open || keys.back());
+const box = new Panel(0, WORDS["the-box"], send);
 box.node.classList.add("large");
 $("box").append(box.node);
-giveKeys(box);
-$("quick").onchange = () => send({ type: "pace", quick: $("quick").checked });
+$("screen").title = WORDS["shared-screen"];
+const keys = new Keys(box, () => [box, seats.get(mine)?.panel].filter((panel) => panel && !panel.node.hidden));
+keys.watch($("screen"));
+$("quick").onchange = () => post({ type: "pace", quick: $("quick").checked });
+$("box").ondragover = (event) => event.preventDefault();
 
-function giveKeys(panel) {
-  if (panel === keyed) return;
-  for (const name of keyed?.down ?? []) keyed.set(name, false);
-  keyed?.node.classList.remove("keys");
-  keyed = panel;
-  keyed.node.classList.add("keys");
+function send(message) {
+  sent = Math.max(sent, table?.done ?? 0) + 1;
+  if (post({ ...message, number: sent })) $("coach").setAttribute("aria-busy", "true");
+  return sent;
 }
 
-for (const type of ["keydown", "keyup"]) {
-  addEventListener(type, (event) => {
-    const onControl = event.key === "Enter" && event.target.closest("button, input");
-    if (!KEYS[event.key] || onControl || $("setup").open) return;
-    event.preventDefault();
-    if (!event.repeat) keyed.set(KEYS[event.key], type === "keydown");
-  });
+function hint(text) {
+  $("hint").textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => ($("hint").textContent = ""), 2500);
 }
-addEventListener("blur", () => [...keyed.down].forEach((name) => keyed.set(name, false)));
 
-function card(seat, { id, name, icon, marks, rules = [] }) {
+function card(seat, { id, name, icon, marks, rules = [], due }, at) {
   const drop = () => send({ type: "drop", seat, card: id });
-  const onclick = ({ currentTarget: node }) => {
+  const onclick = ({ currentTarget: node, detail }) => {
+    if (detail > 1) return; // the second half of a double click would fall on the next card
+    if (!due) return hint(WORDS["not-now"]);
     const from = node.getBoundingClientRect(), to = $("slot").getBoundingClientRect();
     const ghost = el("div.piece.flying", {}, face(name, icon));
     Object.assign(ghost.style, { left: `${from.left}px`, top: `${from.top}px` });
     document.body.append(ghost);
     const there = `${to.left + to.width / 2 - from.left - 38}px ${to.top - from.top}px`;
     ghost.animate({ translate: ["0 0", there], scale: ["1", "0.6 0.1"] }, { duration: 300, easing: "ease-in" }).onfinish = () => ghost.remove();
-    node.blur();
+    keys.settle();
     drop();
   };
-  const ondragstart = () => { $("box").ondrop = drop; };
-  return el("button.piece", { "data-card": id, title: "Drop it in the slot", draggable: "true", onclick, ondragstart }, face(name, icon, marks), rules.map((line) => el("small", {}, line)));
-}
-$("box").ondragover = (event) => event.preventDefault();
-
-function newSeat(number) {
-  const panel = new Panel(number, send, giveKeys);
-  const parts = { panel, plate: el("div.plate"), pulses: el("div.pulses"), hand: el("div.hand") };
-  parts.pod = el("div.pod", {}, parts.pulses, parts.plate, panel.node);
-  parts.node = el("section.seat", { "aria-label": `Seat ${number}`, "data-seat": number }, parts.pod, parts.hand);
-  return parts;
+  const ondragstart = () => ($("box").ondrop = drop), number = at < 10 && String((at + 1) % 10);
+  return el("button.piece", { "data-card": id, "data-key": number, "aria-disabled": String(!due), draggable: String(due), onclick, ondragstart },
+    due && number && el("kbd", {}, number), face(name, icon, marks), rules.map((line) => el("small", {}, line)));
 }
 
-// Clockwise from seat 1 at the bottom.
-function arrange(count) {
-  for (const { node } of seats.values()) node.remove();
-  const side = Math.min(3, Math.floor(count / 3));
-  for (let number = 1; number <= count; number++) {
-    if (!seats.has(number)) seats.set(number, newSeat(number));
-    const place = number === 1 ? "bottom" : number <= 1 + side ? "left" : number <= count - side ? "top" : "right";
-    $(place).append(seats.get(number).node);
+function seatOf(number) {
+  if (!seats.has(number)) {
+    const parts = { panel: new Panel(number, WORDS["your-pod"], send), plate: el("div.plate"), pulses: el("div.pulses") };
+    parts.node = el("section.pod", { "data-seat": number }, parts.pulses, parts.plate, parts.panel.node);
+    seats.set(number, parts);
   }
+  return seats.get(number);
 }
 
 function buzz(parts, pulses) {
@@ -85,71 +76,84 @@ function buzz(parts, pulses) {
     parts.pulses.append(mark);
     setTimeout(() => mark.remove(), 1200 + 400 * pulses[1].length);
   }
-  parts.pod.classList.toggle("buzzing", pulses[1].length > 0);
-  setTimeout(() => parts.pod.classList.remove("buzzing"), 1000 * pulses[1].reduce((sum, seconds) => sum + seconds, 0));
+  parts.node.classList.toggle("buzzing", pulses[1].length > 0);
+  setTimeout(() => parts.node.classList.remove("buzzing"), 1000 * pulses[1].reduce((sum, seconds) => sum + seconds, 0));
 }
 
-function coach(table) {
-  const mine = table.seats.filter((seat) => seat.human && !seat.phone);
-  const asked = mine.find((seat) => seat.pod?.asks);
-  const holding = mine.find((seat) => table.tap && seat.hand.length && seat.due);
-  const panel = asked ? seats.get(asked.seat).panel : table.box.asks ? box : null;
-  if (panel && panel !== wanted) giveKeys(panel);
-  wanted = panel;
-  const where = asked ? `pod ${asked.seat}` : "the box";
-  if (!table.game) return "Use the box's buttons to pick a game, or press New game.";
-  if (table.over) return "The game is over. Drop any card in the slot to hear its story.";
-  if (panel?.state.secret && table.dark) return `In the dark: on ${where}, press next as many times as your choice, then ok.`;
-  if (panel?.state.secret) return panel.state.peeking ? "Choose with prev and next, then press ok." : `It is secret: click peek on ${where}.`;
-  if (table.dark && panel) return `The screens are off. Listen, and answer on ${where}. Back opens a menu with Light.`;
-  if (holding && panel) return `Answer on ${where}, or click a card to drop it in the slot.`;
-  if (holding) return "Click a card to drop it in the slot.";
-  return panel ? `Your move, on ${where}.` : "The others are playing…";
-}
-
-function show(table) {
-  if (!greeted && !table.game) ready.then(() => $("setup").showModal());
-  greeted = true;
-  if (seats.count !== table.seats.length) arrange((seats.count = table.seats.length));
-  document.body.classList.toggle("dark", table.dark);
-  document.body.classList.toggle("crowded", table.board.some((row) => row.place === "column"));
-  document.body.dataset.over = table.over;
-  $("quick").checked = table.quick;
-  $("slot").classList.toggle("open", table.tap);
-  $("title").textContent = table.game ? `${table.game}: ${table.title}` : "Welcome";
-  $("help").textContent = table.over ? table.lines.join(" ") : table.help;
-  if (!table.spoken) $("caption").textContent = "";
-  box.update(table.box, table.spoken);
-  showBoard($("board"), table.over ? [] : table.board.filter((row) => row.place !== "seats" || table.board[0].place !== "line"));
-  fill($("story"), table.story, () => table.story.map((page) => el("section", {}, el("h3", {}, page.title), (page.lines ?? []).map((line) => el("p", {}, line)))));
-  const spare = table.game ? table.spare : [...table.spare, { id: "sticker", name: "A new sticker", icon: "wifi" }];
-  fill($("spare"), spare, () => spare.map((each) => card(0, each)));
-  for (const seat of table.seats) {
-    const parts = seats.get(seat.seat);
-    const swap = () => send({ type: "sit", seat: seat.seat, human: !seat.human });
-    fill(parts.plate, [seat.name, seat.human, seat.phone], () => [
-      `${seat.name}${seat.phone ? ": phone" : seat.human ? ": you" : ""}`,
-      !seat.phone && el("button", { onclick: swap }, seat.human ? "Hand to a demo player" : "Sit here"),
+// The seat that is asked has its pod under the box, and its cards in the hand.
+function showSeats(newly) {
+  const people = table.seats.filter((seat) => seat.person).map((seat) => seat.seat);
+  if (newly && table.asked.seat) mine = table.asked.seat;
+  if (!people.includes(mine)) mine = people[0];
+  fill($("dock"), mine ?? null, () => mine && seatOf(mine).node);
+  fill($("others"), [mine, table.seats.length], () => table.seats.filter(({ seat }) => seat !== mine).map(({ seat }) => seatOf(seat).node));
+  for (const { seat, name, person, guest, waited, pod } of table.seats) {
+    const parts = seatOf(seat), own = seat === mine;
+    const bring = () => { mine = seat; show(table); };
+    const swap = () => post({ type: "sit", seat, person: !person });
+    fill(parts.plate, [name, person, guest, own], () => [
+      el("span", {}, el("bdi", {}, name), person && `: ${guest ? WORDS.guest : WORDS.you}`),
+      person && !own ? el("button", { onclick: bring }, WORDS["show-seat"]) : !guest && el("button", { onclick: swap }, WORDS[person ? "to-demo" : "sit-here"]),
     ]);
-    fill(parts.hand, seat.hand, () => seat.hand.map((each) => card(seat.seat, each)));
-    parts.node.classList.toggle("waited", table.waiting.includes(seat.seat));
-    parts.panel.node.classList.toggle("large", seat.human);
-    parts.panel.node.hidden = !seat.pod;
-    if (seat.pod) parts.panel.update(seat.pod, table.spoken);
-    buzz(parts, seat.pod?.pulses);
+    parts.node.classList.toggle("waited", waited);
+    parts.panel.show(pod, table, own);
+    buzz(parts, pod?.pulses);
   }
-  const advice = coach(table);
-  if ($("coach").textContent !== advice) $("coach").textContent = advice;
+  const sticker = table.game ? [] : [{ id: "sticker", name: WORDS.sticker, icon: "wifi", due: true }];
+  const [holder, cards] = table.playing ? [mine, table.seats[mine - 1]?.hand ?? []] : [0, [...table.spare, ...sticker]];
+  fill($("hand"), [holder, cards], () => cards.map((one, at) => card(holder, one, at)));
+  $("slot").classList.toggle("open", cards.some((one) => one.due));
+}
+
+// The real page, on the real socket. It finds its seat as any phone does that has been here before.
+function showPhone() {
+  $("phone").hidden = !table.phone;
+  fill($("phone"), table.phone?.token ?? null, () => {
+    if (!table.phone) return null;
+    localStorage.setItem("token", table.phone.token);
+    return keys.watch(el("iframe", { src: "/phone", title: WORDS["your-phone"] }));
+  });
+  $("phone").classList.toggle("asks", table.asked.phone);
+}
+
+// All at once, since the eye is quicker than the voice. What was said since the last press is bright.
+function showCaptions() {
+  const hush = table.sounds.findLast(([, text], at) => text === null && table.sounds.slice(at).some(([, , speech]) => speech))?.[0] ?? 0;
+  const said = table.sounds.filter(([, , speech]) => speech);
+  const paragraph = (tag, phrases) => el(tag, {}, phrases.map(([, text]) => [el("span", {}, text), " "]));
+  const earlier = said.filter(([number]) => number < hush).slice(-EARLIER), latest = said.filter(([number]) => number > hush);
+  $("captions").hidden = !table.captioned;
+  $("captions").classList.toggle("whole", table.unlit);
+  if (fill($("captions"), said, () => [paragraph("p.quiet", earlier), paragraph("p", latest)])) $("captions").scrollTop = $("captions").scrollHeight;
+}
+
+function show(message) {
+  const before = table;
+  table = message;
+  setup.follow(table, !before && !table.game);
+  const { line, panel, phone, seat } = table.asked, newly = [line, panel, seat].join() !== [before?.asked.line, before?.asked.panel, before?.asked.seat].join();
+  Object.assign(document.body.dataset, { over: table.story.length > 0, phone: Boolean(table.phone), game: table.game, cards: table.cards });
+  $("quick").checked = table.quick;
+  box.show(table.box, table, true);
+  showSeats(newly);
+  showPhone();
+  $("help").textContent = table.help;
+  showCaptions();
+  fill($("story"), table.story, () => table.story.map((page) => el("div", {}, el("h3", {}, page.title), (page.lines ?? []).map((one) => el("p", {}, one)))));
+  if (newly && phone && seat === table.phone?.seat) keys.follow($("phone").firstChild);
+  else if (newly && panel !== null) keys.follow(panel ? seatOf(panel).panel : box);
+  if ($("coach").textContent !== line) $("coach").textContent = line;
+  $("coach").setAttribute("aria-busy", String(table.done < sent));
   speaker.hear(table.sounds);
 }
 
 // A socket that comes back by itself, at once when the page wakes.
-function connect({ opened, received, lost }) {
+function connect({ received, lost }) {
   let socket;
   const open = () => {
     if (socket && socket.readyState <= WebSocket.OPEN) return;
-    socket = new WebSocket(`ws://${location.host}/socket`);
-    socket.onopen = opened;
+    socket = new WebSocket(`ws://${location.host}/sim/socket`);
+    socket.onopen = () => (sent = 0);
     socket.onmessage = (event) => received(JSON.parse(event.data));
     socket.onclose = () => {
       lost();
@@ -158,5 +162,5 @@ function connect({ opened, received, lost }) {
   };
   document.addEventListener("visibilitychange", open);
   open();
-  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  return (message) => socket.readyState === WebSocket.OPEN && !socket.send(JSON.stringify(message));
 }

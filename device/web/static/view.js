@@ -9,17 +9,22 @@ const paragraphs = (lines = [], tag = "p") => lines.map((line) => el(tag, {}, li
 for (const node of document.querySelectorAll("[data-words]")) node.textContent = WORDS[node.dataset.words];
 for (const node of document.querySelectorAll("[data-label]")) node.setAttribute("aria-label", WORDS[node.dataset.label]);
 
+let taught;
 export function showView({ view, teach, album }) {
   stock(album);
-  fill($("now"), [view.title, view.lines, view.figure, view.news, view.waiting_for, teach && view.help], () => [
+  fill($("now"), [view.title, view.lines, view.figure, view.news, view.waiting_for, view.lesson, teach && view.help], () => [
+    view.lesson && el("p.kicker", {}, icon("graduation-cap"), ` ${WORDS.lesson}`),
     view.figure && el("div.figure", {}, view.figure),
     el("h1", {}, view.title),
     paragraphs(view.news, "p.news"),
     paragraphs(view.lines),
     view.waiting_for && el("p.quiet", {}, view.waiting_for),
-    teach && view.help && el("p.lesson", {}, view.help),
+    teach && !view.lesson && view.help && el("p.lesson", {}, view.help),
   ]);
   document.body.classList.toggle("told", view.pages.some((page) => page.lead));
+  if (view.lesson && view.title !== taught) scrollTo(0, 0);
+  taught = view.lesson && view.title;
+  document.body.classList.toggle("teaching", view.lesson);
   showBoard($("board"), view.board);
   fill($("pages"), view.pages, () => view.pages.map((page) => el("details", { open: page.lead }, el("summary", {}, page.title), paragraphs(page.lines))));
 }

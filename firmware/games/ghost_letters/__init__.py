@@ -2,7 +2,7 @@
 
 from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
 from firmware.api.text import Verbatim, msg
-from firmware.games.ghost_letters import cards, demo, epilogue, flow, opening, outcome, roles, upgrade
+from firmware.games.ghost_letters import cards, demo, epilogue, flow, lessons, opening, outcome, roles, upgrade
 
 GAME = Game(
     "ghost-letters",
@@ -15,7 +15,6 @@ GAME = Game(
         usual=4,
         options=roles.OPTIONS,
         settle=roles.settle,
-        guide=("coop", "short"),
         screenless="classic",
     ),
     Rules(
@@ -28,6 +27,7 @@ GAME = Game(
         upgrades=(upgrade.from_1,),
         story=epilogue.story,
     ),
-    DemoPlayer(demo.decide, demo.hand),
+    DemoPlayer(demo.decide, demo.hand, demo.owes_a_card),
+    lessons.TEACHER,
     cards=cards.KIT,
 )

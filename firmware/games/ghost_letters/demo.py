@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from firmware.api.game import Chair
+from firmware.api.game import Chair, is_called_to_tap
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
 from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, View, offered
@@ -50,6 +50,16 @@ def _true_cards(known: Known) -> list[Card]:
     return [known.grid[row][position - 1] for row, position in enumerate(known.clues)]
 
 
+def owes_a_card(chair: Chair) -> bool:
+    view, known = chair.view, chair.view.known
+    if view.tap and known.phase == "Letters":
+        unposted = len(chair.hand) > s.HAND - r.letters_each(known.players)
+        return unposted and known.signer in (None, chair.seat)
+    if view.tap and known.phase == "LayGrid" and not view.waiting:  # in reading order
+        return bool(chair.seat == known.present[sum(map(len, known.grid)) % len(known.present)])
+    return is_called_to_tap(chair)
+
+
 def decide(chair: Chair, rng: Random) -> Move | None:
     view, seat, known = chair.view, chair.seat, chair.view.known
     if seat == TABLE:
@@ -57,8 +67,7 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     if known.phase == "Letters":
         return _post(chair, known, rng)
     if known.phase == "LayGrid" and view.tap and not view.waiting:  # in reading order
-        due = known.present[sum(map(len, known.grid)) % len(known.present)]
-        return Tap(chair.hand[0]) if seat == due else None
+        return Tap(chair.hand[0]) if owes_a_card(chair) else None
     if view.instead and not chair.has_panel:
         hints = [card for card in chair.hand if _likeness(card, _true_cards(known)) or _is_a_stretch(card)]
         assert isinstance(view.ask, ChooseSeveral)
@@ -68,7 +77,7 @@ def decide(chair: Chair, rng: Random) -> Move | None:
         if action.id == "ability" and rng.random() < 0.15:
             assert isinstance(action, Read)
             return Answer(seat, "ability", ("1",) if action.then else ())
-    if view.tap and seat in view.waiting and chair.hand and known.phase != "Hints":
+    if owes_a_card(chair) and known.phase != "Hints":
         best = max(chair.hand, key=lambda card: _likeness(card, _true_cards(known)))
         if view.ask is None or _likeness(best, _true_cards(known)):
             return Tap(best)
@@ -122,7 +131,7 @@ def _post(chair: Chair, known: Known, rng: Random) -> Move | None:
     view = chair.view
     if view.tap is None:
         return answer_to(view.ask, chair.seat) if view.ask and chair.has_panel else None
-    if len(chair.hand) <= s.HAND - r.letters_each(known.players) or known.signer not in (None, chair.seat):
+    if not owes_a_card(chair):
         return None
     if view.ask and chair.has_panel:
         return answer_to(view.ask, chair.seat)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from firmware.api.game import Setup
 from firmware.api.packs import Card
 from firmware.api.prompts import Choice, Page, Prompt, Read
-from firmware.api.text import Numbered, Quote, Text, listed, msg, who
+from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, run_on, who
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case, Clues
@@ -102,7 +102,8 @@ def role_set(setup: Setup) -> Page:
 def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
     """How many there are depends on the role cards, which everyone knows, and never on the seat."""
     role = r.ROLES[case.roles[seat - 1]]
-    own = Page(msg("You: {role}", role=role.name), (role.aim,), "", (role.pulses,), _ROLE_LEGEND)
+    aim = Varied(role.aim, run_on(role.aim, r.PARTS[case.roles[seat - 1]]), typed=role.aim)
+    own = Page(msg("You: {role}", role=role.name), (aim,), "", (role.pulses,), _ROLE_LEGEND)
     if case.has("coop"):
         return (own,)
     if sum(card in _CULPRITS + _OTHERS for card in r.role_cards(case.setup)) <= _ON_ONE_PAGE:

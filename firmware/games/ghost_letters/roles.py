@@ -38,6 +38,16 @@ ROLES = {
     DETECTIVE: Role(msg("Detective"), "user-secret", 7, msg("Win by finding the true clues with the others.")),
 }
 
+PARTS = {  # for a page, which has room for more than the aim
+    GHOST: msg("Never speak or gesture. Show the letters that recall a true clue, and let the others vanish."),
+    MURDERER: msg("Post and vote like a Detective, but lie about your letters, and steer the table off your clues."),
+    ACCOMPLICE: msg("Post and vote like a Detective, but lie about your letters, and keep suspicion off you both."),
+    WITNESS: msg("Steer the table towards the Murderer, but gently: if the Murderer names you, the culprits win."),
+    EXPERT: msg("Steer the table towards the true clues, but gently: if the Murderer names you, the culprits win."),
+    BLACKMAILER: msg("Work the true clues out for yourself, keep the table from them, and hide from the Murderer."),
+    DETECTIVE: msg("Post cards that resemble the clues you suspect. Tell the others what you sent, and vote."),
+}
+
 KNOW_CLUES = {GHOST, MURDERER, ACCOMPLICE, EXPERT}
 GHOSTS_SIDE = {GHOST, DETECTIVE, WITNESS, EXPERT}
 SEES = {

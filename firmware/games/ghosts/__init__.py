@@ -2,7 +2,7 @@
 
 from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
 from firmware.api.text import Verbatim, msg
-from firmware.games.ghosts import demo, rules, upgrade, views
+from firmware.games.ghosts import demo, lessons, rules, upgrade, views
 
 GAME = Game(
     "ghosts",
@@ -36,4 +36,5 @@ GAME = Game(
         upgrades=(upgrade.from_1,),
     ),
     DemoPlayer(demo.decide),
+    lessons.TEACHER,
 )

@@ -84,7 +84,11 @@ def view(city: City, viewer: int) -> View:
 
 
 def _secrets(city: City, seat: int, aim: r.Aim) -> tuple[Page, ...]:
-    vigor = Page(msg("Your vigor"), (_standing(city, seat),), "", (city.vigor(seat),), msg("Your vigor."))
+    standing = _standing(city, seat)
+    in_full = msg("{card}. {text}", card=standing, text=CAST[city.characters[seat - 1]].introduction)
+    vigor = Page(
+        msg("Your vigor"), (Varied(standing, in_full, typed=standing),), "", (city.vigor(seat),), msg("Your vigor.")
+    )
     aided, ruined = (who(*(other for other, felt in aim.feelings if felt == feeling)) for feeling in _FEELINGS[:2])
     lines = (msg("Aid: {seats}", seats=aided), msg("Ruin: {seats}", seats=ruined))
     pulses = (_WISHES.index(aim.wish) + 1, *(_FEELINGS.index(feeling) + 1 for _, feeling in aim.feelings))

@@ -2,7 +2,7 @@
 
 from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
 from firmware.api.text import msg
-from firmware.games.noises_at_night import cards, closing, demo, flow, opening, scoring, upgrade
+from firmware.games.noises_at_night import cards, closing, demo, flow, lessons, opening, scoring, upgrade
 
 GAME = Game(
     "noises-at-night",
@@ -26,5 +26,6 @@ GAME = Game(
         story=closing.story,
     ),
     DemoPlayer(demo.decide, demo.hand),
+    lessons.TEACHER,
     cards=cards.KIT,
 )
