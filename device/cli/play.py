@@ -24,7 +24,7 @@ def known_game(context: click.Context, option: click.Parameter, name: str) -> st
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
 @bench_option
-@click.option("--phones", is_flag=True, help="Also serve the phone and host pages, to this computer only.")
+@click.option("--phones", is_flag=True, help="Let other tabs on this computer join as phones, and serve the host page.")
 @click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
 @data_option
 @config_option
