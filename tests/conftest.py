@@ -23,6 +23,22 @@ def pytest_xdist_auto_num_workers():
     return min(8, (os.cpu_count() or 1) + 1)
 
 
+SLOW = (
+    "test_package",
+    "test_install",
+    "test_pictures",
+    "test_other_browsers",
+    "test_languages",
+    "test_routes",
+    "test_page",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no core is left waiting at the end."""
+    items.sort(key=lambda item: (*SLOW, item.path.stem).index(item.path.stem))
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.set_threshold(20_000)

@@ -1,8 +1,6 @@
 """Sound through one run of ALSA's aplay, which is fed silence between sounds: the amplifier pops at each start."""
 
-import fcntl
 import subprocess
-import termios
 import threading
 import time
 from collections.abc import Callable
@@ -38,6 +36,9 @@ def speaker_trouble(device: str) -> str:
 
 
 def _unread(pipe: IO[bytes]) -> bool:
+    import fcntl
+    import termios
+
     return any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
 
 

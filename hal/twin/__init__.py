@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from hal.mock import MockSpeaker
 from hal.pi.hardware import PiHardware, rc522_on
+from hal.readers import OpenReader
 from hal.runner import RealClock, Runner, Threads
 from hal.twin.rig import Rig
 from hal.twin.scheduler import Scheduler
@@ -13,11 +14,11 @@ from hal.wiring import Wiring
 class _OnRig(PiHardware):
     """The speaker is the mock's: I2S is not modelled."""
 
-    def __init__(self, rig: Rig, runner: Runner) -> None:
+    def __init__(self, rig: Rig, runner: Runner, reader: OpenReader | None = None) -> None:
         self.rig = rig
         speaker = MockSpeaker()
         self.heard = speaker.heard
-        super().__init__(rig.wiring, rig, runner, speaker, rc522_on(rig, rig.wiring))
+        super().__init__(rig.wiring, rig, runner, speaker, reader or rc522_on(rig, rig.wiring))
 
     def set_button(self, panel: int, button: str, down: bool) -> None:
         self.rig.set_button(panel, button, down, self.now())
@@ -65,5 +66,5 @@ def live_rig(pods: Iterable[int], wiring: Wiring | None = None) -> Rig:
 class LiveTwin(_OnRig):
     """On real threads and the real clock, as on a Pi."""
 
-    def __init__(self, rig: Rig) -> None:
-        super().__init__(rig, Threads())
+    def __init__(self, rig: Rig, reader: OpenReader | None = None) -> None:
+        super().__init__(rig, Threads(), reader)

@@ -58,9 +58,9 @@ def test_a_box_with_only_the_toy_invites_is_pictured_and_plays_on_the_virtual_ta
     table.wait(61)
     table.press(BOX, "ok", "ok")
     assert "Mole 6 players" in table.text()
-    stage = Stage(table.app, table.bench)
+    stage = Stage(table.app, table.bench, table.app.guests().phones)
     assert len(stage.picture()["seats"]) == 6 and [game["usual"] for game in stage.games()] == [6]
-    assert stage.request(Start(TOY, 5, [], True, False)) == "" and stage.picture()["title"] == "The prize"
+    assert stage.request(Start(TOY, 5, [])) == "" and (stage.picture()["game"], table.title) == ("Mole", "The prize")
 
 
 def test_too_few_ticks_are_refused_and_the_question_stays(folders):

@@ -23,6 +23,7 @@ from device.storage import database
 from device.storage.database import DATABASE
 from device.system.config import load_config
 from firmware.api.moves import TABLE
+from tests import EVERY_WAY
 from tests.command import letterbox, succeeds
 from tests.journals import facts, unpacked
 from tests.photos import doodle
@@ -30,6 +31,7 @@ from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 from tests.web.venue import Venue, until
 
 PAGE, PAGES, TAGS = 4096, 36, 300
+FOUND = ("at the start", "in use")
 TAPPED = f"04{7:012X}\n"
 DECK = ("--game", LETTERS, "--pack", "mine")
 LIST = "name,kind,uid\n" + "".join(f"Clue {n},clue,04{n:012X}\n" for n in range(TAGS))
@@ -155,8 +157,10 @@ def damaged(data, page):
 
 
 @pytest.mark.survives_bugs
-@pytest.mark.parametrize("found", ["at the start", "in use"])
-@pytest.mark.parametrize("page", range(PAGES))
+@pytest.mark.parametrize(
+    ("page", "found"),
+    [(page, found) for page in range(PAGES) for found in FOUND if EVERY_WAY or page < 2 or found == FOUND[page % 2]],
+)
 def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
     if found == "in use":
         monkeypatch.setattr(database, "CHECKED_AT_ONCE", 0)  # as if it were large

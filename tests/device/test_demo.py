@@ -1,5 +1,6 @@
 import json
 from itertools import combinations
+from random import Random
 
 import pytest
 
@@ -7,6 +8,7 @@ from device.panels.draw import SECRET_LIT, draw
 from device.tools.bench.play import play_by_rules
 from device.tools.gallery import LONG_NAME, Gallery
 from hal.frames import lit
+from tests import EVERY_WAY
 from tests.command import refused, succeeds
 from tests.rules import GAMES
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
@@ -50,6 +52,24 @@ def test_every_count_plays_with_every_legal_option(players, no_pods):
         assert set(record["options"]) >= set(options) and len(record["roles"]) == players
         left = [option for option in left if option not in options]
     assert not any(is_legal(LETTERS, players, [option]) for option in left)
+
+
+@pytest.mark.parametrize("seed", range(200 if EVERY_WAY else 8))
+def test_demo_players_finish_any_legal_set_up(seed):
+    rng = Random(seed)
+    game = rng.choice([GAMES[LETTERS], *GAMES.values()])
+    players, options = rng.choice(game.entry.players), []
+    for option in rng.sample(list(game.entry.options), len(game.entry.options)):
+        options += [option] * (rng.random() < 0.4 and is_legal(game.name, players, (*options, option)))
+    pack = [f"--pack={name}" for name in rng.sample(list(GAMES.packs(game.name)), bool(game.cards.kinds))]
+    record = demo(game.name, players, *options, more=("--pods", rng.choice((0, 2, players)), "--seed", seed, *pack))
+    assert set(record["options"]) >= set(options)
+
+
+def test_twelve_demo_players_tap_the_role_cards_of_a_first_game():
+    table = Sitting(12).start(LETTERS, 12, "first-game")
+    table.answer(0, "deal", "tap")
+    assert table.until("Grid").session.state.roles.count("detective") == 8
 
 
 @pytest.mark.parametrize("players", [4, 10])

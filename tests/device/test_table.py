@@ -266,14 +266,16 @@ def test_a_table_left_alone_offers_to_reset():
     assert table.session is None
 
 
-def test_an_idle_box_invites_and_one_press_begins_a_guided_game():
+def test_an_idle_box_invites_and_ok_leads_to_a_guided_game():
     table = Sitting(3)
     table.wait(61)
     assert "Care to play?" in table.text()
     table.press(BOX, "ok")
+    assert "Which lesson? Ghost Letters, together" in table.text()
+    table.press(BOX, "ok")
     assert "How many are you?" in table.text()
-    table.press(BOX, "next", "ok")
-    assert "How to play The Ghost knows" in table.text()
+    table.press(BOX, "prev", "ok")
+    assert "A murder Three rows of clues" in table.text()
     record = table.finish()
     assert (record["options"], len(record["rounds"])) == (["coop", "short"], 2)
 

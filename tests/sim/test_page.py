@@ -1,7 +1,6 @@
 """The virtual table in real Chromium, against the real command."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from tests import EVERY_WAY
 from tests.command import succeeds
 from tests.sim.newcomer import Newcomer
 from tests.sitting import GHOSTS, LETTERS, NOISES
@@ -41,8 +41,8 @@ ON_THE_PHONE = """() => {
   const all = [...phone.querySelectorAll("#ask button, #peek")].filter((one) => one.offsetWidth && !one.disabled);
   const wanted = (button) => button.matches("[data-key]:not([aria-pressed=true]), [data-do=ok], [data-do=more]");
   const ways = all.filter(all.some(wanted) ? wanted : (button) => button.id === "peek");
-  const selector = ({ key, do: does }) => (key ? `#ask [data-key="${key}"]` : does ? `#ask [data-do=${does}]` : "#peek");
-  return ask?.dataset.turn ? ways.map((button) => selector(button.dataset)) : [];
+  const selector = ({ key, do: it }) => (key ? `#ask [data-key="${key}"]` : it ? `#ask [data-do=${it}]` : "#peek");
+  return ask?.dataset.ask?.startsWith("game/") ? ways.map((button) => selector(button.dataset)) : [];
 }"""
 
 
@@ -52,7 +52,7 @@ def sim(tmp_path, request):
         sys.executable,
         "-m",
         "tests.sim.newcomer",
-        os.environ.get("SEED", "0"),
+        "0",
         "sim",
         "--port=0",
         "--no-browser",
@@ -130,6 +130,8 @@ class ByMouse(Newcomer):
 class ByKeys(ByMouse):
     """It never says which panel it means."""
 
+    tabbed = False
+
     def tab_to(self, selector, inside="document"):
         for _ in range(60):
             if self.page.evaluate(f"selector => {inside}.activeElement.matches(selector)", selector):
@@ -153,12 +155,15 @@ class ByKeys(ByMouse):
         return self
 
     def press(self, panel, button):
+        if self.tabbed and self.page.evaluate("document.activeElement.matches('#phone iframe')"):
+            self.page.keyboard.press("p")  # its Tabs have overtaken a new top line
         self.page.keyboard.press(KEYS[button])
 
     def drop_a_card(self):
         self.page.keyboard.press(self.page.locator("#hand [aria-disabled=false] kbd").first.inner_text())
 
     def on_the_phone(self, selector):
+        self.tabbed = True
         assert self.tab_to("#phone iframe")
         if self.tab_to(selector, "document.querySelector('#phone iframe').contentDocument"):
             self.page.keyboard.press("Enter")
@@ -176,13 +181,12 @@ TABLES = [
 WAYS = [
     (table, hands, size)
     for (at, table), hands, size in product(enumerate(TABLES), (ByMouse, ByKeys), (SMALL, LARGE))
-    if os.environ.get("EVERY_WAY") or (hands is ByMouse) == ((size == SMALL) == (at % 3 < 2))
+    if EVERY_WAY or (hands, size) == ((ByMouse, SMALL), (ByKeys, LARGE), (ByKeys, SMALL), (ByMouse, LARGE))[at % 4]
 ]
 
 
 @pytest.mark.parametrize(("table", "hands", "size"), WAYS)
 def test_the_top_line_alone_finishes_every_game_and_every_lesson(sim, new_page, tmp_path, table, hands, size):
-    """Each by mouse at one size, and by keyboard at the other. EVERY_WAY=1 adds the other half."""
     newcomer = hands(new_page, sim, size).start(*table)
     newcomer.finish()
     page, record = newcomer.page, json.loads(succeeds("history", "--json", "--data", tmp_path))

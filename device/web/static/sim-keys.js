@@ -25,6 +25,7 @@ export class Keys {
       if (frame.id !== "screen") inside.addEventListener("pointerdown", () => (this.frame = frame), true);
       // A page that takes the focus by itself, as the phone does after an answer, has to give it back.
       inside.addEventListener("focus", () => (this.tabbing ? (this.frame = frame) : this.frame === frame || setTimeout(() => this.settle())));
+      inside.addEventListener("keyup", () => (this.tabbing = false));
       if (this.frame === frame) this.settle();
     });
     return frame;
@@ -60,8 +61,8 @@ export class Keys {
 
   anywhere(event) {
     if ($("setup").open || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox])")) return true;
+    this.tabbing = event.type === "keydown" && event.key === "Tab";
     if (event.type !== "keydown" || event.repeat) return false;
-    if (event.key === "Tab") this.tabbing = setTimeout(() => (this.tabbing = 0));
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     if (digit) $("hand").querySelector(`[data-key="${digit}"]`)?.click();
     if (event.code === "KeyP") {

@@ -170,7 +170,9 @@ def _letters(setup: Setup, case: _Example) -> Iterator[Idea]:
             (case.row(_REASON, *_TRUE), case.cards(msg("Posted"), "cat"), case.cards(msg("Claimed"), "coins")),
         )
     rules = [msg("Say nothing of your letter until the talk."), msg("The first to post, Ghost aside, takes the radio.")]
-    rules += [msg("Sign on your pod or phone before you post, or else all post clockwise.")] * (not setup.untagged)
+    rules += [msg("If you have a screen, sign on it before you post. If not, all post clockwise.")] * (
+        not setup.untagged
+    )
     yield Idea(("Letters",), msg("Posting"), tuple(rules))
 
 
