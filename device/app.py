@@ -19,6 +19,7 @@ from device.core.presenter import Presenter
 from device.core.roster import Roster
 from device.core.seating import Seating
 from device.core.table import Table
+from device.core.tongues import Tongues
 from device.locale.words import Surface
 from device.sound.herald import Herald
 from device.sound.narrator import Narrator
@@ -50,22 +51,26 @@ class App:
         rng: Random | None = None,
         voice: Voice | None = None,
         roster: Roster | None = None,
+        asks_language: bool = False,
         power_off: Callable[[], None] | None = None,
     ) -> None:
         settings = store.settings
         self.hardware, self.store = hardware, store
-        self.roster = roster = roster or Roster(settings)
+        self.roster = roster = roster or Roster(settings, store.languages)
         self.faults, self.health, self.idle = faults, health, idle = Faults(), Health(store), Idle(hardware.now)
         narrator = Narrator(
             hardware.speaker,
             voice or Voice(SoundConfig(), None),
             lambda text: roster.words(Surface.SPOKEN if kit.screen else Surface.READ_OUT)(text),
+            lambda: roster.language.code,
             lambda: settings.preferences.volume,
         )
         displays, herald = Displays(hardware, faults, exist=kit.screen), Herald(narrator, hardware, buttons=kit.screen)
         presenter = Presenter(displays, herald, settings, health, roster, idle, store.library.pictures)
         self.presenter, self.table = presenter, (table := Table(presenter, idle))
-        table.extras += [Seating(roster, table, presenter), Controls(presenter, settings, health, power_off)]
+        tongues = Tongues(roster, asks=asks_language)
+        controls = Controls(presenter, settings, health, tongues.offer, power_off)
+        table.extras += [Seating(roster, table, presenter), tongues, controls]
         self.context = Context(
             store,
             roster,

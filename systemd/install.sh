@@ -152,7 +152,8 @@ build_release() {
     local pip=("$1/bin/python" -m pip install --quiet --no-cache-dir --constraint "$source_dir/constraints.txt")
     rm -rf "$1"
     if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[$extras]" && "${pip[@]}" --no-deps mfrc522 &&
-        "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null; then
+        "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null &&
+        "$1/bin/python" -Ic "from device.locale.languages import compile_ours; compile_ours()"; then
         cp -r "$source_dir/systemd" "$1/systemd"
         touch "$1/complete"
     else

@@ -9,12 +9,13 @@ from device.activities import Context
 from device.activities.decks import ANY_CARD, FINISHED, CardWork
 from device.cards.deck import Deck
 from device.core.activity import Activity
+from device.locale.words import text_of
 from device.storage.library import CHANGING_UID, is_changing
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
 from firmware.api.packs import Card
 from firmware.api.prompts import View
-from firmware.api.text import BLANK, Quote, Text, msg, plural
+from firmware.api.text import BLANK, Text, msg, plural
 
 _TITLE = msg("The card desk")
 
@@ -36,7 +37,7 @@ class DeskWork(CardWork):
                 raise Refusal(CHANGING_UID)
             self._tapped(uid, self.deck.card_with(uid))
         except (Refusal, InputError) as error:
-            self.told = error.reason if isinstance(error, Refusal) else Quote(str(error))
+            self.told = text_of(error)
             raise
         self.refused = False
         return self

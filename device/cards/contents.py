@@ -1,19 +1,19 @@
 """Changes to a whole pack: what they would do, and the ways back. The pack as it was is always kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from device.catalogue import no_cards
-from device.locale.words import typed
+from device.locale.words import worded
 from device.storage import earlier
 from device.storage.library import Library
 from device.storage.shelf import as_toml
 from device.system.errors import InputError
 from firmware.api.packs import MOST_CARDS, Card, Pack
-from firmware.api.text import plural
+from firmware.api.text import BLANK, Text, Verbatim, msg, plural
 
 _NAMED = 12  # cards in one sentence
 
@@ -30,11 +30,12 @@ def contents_of(library: Library, game: str, name: str) -> Contents:
     return Contents(library.pack(game, name), library.tags(game, name))
 
 
-def _about(cards: Sequence[Card], one: str, many: str) -> Iterator[str]:
+def _about(cards: Sequence[Card], told: Callable[[int, Text], Text]) -> Iterator[str]:
     if cards:
-        names = ", ".join(card.name for card in cards[:_NAMED])
-        rest = f" and {len(cards) - _NAMED} more" * (len(cards) > _NAMED)
-        yield f"{len(cards)} {one if len(cards) == 1 else many}: {names}{rest}."
+        names: Text = Verbatim(", ".join(card.name for card in cards[:_NAMED]))
+        if len(cards) > _NAMED:
+            names = msg("{names} and {count} more", names=names, count=len(cards) - _NAMED)
+        yield worded(told(len(cards), names))
 
 
 def losses(old: Contents, new: Contents) -> list[str]:
@@ -42,9 +43,17 @@ def losses(old: Contents, new: Contents) -> list[str]:
     dropped = [card for card in old.pack.cards if card.id not in staying]
     untagged = {card for (card, copy), uid in old.tags.items() if new.tags.get((card, copy)) != uid}
     return [
-        *_about(dropped, "card goes", "cards go"),
-        *_about([card for card in old.pack.cards if card.id in untagged], "loses its tag", "lose their tags"),
-        *_about([card for card in dropped if card.picture], "loses its picture", "lose their pictures"),
+        *_about(dropped, lambda n, names: plural("{n} card goes: {names}.", "{n} cards go: {names}.", n, names=names)),
+        *_about(
+            [card for card in old.pack.cards if card.id in untagged],
+            lambda n, names: plural("{n} loses its tag: {names}.", "{n} lose their tags: {names}.", n, names=names),
+        ),
+        *_about(
+            [card for card in dropped if card.picture],
+            lambda n, names: plural(
+                "{n} loses its picture: {names}.", "{n} lose their pictures: {names}.", n, names=names
+            ),
+        ),
     ]
 
 
@@ -52,9 +61,18 @@ def changes(old: Contents, new: Contents) -> list[str]:
     had = {card.id: card for card in old.pack.cards}
     tagged = {card for (card, copy), uid in new.tags.items() if old.tags.get((card, copy)) != uid}
     return [
-        *_about([card for card in new.pack.cards if card.id not in had], "card is new", "cards are new"),
-        *_about([card for card in new.pack.cards if had.get(card.id, card) != card], "card changes", "cards change"),
-        *_about([card for card in new.pack.cards if card.id in tagged], "gets a new tag", "get new tags"),
+        *_about(
+            [card for card in new.pack.cards if card.id not in had],
+            lambda n, names: plural("{n} card is new: {names}.", "{n} cards are new: {names}.", n, names=names),
+        ),
+        *_about(
+            [card for card in new.pack.cards if had.get(card.id, card) != card],
+            lambda n, names: plural("{n} card changes: {names}.", "{n} cards change: {names}.", n, names=names),
+        ),
+        *_about(
+            [card for card in new.pack.cards if card.id in tagged],
+            lambda n, names: plural("{n} gets a new tag: {names}.", "{n} get new tags: {names}.", n, names=names),
+        ),
     ]
 
 
@@ -63,7 +81,12 @@ def replaces_ours(library: Library, name: str, new: Contents) -> str:
     ours = library.catalogue.packs(new.pack.game).get(name)
     if ours is None or set(ours.cards) <= {replace(card, picture="") for card in new.pack.cards}:
         return ""
-    return f"Warning: this takes the place of the built-in pack {name}. To have both, give yours another name."
+    return worded(
+        msg(
+            "Warning: this takes the place of the built-in pack {name}. To have both, give yours another name.",
+            name=Verbatim(name),
+        )
+    )
 
 
 def with_the_rest(old: Contents, new: Contents) -> Contents:
@@ -92,8 +115,8 @@ def go_back(library: Library, game: str, name: str, number: int) -> str:
     was = earlier.read(library, game, name, number)
     earlier.keep(library, game, name, "going back")
     taken = earlier.put(library, game, name, was.file, was.tags, was.names)
-    note = plural(" {n} tag stays on another pack's card.", " {n} tags stay on other packs' cards.", taken)
-    return f"The earlier list is back.{typed(note) * bool(taken)}"
+    note = plural("{n} tag stays on another pack's card.", "{n} tags stay on other packs' cards.", taken)
+    return worded(msg("The earlier list is back."), note if taken else BLANK)
 
 
 def delete(library: Library, game: str, name: str) -> str:
@@ -106,4 +129,5 @@ def delete(library: Library, game: str, name: str) -> str:
     built_in = library.shelf.is_built_in(game, name)
     earlier.keep(library, game, name, "going back to the built-in pack" if built_in else "deleting the pack")
     earlier.put(library, game, name, None, [tag for tag in tags if tag[1] in ids], [])
-    return "The built-in pack is back." if built_in else f"{name} is deleted. Its earlier lists can bring it back."
+    deleted = msg("{name} is deleted. Its earlier lists can bring it back.", name=Verbatim(name))
+    return worded(msg("The built-in pack is back.") if built_in else deleted)

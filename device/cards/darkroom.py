@@ -1,6 +1,7 @@
 """Work on a photo in a process of its own, which holds up no move and gives its memory back."""
 
 import os
+import pickle
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,7 +11,9 @@ from typing import IO
 import msgspec
 
 from device.cards.layout import Layout
+from device.locale.words import refusing, text_of
 from device.system.errors import InputError
+from firmware.api.text import Text, msg
 
 _PATIENCE = 120  # seconds
 _PREVIEW_QUALITY = 90
@@ -23,24 +26,26 @@ def develop(file: IO[bytes], layout: Layout | None) -> list[bytes]:
     try:
         done = subprocess.run(command, stdin=file, capture_output=True, check=True, timeout=_PATIENCE)
     except subprocess.SubprocessError:
-        raise InputError("The box could not cope with that photo. Set the camera to JPEG, or a smaller size.") from None
-    if isinstance(result := msgspec.msgpack.decode(done.stdout, type=list[bytes] | str), str):
-        raise InputError(result)
-    return result
+        raise refusing(
+            msg("The box could not cope with that photo. Set the camera to JPEG, or a smaller size.")
+        ) from None
+    if isinstance(result := pickle.loads(done.stdout), Text):
+        raise refusing(result)
+    return list(result)
 
 
-def _work(layout: Layout | None) -> list[bytes] | str:
+def _work(layout: Layout | None) -> list[bytes] | Text:
     from device.cards.photo import as_jpeg, cut, upright
 
     with suppress(OSError, AttributeError):
         os.nice(15)
         Path("/proc/self/oom_score_adj").write_text("1000")  # if memory runs out, this goes and not the table
     try:
-        photo, whole = upright(sys.stdin.buffer, "That file")
+        photo, whole = upright(sys.stdin.buffer, msg("That file"))
         return cut(photo, layout, whole) if layout else [as_jpeg(photo, _PREVIEW_QUALITY)]
     except InputError as error:
-        return str(error)
+        return text_of(error)
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(msgspec.msgpack.encode(_work(msgspec.json.decode(sys.argv[1], type=Layout | None))))
+    sys.stdout.buffer.write(pickle.dumps(_work(msgspec.json.decode(sys.argv[1], type=Layout | None))))

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from device.cards import contents
 from device.cards.contents import Contents
 from device.catalogue.packfile import fault_of
-from device.locale.words import typed
+from device.locale.words import refusing, typed
 from device.storage import earlier
 from device.storage.library import Library, Tagged
 from device.storage.shelf import check_pack_name, is_as_we_write_it
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
 from firmware.api.packs import CLUE, MOST_CARDS, Card, Pack, as_meant, numbered, tidy, with_ids
-from firmware.api.text import msg, plural
+from firmware.api.text import Quote, Verbatim, msg, plural
 
 MOST_PICTURES = 600  # in one pack: every phone fetches them all
 
@@ -38,7 +38,7 @@ class Deck:
         for card in self.pack.cards:
             if card.id == id:
                 return card
-        raise InputError("That card is no longer in the pack.")
+        raise refusing(msg("That card is no longer in the pack."))
 
     def _blank(self) -> Pack | None:
         """What it would start as, if it is new: like a shop-bought copy."""
@@ -54,9 +54,9 @@ class Deck:
     def _save(self, cards: Iterable[Card], tags: Mapping[tuple[str, int], bytes] | None = None) -> None:
         pack, path = replace(self.pack, cards=tuple(cards)), self.library.shelf.path(self.game, self.name)
         if len(pack.cards) > MOST_CARDS:
-            raise InputError(f"A pack takes at most {MOST_CARDS:,} cards.")
+            raise refusing(msg("A pack takes at most {most} cards.", most=Verbatim(f"{MOST_CARDS:,}")))
         if sum(bool(card.picture) for card in pack.cards) > MOST_PICTURES:
-            raise InputError(f"A pack takes at most {MOST_PICTURES} pictures.")
+            raise refusing(msg("A pack takes at most {most} pictures.", most=MOST_PICTURES))
         if path.exists() and not is_as_we_write_it(path.read_bytes()):  # it may have its owner's comments
             earlier.keep(self.library, self.game, self.name, "the box rewrote the file")
         contents.store(self.library, self.name, Contents(pack, dict(self.tags if tags is None else tags)))
@@ -68,10 +68,16 @@ class Deck:
     def _checked(self, card: Card) -> Card:
         card = as_meant(card)
         if fault := fault_of(self.library.catalogue.with_cards[self.game], card):
-            raise InputError(f"Not changed: {fault}.")
+            raise refusing(msg("Not changed: {fault}.", fault=Quote(fault)))
         alike = (other for other in self.pack.of_kind(card.kind) if other.id != card.id)
         if card.kind in self.kit.named_kinds and any(other.name.casefold() == card.name.casefold() for other in alike):
-            raise InputError(f"Not changed: 2 {card.kind}s would be called {card.name!r}.")
+            raise refusing(
+                msg(
+                    "Not changed: 2 {kind}s would be called {name}.",
+                    kind=self.kit.kind_of(card),
+                    name=Verbatim(repr(card.name)),
+                )
+            )
         return card
 
     def change(self, id: str, **fields: Any) -> Card:

@@ -3,7 +3,9 @@
 import math
 from typing import NamedTuple
 
+from device.locale.words import refusing
 from device.system.errors import InputError
+from firmware.api.text import msg
 
 MOST_IN_A_PHOTO = 60
 _FOCAL_LENGTH = 0.72  # of a phone's main camera, about 26 mm on a 36 mm frame, as a share of the longer side
@@ -19,7 +21,14 @@ class Layout(NamedTuple):
     @classmethod
     def parse(cls, rows: int, columns: int, corners: str) -> "Layout":
         if min(rows, columns) < 1 or rows * columns > MOST_IN_A_PHOTO:
-            raise InputError(f"A photo takes 1 to {MOST_IN_A_PHOTO} cards, not {rows} rows of {columns}.")
+            raise refusing(
+                msg(
+                    "A photo takes 1 to {most} cards, not {rows} rows of {columns}.",
+                    most=MOST_IN_A_PHOTO,
+                    rows=rows,
+                    columns=columns,
+                )
+            )
         try:
             numbers = [float(number) for number in corners.split(",")]
         except ValueError:
@@ -30,7 +39,7 @@ class Layout(NamedTuple):
         for at in range(4):
             (ax, ay), (bx, by), (cx, cy) = points[at - 2], points[at - 1], points[at]
             if (bx - ax) * (cy - by) <= (by - ay) * (cx - bx):
-                raise InputError("The corners must go clockwise round the cards, without crossing.")
+                raise refusing(msg("The corners must go clockwise round the cards, without crossing."))
         return cls(rows, columns, points)
 
     def scaled(self, across: float, down: float) -> "Layout":

@@ -9,7 +9,9 @@ from typing import IO
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from device.cards.layout import Layout
+from device.locale.words import refusing
 from device.system.errors import InputError
+from firmware.api.text import Text, Verbatim, msg
 
 LARGEST_PHOTO = 50_000_000  # bytes
 LARGEST_PICTURE = 25_000
@@ -21,7 +23,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 _OVERSHOOT = 0.02  # of the photo's size, by which a corner may lie outside it
 
 
-def _open(file: IO[bytes], name: str) -> Image.Image:
+def _open(file: IO[bytes], name: Text) -> Image.Image:
     import pillow_heif
 
     pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -29,9 +31,15 @@ def _open(file: IO[bytes], name: str) -> Image.Image:
     try:
         image = Image.open(file, formats=_FORMATS)
     except UnidentifiedImageError:
-        raise InputError(f"{name} is not a photo. It must be a JPEG, HEIC, PNG, WebP or AVIF.") from None
+        raise refusing(msg("{name} is not a photo. It must be a JPEG, HEIC, PNG, WebP or AVIF.", name=name)) from None
     if (pixels := image.width * image.height) > (_MOST_IN_A_JPEG if image.format in ("JPEG", "MPO") else _MOST_PIXELS):
-        raise InputError(f"{name} has {pixels // 1_000_000} megapixels. The limit is 200 for a JPEG, and else 50.")
+        raise refusing(
+            msg(
+                "{name} has {count} megapixels. The limit is 200 for a JPEG, and else 50.",
+                name=name,
+                count=pixels // 1_000_000,
+            )
+        )
     return image
 
 
@@ -49,7 +57,7 @@ def _in_srgb(image: Image.Image) -> Image.Image:
     return plain
 
 
-def upright(file: IO[bytes], name: str) -> tuple[Image.Image, tuple[int, int]]:
+def upright(file: IO[bytes], name: Text) -> tuple[Image.Image, tuple[int, int]]:
     """The photo, small enough to work on, and the size that it has in full."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata
@@ -66,7 +74,7 @@ def upright(file: IO[bytes], name: str) -> tuple[Image.Image, tuple[int, int]]:
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
-        raise InputError(f"{name} is damaged, or was cut short. Take the photo again.") from None
+        raise refusing(msg("{name} is damaged, or was cut short. Take the photo again.", name=name)) from None
 
 
 def as_jpeg(image: Image.Image, quality: int) -> bytes:
@@ -91,7 +99,7 @@ def cut(photo: Image.Image, layout: Layout, whole: tuple[int, int]) -> list[byte
     layout = layout.scaled(photo.width / whole[0], photo.height / whole[1])
     width, height = layout.card_size(photo.size)
     if min(width, height) < _LEAST or max(width / height, height / width) > 8:
-        raise InputError("The cards would be too small or too thin to see. Check the rows, columns and corners.")
+        raise refusing(msg("The cards would be too small or too thin to see. Check the rows, columns and corners."))
     shrink = min(1, _WORKING / max(width, height))
     size, cards = (round(width * shrink), round(height * shrink)), range(layout.rows * layout.columns)
     return [
@@ -105,7 +113,7 @@ def cut_file(path: Path, layout: Layout) -> list[bytes]:
         if path.stat().st_size > LARGEST_PHOTO:
             raise InputError(f"{path} {TOO_LARGE}.")
         with path.open("rb") as file:
-            photo, whole = upright(file, str(path))
+            photo, whole = upright(file, Verbatim(str(path)))
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     return cut(photo, layout, whole)

@@ -13,7 +13,7 @@ from device.cards.cardlist import COLUMNS, EXTRA_COLUMNS, NAME_THE_ENCODING, Car
 from device.cards.contents import Contents, contents_of, losses, replace_contents, replaces_ours
 from device.catalogue import no_cards
 from device.catalogue.packfile import pack_in
-from device.locale.words import typed
+from device.locale.words import text_of, typed, worded
 from device.panels.typeset import drawable, undrawable
 from device.storage.library import Library, Tagged
 from device.storage.shelf import check_pack_name
@@ -22,7 +22,7 @@ from device.system.files import write_whole
 from device.system.spreadsheet import to_csv
 from device.system.textfile import decode, guess_note
 from firmware.api.packs import COIN, Card, Pack, numbered, with_ids
-from firmware.api.text import plural
+from firmware.api.text import BLANK, Series, Text, Verbatim, msg, plural, run_on
 
 _FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
 
@@ -38,7 +38,7 @@ def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
     for card in old.cards:
         had[card.name, card.kind].append(card)
     unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
-    unlisted.append("picture")
+    unlisted += ("picture", "names")
     seen: Counter[tuple[str, str, int]] = Counter()
     places: dict[tuple[str, str, int], int] = {}
     cards: list[Card] = []
@@ -130,28 +130,35 @@ def install(library: Library, name: str, upload: Upload) -> str:
     before, kept = contents_of(library, pack.game, name), _keep_as_csv(library, pack.game, name)
     dropped, stand_in = losses(before, upload.contents), replaces_ours(library, name, upload.contents)
     replace_contents(library, name, upload.contents, "an upload")
-    done = f"{_cards(len(pack.cards))} and {typed(plural('{n} tag', '{n} tags', len(tags)))} are now in {name}.{kept}"
-    way_back = "The card desk on the host page can go back." * bool(dropped or stand_in)
-    return "\n".join(filter(None, (done, stand_in, *dropped, way_back, *notes, letters_note(pack.cards))))
+    counts = {
+        "cards": plural("{n} card", "{n} cards", len(pack.cards)),
+        "tags": plural("{n} tag", "{n} tags", len(tags)),
+    }
+    done = run_on(msg("{cards} and {tags} are now in {name}.", name=Verbatim(name), **counts), kept)
+    way_back = msg("The card desk on the host page can go back.") if dropped or stand_in else BLANK
+    before_it, after_it = map(text_of, (stand_in, *dropped)), map(text_of, (*notes, letters_note(pack.cards)))
+    return worded(done, *before_it, way_back, *after_it, joint="\n")
 
 
 def letters_note(cards: Iterable[Card]) -> str:
     """A warning about names that the screens and the printed cards cannot show, or nothing."""
     names = list(dict.fromkeys(card.name for card in cards if undrawable(card.name)))
-    shown = "; ".join(f"{name} as {drawable(name)}" for name in names[:3]) + f"; and {len(names) - 3} more" * (
-        len(names) > 3
+    pairs = (msg("{name} as {code}", name=Verbatim(name), code=Verbatim(drawable(name))) for name in names[:3])
+    shown = Series((*pairs, *[msg("and {count} more", count=len(names) - 3)] * (len(names) > 3)), "; ")
+    warning = msg(
+        "Warning: the box's screens and printed cards cannot draw some letters, and show a code instead: {shown}.",
+        shown=shown,
     )
-    warning = "Warning: the box's screens and printed cards cannot draw some letters, and show a code instead"
-    return f"{warning}: {shown}. Phones show the names as they are." if names else ""
+    return worded(warning, msg("Phones show the names as they are.")) if names else ""
 
 
-def _keep_as_csv(library: Library, game: str, name: str) -> str:
+def _keep_as_csv(library: Library, game: str, name: str) -> Text:
     path = library.shelf.path(game, name)
     if name not in library.shelf.packs(game) or not (path.exists() or library.tags(game, name)):
-        return ""
+        return BLANK
     previous = path.with_suffix(".previous.csv")
     write_whole(previous, export_cards(library, game, name).encode())
-    return f" The list as it was is kept in {previous.name}."
+    return msg("The list as it was is kept in {file}.", file=Verbatim(previous.name))
 
 
 def export_cards(library: Library, game: str, name: str) -> str:

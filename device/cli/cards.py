@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from device.catalogue import HOUSE, installed_games
 from device.cli.play import known_game
-from device.cli.shared import PATH, config_option, data_option, reader_option, uid_format_option
+from device.cli.shared import PATH, config_option, data_option, lang_option, reader_option, uid_format_option
 from device.locale.words import Surface, Words, typed
 from device.storage.library import MOST_COPIES
 from device.storage.shelf import check_pack_name
@@ -176,7 +176,8 @@ def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
 @click.argument("file", type=PATH, required=False)
 @pack_options
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
-def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> None:
+@lang_option
+def print_(file: Path | None, game: str, pack: str, data: Path, paper: str, lang: str) -> None:
     """Save a print-and-play PDF as FILE.  [default: GAME-PACK.pdf]"""
     from device.cards.printing import print_pack
     from device.cards.transfer import letters_note
@@ -187,7 +188,6 @@ def print_(file: Path | None, game: str, pack: str, data: Path, paper: str) -> N
         raise InputError(f"{file} does not end in .pdf.")
     with Store(data, installed_games()) as store:
         cards = store.library.pack(game, pack)
-        write_whole(
-            file, print_pack(store.catalogue.with_cards[game], cards, paper, Words(Surface.WHOLE, letters=drawable))
-        )
+        words = Words(Surface.WHOLE, store.languages.named(lang), letters=drawable)
+        write_whole(file, print_pack(store.catalogue.with_cards[game], cards, paper, words))
     click.echo(f"Saved {file}. Print it at 100%, on both sides.\n{letters_note(cards.cards)}".rstrip())

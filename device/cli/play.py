@@ -8,7 +8,7 @@ from random import Random
 import click
 
 from device.catalogue import installed_games
-from device.cli.shared import PATH, bench_option, config_option, data_option, open_browser
+from device.cli.shared import PATH, bench_option, config_option, data_option, lang_option, open_browser
 from device.system.config import load_config
 from device.system.errors import InputError
 from hal.ports import MOST_PODS
@@ -47,6 +47,7 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
 @click.option("--games", type=click.IntRange(min=1), default=1, show_default=True)
 @bench_option
 @click.option("--effort", is_flag=True, help="Count the presses, hand-overs and touches of each game.")
+@lang_option
 @click.option("--json", "as_json", is_flag=True, help="Print one record per line.")
 @click.option("--data", type=PATH, metavar="DIR", help="Store the games in this data folder.")
 def demo(
@@ -60,6 +61,7 @@ def demo(
     games: int,
     hal: str,
     effort: bool,
+    lang: str,
     as_json: bool,
     data: Path | None,
 ) -> None:
@@ -81,7 +83,8 @@ def demo(
             raise InputError(f"{game} has no cards, and so no packs. Leave --pack out.")
         if pack:
             store.library.pack(game, pack)
-        seated = demo_table(store, hal, players if pods is None else pods, Random(seed), named, patient=effort)
+        code, pods = store.languages.named(lang).code, players if pods is None else pods
+        seated = demo_table(store, hal, pods, Random(seed), named, patient=effort, language=code)
         if (left := seated.table.session) and not left.entry.opening.pretend:
             raise InputError(f"A real game is in play in {data}, and a demo would end it. Give another --data.")
         told: list[str] = []  # printed from here, since the table would take a closed pipe for a bug of its own
@@ -104,9 +107,13 @@ def demo(
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-def screens(folder: Path) -> None:
+@lang_option
+@data_option
+def screens(folder: Path, lang: str, data: Path) -> None:
     """Save every kind of screen as a PNG."""
+    from device.locale.languages import Languages
     from device.tools.gallery import save_gallery
 
     logging.getLogger("device.core.health").setLevel(logging.ERROR)  # it pulls out a pod on purpose
-    click.echo(f"{save_gallery(folder, installed_games())} screens are in {folder}.")
+    code = (languages := Languages(data)).named(lang).code
+    click.echo(f"{save_gallery(folder, installed_games(), languages, code)} screens are in {folder}.")

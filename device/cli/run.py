@@ -8,13 +8,11 @@ import click
 
 from device.cli.shared import config_option, data_option, reader_option, uid_format_option
 from device.core.kit import Kit
-from device.locale.words import typed
 from device.panels.draw import draw
 from device.panels.screens import Frame, Sheet
 from device.storage.database import Database
 from device.system import backends, readers, service
 from device.system.config import load_config
-from firmware.api.text import msg
 from hal.ports import BOX, Light
 
 
@@ -33,7 +31,7 @@ def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> N
         database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
         opener = readers.opener(kit.reader, config, must_answer=bool(reader))
         hardware = stack.enter_context(closing(backends.open_real(config, opener)))
-        hardware.show(BOX, draw(Sheet(Frame("Letterbox"), (typed(msg("Starting…")),))).frame)
+        hardware.show(BOX, draw(Sheet(Frame("Letterbox"), ("…",), "envelope")).frame)
         hardware.light(BOX, Light.ON)
         from device.app import App
         from device.catalogue import installed_games
@@ -41,7 +39,8 @@ def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> N
         from device.storage.store import Store
 
         store = stack.enter_context(Store(database, installed_games(), config.table))
-        app = App(hardware, store, kit=kit, voice=Voice(config.sound, data), power_off=service.power_off_request())
+        voice, power_off = Voice(config.sound, data), service.power_off_request()
+        app = App(hardware, store, kit=kit, voice=voice, asks_language=True, power_off=power_off)
         if config.network.enabled and (cafe := app.cafe_if_possible(config.network)):
             stack.enter_context(closing(cafe))
         service.serve(hardware, lambda: app.run_for(0.2))

@@ -66,3 +66,6 @@ def open_browser(address: str) -> None:
     desktop = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     if "BROWSER" in os.environ or (desktop and sys.stdout.isatty()):
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+
+lang_option = click.option("--lang", default="en", metavar="CODE", help="en, de, es, fr, ru, or one of your own.")

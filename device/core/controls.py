@@ -51,11 +51,17 @@ _TALK_TIMES = tuple(
 
 class Controls(Extra):
     def __init__(
-        self, presenter: Presenter, settings: Settings, health: Health, power_off: Callable[[], None] | None
+        self,
+        presenter: Presenter,
+        settings: Settings,
+        health: Health,
+        language: Callable[[], Offer],
+        power_off: Callable[[], None] | None,
     ) -> None:
         self._presenter = presenter
         self._settings = settings
         self._health = health
+        self._language = language
         self._power_off = power_off
 
     def entries(self, viewer: int) -> Sequence[Entry]:
@@ -66,7 +72,7 @@ class Controls(Extra):
         if viewer != TABLE:
             return entries
         settings = tuple(Offer(TABLE, prompt, self._take) for prompt in self._prompts())
-        entries.append(Group("settings", msg("Settings"), settings))
+        entries.append(Group("settings", msg("Settings"), (*settings, self._language())))
         if troubles := self._health.troubles():
             page = Page(msg("What is wrong"), troubles)
             entries.append(Offer(TABLE, Read(SeeTroubles(), label=page.title, aside=True, pages=(page,))))

@@ -4,7 +4,7 @@ import logging
 
 from device.locale.words import typed
 from device.storage.store import Store
-from firmware.api.text import Quote, Text, msg
+from firmware.api.text import Quote, Text, Verbatim, msg
 
 NOT_SAVING = msg("Not saving: the disk is full or read-only. The game goes on.")
 
@@ -21,6 +21,14 @@ class Health:
             self.tell(Quote(problem))
         for problem in store.library.shelf.all_problems():
             self.tell(msg("A pack is skipped. {problem}", problem=Quote(problem)))
+        self._languages: list[Text] = [
+            msg("A language is skipped. {problem}", problem=Quote(problem)) for problem in store.languages.problems
+        ]
+        if (code := store.settings.preferences.language) and not store.languages.get(code):
+            known = Verbatim(", ".join(store.languages.names))
+            self._languages.append(msg("There is no language {code}. Use {known}.", code=Verbatim(code), known=known))
+        for notice in self._languages:
+            self.tell(notice)
 
     def note(self, part: str, trouble: Text) -> None:
         """A blank trouble is one that is over."""
@@ -49,7 +57,7 @@ class Health:
     def troubles(self) -> tuple[Text, ...]:
         packs = [problem for problems in self._store.library.shelf.problems.values() for problem in problems]
         files = map(Quote, (*self._store.catalogue.problems, *packs))
-        return (*self._parts.values(), *files, *(() if self.saving else (NOT_SAVING,)))
+        return (*self._parts.values(), *files, *self._languages, *(() if self.saving else (NOT_SAVING,)))
 
     def news(self) -> list[Text]:
         """Each is given once."""

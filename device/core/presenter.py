@@ -141,11 +141,11 @@ class Presenter:
         """`fresh` means that a move has just been made, and `first` is the panel that is waiting to see it."""
         box, view = self.box, offers.view(TABLE)
         paged = not self.displays.exist  # a page has room for news and requests beside its question
-        lettering = lettering_for(self._roster.language, self._roster.names)
         for number, panel in self.panels.items():
             holder = box.main.offer if box.main else None
             offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
-            panel.dark, panel.lettering = self.dark, lettering
+            panel.dark = self.dark
+            panel.lettering = lettering_for(self._roster.language_of(number), self._roster.names)
             panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
         self.herald.note_lesson(view.lesson)
         if fresh:

@@ -1,10 +1,10 @@
-"""Who sits where. An unnamed seat goes by its number."""
+"""Who sits where, and what they read. An unnamed seat goes by its number."""
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from gettext import NullTranslations
 
-from device.locale.words import ENGLISH, Names, Surface, Words, words_for
+from device.locale.languages import ENGLISH, Language, Languages
+from device.locale.words import Names, Surface, Words, words_for
 from device.storage.settings import Settings
 from firmware.api.moves import Refusal
 from firmware.api.packs import tidy
@@ -26,10 +26,11 @@ def with_a_spare(seats: range, names: Names) -> range:
 
 
 class Roster:
-    """With no settings to keep them in, its names last only as long as it does."""
+    """With no settings to keep them in, its names and languages last only as long as it does."""
 
-    def __init__(self, settings: Settings | None, language: NullTranslations = ENGLISH) -> None:
-        self.language = language
+    def __init__(self, settings: Settings | None, languages: Languages | None = None, code: str = "") -> None:
+        self.languages = languages or Languages()
+        self._code = code
         self.names: Names = ()
         self.on_move: list[Callable[[Mapping[int, int]], None]] = []
         self._settings = settings
@@ -39,6 +40,34 @@ class Roster:
         get = self._settings.get if self._settings else lambda key, kind, default: default
         self.names = tuple(sorted(get("roster", dict[int, str], {}).items()))
         self.recent: tuple[str, ...] = get("recent names", tuple[str, ...], ())
+        self._own: dict[int, str] = get("pod languages", dict[int, str], {})
+
+    @property
+    def language(self) -> Language:
+        return self.languages.get(self._settings.preferences.language if self._settings else self._code) or ENGLISH
+
+    @property
+    def has_no_language(self) -> bool:
+        """A table that has been played on has got by in English."""
+        settings = self._settings
+        return settings is not None and not (settings.preferences.language or settings.get("last game", str, ""))
+
+    def language_of(self, pod: int) -> Language:
+        return (self.languages.get(self._own[pod]) if pod in self._own else None) or self.language
+
+    def set_language(self, pod: int, code: str) -> None:
+        """With no pod it is the table's. With no code, a pod follows the table."""
+        if pod:
+            self._keep_languages({**self._own, pod: code})
+        elif self._settings:
+            self._settings.prefer(language=code)
+        else:
+            self._code = code
+
+    def _keep_languages(self, own: Mapping[int, str]) -> None:
+        before, self._own = self._own, {pod: code for pod, code in own.items() if code}
+        if self._settings and self._own != before:
+            self._settings.set("pod languages", self._own)
 
     def words(self, surface: Surface) -> Words:
         return words_for(surface, self.language, self.names)
@@ -77,11 +106,13 @@ class Roster:
     def move(self, seats: Mapping[int, int]) -> None:
         """From each old seat to its new one. Whoever is not listed has gone."""
         self.rename(dict.fromkeys(ALL_SEATS, "") | {seats[seat]: name for seat, name in self.names if seat in seats})
+        self._keep_languages({seats[seat]: code for seat, code in self._own.items() if seat in seats})
         for tell in self.on_move:
             tell(seats)
 
     def clear(self) -> None:
         self.rename(dict.fromkeys(dict(self.names), ""))
+        self._keep_languages({})
 
     def forget_recent(self) -> None:
         self.recent = ()

@@ -8,10 +8,11 @@ from device.core.idle import Idle
 from device.core.offers import Offers
 from device.core.presenter import Presenter
 from device.core.session import Session
+from device.locale.words import text_of
 from device.panels.offer import Intent, Offer
 from device.system.errors import InputError
 from firmware.api.moves import Answer, Refusal, check_values
-from firmware.api.text import BLANK, Quote, Text
+from firmware.api.text import BLANK, Text
 from hal.ports import BOX
 
 
@@ -81,7 +82,7 @@ class Table:
         try:
             change()
         except (Refusal, InputError) as error:
-            reason = error.reason if isinstance(error, Refusal) else Quote(str(error))
+            reason = text_of(error)
             if panel is not None:
                 self.refuse(panel, reason)
             return reason

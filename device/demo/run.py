@@ -7,19 +7,27 @@ from device.app import App
 from device.core.roster import Roster
 from device.core.session import Session
 from device.demo.effort import CountingPlayers
+from device.locale.languages import ENGLISH
 from device.locale.words import Surface
 from device.storage.store import Store
 from device.system.backends import open_bench
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page
-from firmware.api.text import BLANK, Quote, Text, Varied, listed, plural, run_on
+from firmware.api.text import BLANK, Series, Text, Verbatim, plural, run_on
 
 
 def demo_table(
-    store: Store, hal: str, pods: int, rng: Random, names: Sequence[str] = (), *, patient: bool = False
+    store: Store,
+    hal: str,
+    pods: int,
+    rng: Random,
+    names: Sequence[str] = (),
+    *,
+    patient: bool = False,
+    language: str = "",
 ) -> CountingPlayers:
     """It has a roster of its own, so the store's is neither used nor changed."""
-    roster = Roster(None)
+    roster = Roster(None, store.languages, language)
     roster.rename(dict(enumerate(names, 1)))
     bench = open_bench(hal, range(1, pods + 1))
     app = App(bench, store, rng=Random(rng.getrandbits(64)), roster=roster)
@@ -45,8 +53,9 @@ class Commentary:
             return
         if session is not self._session:
             entry, setup = session.game.entry, session.setup
-            options = (Varied(entry.options[option], typed=Quote(option)) for option in setup.options)
-            table = listed((plural("{n} player", "{n} players", setup.players), *options))
+            by_id = words.language is ENGLISH  # as they are given to the command
+            options = (Verbatim(option) if by_id else entry.options[option] for option in setup.options)
+            table = Series((plural("{n} player", "{n} players", setup.players), *options), ", ")
             self._write(f"== {words(entry.title)}: {words(table)} ==")
         self._session, self._moves = session, len(session.entry.moves)
         view = session.view(TABLE)

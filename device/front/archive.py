@@ -17,14 +17,14 @@ from device.catalogue import Catalogue
 from device.core.history import Recap, history_csv, readable, recap_of
 from device.front.host import HostFront
 from device.front.seats import Front
+from device.locale.words import refusing
 from device.storage.backup import unpacked_backup, write_backup
 from device.storage.journal import Past
 from device.storage.pictures import Pictures
 from device.storage.shelf import check_pack_name
 from device.storage.store import Store
-from device.system.errors import InputError
 from device.system.spreadsheet import as_csv
-from firmware.api.text import Text
+from firmware.api.text import Text, msg
 
 Result = TypeVar("Result")
 _ROOM = 500_000_000  # bytes
@@ -84,7 +84,7 @@ class Archive:
 
     def deck(self, game: str, pack: str) -> tuple[str, str]:
         if game not in self.games_with_cards():
-            raise InputError("Choose a game that has cards.")
+            raise refusing(msg("Choose a game that has cards."))
         return game, check_pack_name(pack)
 
     def finished(self) -> Iterator[Past]:
@@ -106,15 +106,21 @@ class Archive:
         with self._between_games(alters=False) as store:
             return as_csv(card_rows(store.library, game, pack))
 
-    def cards_pdf(self, game: str, pack: str, paper: str) -> bytes:
+    def cards_pdf(self, game: str, pack: str, paper: str, language: str) -> bytes:
         """In a process of its own, which gives its memory back."""
         with self._between_games(alters=False) as store, tempfile.TemporaryDirectory() as scratch:
             store.library.pack(game, pack)
             pdf = Path(scratch) / "cards.pdf"
-            options = (f"--game={game}", f"--pack={pack}", f"--paper={paper}", f"--data={self._data}")
+            options = (
+                f"--game={game}",
+                f"--pack={pack}",
+                f"--paper={paper}",
+                f"--lang={language}",
+                f"--data={self._data}",
+            )
             command = (sys.executable, "-m", "device", "cards", "print", str(pdf), *options)
             if subprocess.run(command, capture_output=True, check=False).returncode:
-                raise InputError("The PDF could not be made. Try `letterbox cards print`, which tells why.")
+                raise refusing(msg("The PDF could not be made. Try `letterbox cards print`, which tells why."))
             return pdf.read_bytes()
 
     def upload(self, file: PackFile, way: str = "", agreed: Preview | None = None) -> Preview | str:

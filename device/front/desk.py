@@ -16,12 +16,14 @@ from device.cards.photo import turned
 from device.cards.transfer import letters_note
 from device.core.table import Table
 from device.front.host import HostFront
-from device.locale.words import Words
+from device.locale.words import Words, refusing, text_of, worded
 from device.storage import earlier
 from device.system.errors import InputError
 from firmware.api.packs import COIN, Card
+from firmware.api.text import Text, Verbatim, msg
 
 Data = dict[str, Any]
+_REMOVING = "removing "
 
 
 class DeskFront:
@@ -47,13 +49,13 @@ class DeskFront:
     def sheet(self, deck: Deck, words: Words) -> Data:
         """During a game it has no cards, since the game may be learning some."""
         if self._table.in_play:
-            return {"closed": "A game is in play. The desk opens again when it is over."}
+            return {"closed": words(msg("A game is in play. The desk opens again when it is over."))}
         library, work = deck.library, self._work(deck)
         past = earlier.headings(library, deck.game, deck.name)
         sheet: Data = {
             "earlier": [
                 {"number": number, "when": f"{datetime.fromtimestamp(was.when):%Y-%m-%d %H:%M}"}
-                | {"before": was.before, "cards": was.cards, "tags": was.tagged}
+                | {"before": words(_change_of(was.before)), "cards": was.cards, "tags": was.tagged}
                 for number, was in past.items()
             ],
             "built_in": library.shelf.is_built_in(deck.game, deck.name),
@@ -62,7 +64,10 @@ class DeskFront:
         try:
             pack, tags = deck.pack, deck.tags
         except InputError as error:
-            return sheet | {"problem": str(error), "changed": library.shelf.path(deck.game, deck.name).exists()}
+            return sheet | {
+                "problem": words(text_of(error)),
+                "changed": library.shelf.path(deck.game, deck.name).exists(),
+            }
         copies = sorted({1, *library.copies(deck.game, deck.name)})
         return sheet | {
             "changed": pack != library.catalogue.packs(deck.game).get(deck.name),
@@ -75,13 +80,13 @@ class DeskFront:
     def _change(self) -> Iterator[None]:
         self._host.between_games()
         if isinstance(self._table.activity, Busy):
-            raise InputError("The box is busy with a file. Try again in a moment.")
+            raise refusing(msg("The box is busy with a file. Try again in a moment."))
         self._host.catch_up()
         try:
             with self._host.change():
                 yield
         except OSError as error:
-            raise InputError(f"That was not saved: {error.strerror}.") from None
+            raise refusing(msg("That was not saved: {cause}.", cause=Verbatim(str(error.strerror)))) from None
 
     def make(self, deck: Deck) -> None:
         with self._change():
@@ -160,17 +165,30 @@ class DeskFront:
             case "remove":
                 name = deck.card(id).name
                 deck.remove(id)
-                return f"{name} is removed. The earlier lists, below, can bring it back."
+                return worded(
+                    msg("{name} is removed. The earlier lists, below, can bring it back.", name=Verbatim(name))
+                )
             case _:
-                raise InputError("That cannot be done just now.")
+                raise refusing(msg("That cannot be done just now."))
         return ""
+
+
+def _change_of(stored: str) -> Text:
+    """An earlier list says in English what came after it."""
+    changes = (
+        *(msg("an upload"), msg("a photo"), msg("going back"), msg("going back to the built-in pack")),
+        *(msg("deleting the pack"), msg("the box rewrote the file")),
+    )
+    if stored.startswith(_REMOVING):
+        return msg("removing {name}", name=Verbatim(stored.removeprefix(_REMOVING)))
+    return next((change for change in changes if change.id == stored), Verbatim(stored))
 
 
 def _sticker(digits: str) -> bytes:
     try:
         return bytes.fromhex(digits)
     except ValueError:
-        raise InputError("Tap the card on the box first.") from None
+        raise refusing(msg("Tap the card on the box first.")) from None
 
 
 def _card(deck: Deck, card: Card, tags: list[bytes | None]) -> Data:

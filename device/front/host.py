@@ -12,17 +12,18 @@ from device.core.activity import Activity
 from device.core.health import Health
 from device.core.idle import Idle
 from device.core.table import Table
+from device.locale.words import refusing
 from device.storage.backup import restore_unpacked
-from device.storage.database import FULL
 from device.storage.earlier import packs_with_a_past
 from device.system.backends import pi_model
 from device.system.clock import CLOCK
 from device.system.config import Preferences
-from device.system.errors import InputError
 from device.system.faults import Faults
 from firmware.api.text import Quote, Text, msg
 
-NOT_SAVED = f"That is in use now, but it is not saved: {FULL}. It will be saved once there is room."
+NOT_SAVED = msg(
+    "That is in use now, but it is not saved: the disk is full or read-only. It will be saved once there is room."
+)
 
 
 class HostFront:
@@ -43,7 +44,7 @@ class HostFront:
     def _must_be_saved(self) -> None:
         self._store.catch_up()
         if not self._store.saving:
-            raise InputError(NOT_SAVED)
+            raise refusing(NOT_SAVED)
 
     def catch_up(self) -> None:
         """For work that reads the disk, and would miss what is not on it."""
@@ -62,11 +63,11 @@ class HostFront:
     def between_games(self) -> None:
         """Cards learnt in a game, or a change of pack under it, could give it away."""
         if self._table.in_play:
-            raise InputError("A game is in play. Do this when it is over.")
+            raise refusing(msg("A game is in play. Do this when it is over."))
 
     def pause(self, paused: bool) -> None:
         if not self._table.in_play:
-            raise InputError("That cannot be done just now.")
+            raise refusing(msg("That cannot be done just now."))
         with self.change():
             self._table.activity.take(Pause() if paused else CarryOn())
 

@@ -18,6 +18,7 @@ from device.core.idle import Idle
 from device.core.offers import LookAtTable
 from device.core.presenter import SORRY, Presenter
 from device.core.table import Table
+from device.core.tongues import SetLanguage
 from device.locale.words import Names, Surface, Words, words_for
 from device.panels.offer import Offer, key_of
 from device.system.faults import Faults
@@ -90,6 +91,7 @@ class Front:
     ) -> None:
         self.now = idle.now
         self.kit = context.kit
+        self.languages = context.roster.languages
         self.at_once = table.at_once
         self._events = events
         self._table = table
@@ -148,18 +150,25 @@ class Front:
         store = self._context.store
         return {game: store.journal.totals().get(game, (0, 0)) for game in store.catalogue}
 
-    def words(self, names: Names | None = None) -> Words:
+    def words(self, names: Names | None = None, language: str = "") -> Words:
         """For a page, with the table's names or those of a past game. Any thread may ask."""
         roster = self._context.roster
-        return words_for(Surface.WHOLE, roster.language, roster.names if names is None else names)
+        its_own = self.languages.get(language) if language else None
+        return words_for(Surface.WHOLE, its_own or roster.language, roster.names if names is None else names)
+
+    def suggest_language(self, code: str) -> None:
+        roster = self._context.roster
+        if roster.has_no_language and code != roster.language.code:
+            roster.set_language(TABLE, code)
+            self.refresh()
 
     def view(self, seat: int) -> View:
         return replace(self._table.offers.view(seat), known=None)
 
     def offers(self, seat: int) -> list[Offer]:
-        """The seat's question first, if it has one. A page shows what lies open without being asked."""
+        """The seat's question first, if it has one. A page shows what lies open, and has its own switch of language."""
         entries = (self._table.offers.own(seat), *self._table.offers.menu(seat))
-        return [e for e in entries if isinstance(e, Offer) and not isinstance(e.prompt.id, LookAtTable)]
+        return [e for e in entries if isinstance(e, Offer) and not isinstance(e.prompt.id, LookAtTable | SetLanguage)]
 
     def moves_by(self, seat: int) -> int:
         return self._moves[seat]

@@ -4,14 +4,31 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property, lru_cache
-from gettext import NullTranslations
 from string import Formatter
 
-from firmware.api.text import Capital, Message, Numbered, Pictured, Quote, Seats, Series, Text, Varied, Verbatim, msg
+from device.locale.languages import ENGLISH, Language
+from device.system.errors import InputError
+from firmware.api.moves import Refusal
+from firmware.api.text import (
+    BLANK,
+    Capital,
+    Message,
+    Numbered,
+    Pictured,
+    Quote,
+    Seats,
+    Series,
+    Text,
+    Varied,
+    Verbatim,
+    msg,
+)
 
 Names = tuple[tuple[int, str], ...]  # by seat
-ENGLISH = NullTranslations()
 Illustrated = tuple[str | tuple[str, str, bool, str], ...]  # words, and cards: picture, spot, bare, and words
+
+
+_LIST = msg("{others}, {last}", others=BLANK, last=BLANK)
 
 
 class Surface(Enum):
@@ -44,14 +61,14 @@ class Words:
     def __init__(
         self,
         surface: Surface,
-        language: NullTranslations = ENGLISH,
+        language: Language = ENGLISH,
         names: Names = (),
         letters: Callable[[str], str] = str,
     ) -> None:
         """`letters` makes other people's words fit for the surface's type."""
         self._letters = letters
         self._surface = surface
-        self._language = language
+        self.language = language
         self._names = dict(names)
         self._render = lru_cache(maxsize=512)(self._rendered)
 
@@ -66,9 +83,7 @@ class Words:
 
     @cached_property
     def _marking(self) -> "_Marking":
-        return _Marking(
-            self._surface, self._language, tuple(self._names.items()), lambda words: words.replace("\0", "")
-        )
+        return _Marking(self._surface, self.language, tuple(self._names.items()), lambda words: words.replace("\0", ""))
 
     def _rendered(self, text: Text | int, inside: bool) -> str:
         match text:
@@ -76,8 +91,9 @@ class Words:
                 return self._render(inner, inside)
             case Message():
                 return "".join(self._message(text, inside))
-            case Quote(words):
-                return words and self._letters(self._language.gettext(words))
+            case Quote(words, context, given):
+                own = dict(given).get(self.language.code)
+                return words and self._letters(own or self.language.pgettext(context, words))
             case Verbatim(words):
                 return self._letters(words)
             case Seats(numbers):
@@ -85,8 +101,9 @@ class Words:
             case Numbered(number, inner):
                 tie = "\N{NO-BREAK SPACE}" if self._surface is Surface.SHORT else " "
                 return f"{number}{tie}{self(inner)}"
-            case Series(items, joint):
-                return joint.join(self._render(item, inside) for item in items)
+            case Series(items, joint, closed):
+                parts = [self._render(item, inside) for item in items]
+                return self._listed(parts) if closed else joint.join(parts)
             case Capital(inner):
                 return (words := self(inner))[:1].upper() + words[1:]
             case Varied():
@@ -96,13 +113,20 @@ class Words:
         raise TypeError(f"a {type(text).__name__} is no Text")
 
     def _message(self, message: Message, inside: bool) -> Iterator[str]:
-        arguments, language = dict(message.arguments), self._language
+        arguments, language = dict(message.arguments), self.language
         count = arguments.get("n") if message.many else None
         template = language.ngettext(message.id, message.many, count) if isinstance(count, int) else None
         for at, (words, name, within) in enumerate(_parts(template or language.gettext(message.id))):
             yield words
             if name:
                 yield self._render(arguments[name], within or (inside and not at and not words))
+
+    def _listed(self, parts: list[str]) -> str:
+        """A small screen has no room for an "and"."""
+        if len(parts) < 2 or self._surface is Surface.SHORT:
+            return ", ".join(parts)
+        given = {"others": ", ".join(parts[:-1]), "last": parts[-1]}
+        return "".join(words + given.get(name or "", "") for words, name, _ in _parts(self.language.gettext(_LIST.id)))
 
     def _variant(self, text: Varied) -> Text:
         preferred = {
@@ -126,7 +150,7 @@ class Words:
             else:
                 forms = msg("Seat {number}", number=numbers), msg("Seats {numbers}", numbers=numbers)
             parts.append(self(forms[len(unnamed) > 1]))
-        return ", ".join(parts)
+        return self._listed(parts)
 
     def _run(self, run: list[int]) -> str:
         if len(run) < 3:
@@ -149,10 +173,33 @@ class _Marking(Words):
         return tuple(card(part) if at % 2 else part for at, part in enumerate(self(text).split("\0")) if part)
 
 
-@lru_cache(maxsize=8)
-def words_for(surface: Surface, language: NullTranslations, names: Names) -> Words:
+@lru_cache(maxsize=24)
+def words_for(surface: Surface, language: Language, names: Names) -> Words:
     """Shared, so that what one has rendered is ready for the next."""
     return Words(surface, language, names)
 
 
 typed = Words(Surface.TYPED)  # for the command line's own messages, and the log
+
+
+class Worded(str):
+    """English, for the command line, that a page can still put into its own language."""
+
+    text: Text
+
+
+def worded(*texts: Text, joint: str = " ") -> Worded:
+    english = Worded(typed(text := Series(tuple(filter(None, texts)), joint)))
+    english.text = text
+    return english
+
+
+def refusing(text: Text) -> InputError:
+    return InputError(worded(text))
+
+
+def text_of(told: str | Exception) -> Text:
+    if isinstance(told, Refusal):
+        return told.reason
+    words = told.args[0] if isinstance(told, Exception) and told.args else told
+    return words.text if isinstance(words, Worded) else Quote(str(told))

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from functools import lru_cache
-from gettext import NullTranslations
 from typing import NamedTuple
 
-from device.locale.words import ENGLISH, Names, Surface, Words
+from device.locale.languages import ENGLISH, Language
+from device.locale.words import Names, Surface, Words
 from device.panels.screens import text_room
 from device.panels.typeset import BODY, drawable, undrawable, width, wrap, wrap_all
 from firmware.api.prompts import Page
@@ -42,7 +42,9 @@ def _within(names: Names, room: int) -> Names:
 
 
 class Lettering:
-    def __init__(self, language: NullTranslations = ENGLISH, names: Names = ()) -> None:
+    def __init__(self, language: Language = ENGLISH, names: Names = ()) -> None:
+        """A language whose letters the type lacks gives way to English."""
+        language = ENGLISH if undrawable(language.name) else language
         rosters = dict.fromkeys([*(_within(names, room) for room in _NAME_WIDTHS), ()])
         self.ever_shorter = [Words(Surface.SHORT, language, roster, drawable) for roster in rosters]
         self._leaves = lru_cache(maxsize=256)(self._split)
@@ -71,4 +73,4 @@ class Lettering:
         return tuple(Leaf(page, tuple(rows), tuple(begins)) for rows, begins in screens)
 
 
-lettering_for = lru_cache(maxsize=2)(Lettering)
+lettering_for = lru_cache(maxsize=6)(Lettering)

@@ -93,6 +93,7 @@ class Picture:
         story = (Page(view.title, view.lines), *view.pages) if session and session.over else ()
         return {
             "game": words(session.game.entry.title) if session else "",
+            "lang": words.language.code,
             "playing": table.in_play,
             "asked": {"line": words(asked.line), "seat": asked.seat, "panel": asked.panel, "phone": asked.phone},
             "help": words(view.help) if table.in_play and not table.activity.teach else "",

@@ -21,8 +21,9 @@ from device.system.config import Config, Network
 from device.system.service import serve
 from device.web.guests import GUEST_FILES, Guests
 from device.web.present import PHRASES
-from device.web.server import Outbox, Server, add_files, new_app, on_table, serving
+from device.web.server import Outbox, Server, add_files, new_app, on_table
 from device.web.sounds import sound_handler
+from device.web.wording import own_page, table_page
 from hal.ports import MOST_PODS
 
 LOOPBACK = "127.0.0.1"
@@ -57,11 +58,11 @@ def sim_app(stage: Stage, guests: Guests, pages: set[Outbox]) -> web.Application
         return page
 
     app = new_app((), framed=True)
-    add_files(app, "sim.html", *GUEST_FILES, *_FILES)
+    add_files(app, table_page(guests.front, "sim.html", PHRASES | SIM_PHRASES, leads=True), *GUEST_FILES, *_FILES)
     app.add_routes(
         [
-            *guests.routes(lambda request: False, PHRASES | SIM_PHRASES),
-            web.get("/phone", serving("phone.html")),
+            *guests.routes(lambda request: False),
+            web.get("/phone", own_page(guests.front, "phone.html")),
             web.get("/sim/games", games),
             web.get("/sim/socket", socket),
             web.get(r"/sound/{number:\d{1,9}}.wav", sound_handler(stage.playlist)),

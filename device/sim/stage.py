@@ -13,7 +13,7 @@ from device.activities.play import start_game
 from device.app import App
 from device.demo.hands import DOWN
 from device.front.seats import hand_over
-from device.locale.words import Surface
+from device.locale.words import Surface, text_of
 from device.sim.asked import asked
 from device.sim.company import Company
 from device.sim.picture import Picture
@@ -114,10 +114,8 @@ class Stage:
             case Start() if request.game in self._catalogue:
                 try:
                     self._start(request)
-                except Refusal as refusal:
-                    return self._app.roster.words(Surface.WHOLE)(refusal.reason)
-                except InputError as error:
-                    return str(error)
+                except (Refusal, InputError) as error:
+                    return self._app.roster.words(Surface.WHOLE)(text_of(error))
         return ""
 
     @property

@@ -33,7 +33,7 @@ SIM_PHRASES: dict[str, Text] = {
     "abandon-and-start": msg("Abandon it, and start"),
     "play-on": msg("No, play on"),
     "own-menu": msg("Use the box's own menu"),
-    "you": msg("you"),
+    "you": msg("yours"),
     "guest": msg("guest"),
     "sit-here": msg("Sit here"),
     "show-seat": msg("Show"),

@@ -4,15 +4,23 @@ from collections.abc import Callable, Iterable
 
 from device.sound.phrases import Phrases
 from device.sound.voice import Voice
-from firmware.api.text import Text
+from firmware.api.text import Native, Text
 from hal.ports import Speaker
 
 
 class Narrator:
-    def __init__(self, speaker: Speaker, voice: Voice, words: Callable[[Text], str], volume: Callable[[], int]) -> None:
+    def __init__(
+        self,
+        speaker: Speaker,
+        voice: Voice,
+        words: Callable[[Text], str],
+        language: Callable[[], str],
+        volume: Callable[[], int],
+    ) -> None:
         self._speaker = speaker
         self._voice = voice
         self._words = words
+        self._language = language
         self._volume = volume
         self._said: dict[object, Phrases] = {}
 
@@ -26,8 +34,10 @@ class Narrator:
 
     def say(self, phrases: Iterable[Text]) -> None:
         """Speech is never quite silent, or someone without eyes could not find the volume again."""
-        for phrase in filter(None, map(self._words, phrases)):
-            self._speaker.play(self._voice.phrase(phrase, max(2, self._volume())))
+        for phrase in phrases:
+            if words := self._words(phrase):
+                language = phrase.code if isinstance(phrase, Native) else self._language()
+                self._speaker.play(self._voice.phrase(words, max(2, self._volume()), language))
 
     def time_to_say(self, phrase: Text) -> float:
         return self._voice.seconds_for(self._words(phrase))

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Lock
 
@@ -25,28 +26,34 @@ def plain(text: str) -> str:
     return tidy(re.sub(r"[\[\]<>]", " ", text).replace(" · ", ", "))
 
 
-def cached_phrase(data: Path, text: str) -> Path:
-    return data / VOICE_FOLDER / f"{hashlib.sha256(plain(text).encode()).hexdigest()[:32]}.raw"
+def cached_phrase(data: Path, text: str, language: str = "en") -> Path:
+    key = plain(text) if language == "en" else f"{language}\n{plain(text)}"
+    return data / VOICE_FOLDER / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.raw"
 
 
 class Voice:
     def __init__(self, config: SoundConfig, data: Path | None) -> None:
         self._config = config
         self._data = data
-        self._recent: OrderedDict[tuple[str, bool, int], bytes] = OrderedDict()
+        self._recent: OrderedDict[tuple[str, str, int], bytes] = OrderedDict()
         self._lock = Lock()
 
-    def phrase(self, text: str, volume: int) -> Sound:
-        return Sound(text, True, lambda: self._samples((text, True, volume), self._speak))
+    def phrase(self, text: str, volume: int, language: str = "en") -> Sound:
+        return Sound(text, True, lambda: self._samples((text, language, volume), partial(self._speak, language)))
+
+    def espeak_voice(self, language: str) -> str:
+        """The configured one, unless that is for another language."""
+        configured = self._config.espeak_voice
+        return configured if language in ("en", re.split("[-+]", configured)[0]) else language
 
     def seconds_for(self, text: str) -> float:
         """An estimate, on the long side, that needs no synthesis."""
         return 1 + len(text) / 5 * 60 / self._config.words_per_minute
 
     def cue(self, name: str, volume: int) -> Sound:
-        return Sound(name, False, lambda: self._samples((name, False, volume), tone))
+        return Sound(name, False, lambda: self._samples((name, "", volume), tone))
 
-    def _samples(self, key: tuple[str, bool, int], make: Callable[[str], bytes]) -> bytes:
+    def _samples(self, key: tuple[str, str, int], make: Callable[[str], bytes]) -> bytes:
         with self._lock:
             self._recent[key] = self._recent.pop(key, b"") or scaled(
                 make(key[0]), (key[2] / 10) ** 2
@@ -55,13 +62,13 @@ class Voice:
                 self._recent.popitem(last=False)
             return self._recent[key]
 
-    def _speak(self, text: str) -> bytes:
+    def _speak(self, language: str, text: str) -> bytes:
         if self._data:
             try:
-                return cached_phrase(self._data, text).read_bytes()
+                return cached_phrase(self._data, text, language).read_bytes()
             except OSError:
                 pass
-        command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", self._config.espeak_voice]
+        command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", self.espeak_voice(language)]
         command += ["-s", str(self._config.words_per_minute)]
         try:
             spoken = subprocess.run(command, input=plain(text).encode(), capture_output=True, timeout=20, check=True)

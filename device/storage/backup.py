@@ -16,6 +16,7 @@ from typing import IO, Any
 import msgspec
 
 from device.catalogue import Catalogue
+from device.locale.words import refusing, worded
 from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
 from device.storage.journal import Opening
 from device.storage.pictures import PICTURES
@@ -27,6 +28,7 @@ from device.storage.store import Store
 from device.system.config import CONFIG_FILE, Preferences, load_config, parse_config
 from device.system.errors import InputError
 from firmware.api.packs import PICTURE_KEY, Pack
+from firmware.api.text import BLANK, Quote, Verbatim, msg
 
 BACKUP_VERSION = 2
 _MANIFEST = "letterbox-backup.json"
@@ -116,7 +118,13 @@ def _unpack(source: Path | IO[bytes], into: Path, name: str) -> None:
         if (size := sum(info.file_size for info in archive.infolist())) > shutil.disk_usage(into).free / 2:
             raise InputError(f"{name} unpacks to {size // 1_000_000} MB, and twice that must be free on the disk.")
         if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
-            raise InputError(f"{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.")
+            raise refusing(
+                msg(
+                    "{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.",
+                    name=Verbatim(name),
+                    version=Verbatim(str(version)),
+                )
+            )
         for member in archive.namelist():
             if _belongs(member):
                 archive.extract(member, into)
@@ -141,7 +149,9 @@ def unpacked_backup(source: Path | IO[bytes], data: Path, name: str) -> Iterator
         try:
             _unpack(source, Path(scratch), name)
         except (zipfile.BadZipFile, zlib.error, sqlite3.Error, KeyError, TypeError, ValueError, EOFError, RuntimeError):
-            raise InputError(f"{name} is damaged, or is not a Letterbox backup. Nothing was changed.") from None
+            raise refusing(
+                msg("{name} is damaged, or is not a Letterbox backup. Nothing was changed.", name=Verbatim(name))
+            ) from None
         yield Path(scratch)
 
 
@@ -196,8 +206,9 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
             source.replace(target)
     store.reload()
     store.library.pictures.take_from(unpacked / PICTURES)
-    note = f" Its configuration is not used, but kept as config.restored.toml. {fault}" * bool(fault)
-    return f"Restored.{note} What it replaced is kept in {kept / 'backup.zip'}."
+    note = msg("Its configuration is not used, but kept as config.restored.toml. {fault}", fault=Quote(fault))
+    where = msg("What it replaced is kept in {file}.", file=Verbatim(str(kept / "backup.zip")))
+    return worded(msg("Restored."), note if fault else BLANK, where)
 
 
 def restore_file(source: Path, data: Path, catalogue: Catalogue) -> str:

@@ -8,11 +8,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from device.locale.words import refusing
 from device.storage.library import Library
 from device.system.clock import CLOCK
-from device.system.errors import InputError
 from device.system.files import replacing, write_whole
 from firmware.api.packs import PICTURE_KEY
+from firmware.api.text import msg
 
 EARLIER_VERSION = 1
 MOST_KEPT = 50  # for each pack
@@ -59,7 +60,7 @@ def read(library: Library, game: str, name: str, number: int) -> Earlier:
         earlier = msgspec.json.decode(_paths(library, game, name)[number].read_bytes(), type=Earlier)
         if earlier.version <= EARLIER_VERSION:
             return earlier
-    raise InputError("That earlier list is gone, damaged, or from a newer Letterbox.")
+    raise refusing(msg("That earlier list is gone, damaged, or from a newer Letterbox."))
 
 
 def keep(library: Library, game: str, name: str, before: str) -> None:

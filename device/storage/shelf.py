@@ -9,24 +9,34 @@ import msgspec
 
 from device.catalogue import Catalogue
 from device.catalogue.packfile import read_pack
+from device.locale.words import refusing
 from device.system.errors import InputError
 from device.system.files import replacing
 from device.system.textfile import read_limited
 from firmware.api.packs import Pack
+from firmware.api.text import Verbatim, msg
 
 PACKS = "packs"
 
 
 def check_pack_name(name: str) -> str:
     if not re.fullmatch(r"\w([\w -]{0,38}\w)?", name):
-        raise InputError(f"{name!r} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores.")
+        raise refusing(
+            msg(
+                "{name} cannot name a pack. Use up to 40 letters, digits, spaces, dashes and underscores.",
+                name=Verbatim(repr(name)),
+            )
+        )
     return name
 
 
 def as_toml(pack: Pack) -> bytes:
     import tomli_w
 
-    return tomli_w.dumps(msgspec.to_builtins(pack)).encode()
+    table = msgspec.to_builtins(pack)
+    for card in table.get("cards", ()):
+        card |= {"names": dict(card["names"])} if "names" in card else {}
+    return tomli_w.dumps(table).encode()
 
 
 def is_as_we_write_it(file: bytes) -> bool:

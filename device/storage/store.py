@@ -1,9 +1,11 @@
 """One data folder, opened."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from device.catalogue import Catalogue
+from device.locale.languages import Languages
 from device.storage.database import Database
 from device.storage.journal import Journal
 from device.storage.library import Library
@@ -27,6 +29,10 @@ class Store:
         self.library = Library(self.database, catalogue, pretend=pretend)
         self.catalogue = catalogue
         self._generation = self.database.generation
+
+    @cached_property
+    def languages(self) -> Languages:
+        return Languages(self.database.folder)
 
     @property
     def saving(self) -> bool:

@@ -25,6 +25,7 @@ class Preferences(Struct, frozen=True, forbid_unknown_fields=True):
     """Defaults for what the box's menu and the host page can change."""
 
     name: Annotated[str, Meta(min_length=1, max_length=24)] = "Letterbox"
+    language: Annotated[str, Meta(max_length=12)] = ""  # until one is chosen, English
     volume: Annotated[int, Meta(ge=0, le=10)] = 6
     eyes_free: bool = False
     teach: bool = False
@@ -105,8 +106,8 @@ def _allowed(expected: "inspect.Type") -> str:
             return " or ".join(f'"{value}"' for value in values)
         case types.StrType(pattern=str()):
             return 'a name such as "en-gb"'
-        case types.StrType(max_length=most):
-            return f"text of 1 to {most} letters, in quotes" if most else "text in quotes"
+        case types.StrType(min_length=least, max_length=most):
+            return f"text of 1 to {most} letters, in quotes" if most and least else "text in quotes"
         case types.TupleType(items):
             return f"a list of {len(items)}, each {_allowed(items[0])}"
         case types.VarTupleType(item):

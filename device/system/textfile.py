@@ -42,8 +42,8 @@ def _encoding_of(data: bytes) -> str | None:
     return chardet.detect(data, include_encodings=_UNICODE + _WINDOWS, max_bytes=LARGEST_FILE)["encoding"]
 
 
-def decode(data: bytes, name: str, encoding: str = "") -> Decoded:
-    """With any line ends. No-break spaces, which come with pasting, become spaces."""
+def decode(data: bytes, name: str, encoding: str = "", *, keep_spaces: bool = False) -> Decoded:
+    """With any line ends. No-break spaces, which come with pasting, become spaces unless they are to be kept."""
     refuse_if_large(data, name)
     used = encoding or _encoding_of(data := data.removesuffix(b"\x1a"))  # DOS's mark for the end of a file
     if not used:
@@ -54,7 +54,8 @@ def decode(data: bytes, name: str, encoding: str = "") -> Decoded:
         raise InputError(f"{used!r} is not an encoding. Try one such as windows-1251, shift_jis or utf-8.") from None
     except ValueError:
         raise InputError(f"{name} is not text in {used}. Save it as UTF-8.") from None
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text if keep_spaces else text.replace("\xa0", " ")
     return Decoded(text, "" if encoding or used.casefold() in _UNICODE else used)
 
 

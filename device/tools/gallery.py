@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from gettext import NullTranslations
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -20,7 +19,8 @@ from device.catalogue import Catalogue
 from device.core.roster import ALL_SEATS, Roster
 from device.demo.hands import Motions
 from device.demo.players import WIDEST_NAMES, DemoPlayers
-from device.locale.words import ENGLISH, typed
+from device.locale.languages import Languages
+from device.locale.words import Surface
 from device.panels.draw import cannot_draw, draw
 from device.panels.menus import Entry, Group
 from device.panels.screens import Listing, Screen
@@ -69,7 +69,7 @@ class Camera(MockHardware):
 def _paths(entries: Sequence[Entry]) -> Iterator[list[Hashable]]:
     for entry in entries:
         if isinstance(entry, Group):
-            yield from ([entry.key, *path] for path in _paths(entry.entries[:4]))
+            yield from ([entry.key, *path] for path in _paths(entry.entries[:5]))
         elif not (isinstance(entry.prompt, Read) and entry.prompt.bare):
             yield [entry.key]
 
@@ -112,16 +112,16 @@ def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
 
 
 class Gallery:
-    def __init__(self, catalogue: Catalogue, language: NullTranslations = ENGLISH) -> None:
+    def __init__(self, catalogue: Catalogue, languages: Languages | None = None, code: str = "") -> None:
         self.album: dict[str, Screen] = {}
         self._catalogue = catalogue
-        self._language = language
+        self._languages, self._code = languages, code
 
     def _seat(self, pods: int, seed: int, *, pretend: bool = True) -> DemoPlayers:
         camera, store = Camera(pods, self.album), Store(None, self._catalogue, pretend=pretend)
-        roster = Roster(None, self._language)
+        roster = Roster(None, self._languages, self._code)
         camera.app = App(camera, store, rng=Random(seed), roster=roster, power_off=lambda: None)
-        store.settings.prefer(talk_seconds=45)
+        store.settings.prefer(talk_seconds=45, teach=pods > 0 and not seed)
         camera.app.run_for(1)
         return DemoPlayers(camera.app, camera, Random(seed))
 
@@ -201,9 +201,11 @@ class Gallery:
         return self.album
 
 
-def save_gallery(folder: Path, catalogue: Catalogue) -> int:
+def save_gallery(folder: Path, catalogue: Catalogue, languages: Languages, code: str) -> int:
     folder.mkdir(parents=True, exist_ok=True)
-    frames = {name: draw(screen).frame for name, screen in Gallery(catalogue).gather().items()}
-    for name, frame in (frames | {"cannot-draw": cannot_draw(typed)}).items():
+    frames = {name: draw(screen).frame for name, screen in Gallery(catalogue, languages, code).gather().items()}
+    for name, frame in (
+        frames | {"cannot-draw": cannot_draw(Roster(None, languages, code).words(Surface.SHORT))}
+    ).items():
         unpack(frame).resize((WIDTH * _SCALE, HEIGHT * _SCALE), Image.Resampling.NEAREST).save(folder / f"{name}.png")
     return len(frames) + 1

@@ -8,9 +8,11 @@ from random import Random
 
 from device.app import App
 from device.catalogue import Catalogue
+from device.core.roster import Roster
 from device.demo.players import DemoPlayers
 from device.sound.voice import VOICE_FOLDER, cached_phrase, plain
 from device.storage.store import Store
+from device.system.config import Preferences, load_config
 from device.system.errors import InputError
 from device.system.files import write_whole
 from hal.mock import MockHardware
@@ -19,14 +21,15 @@ from hal.ports import SAMPLE_RATE
 MOST_PHRASES = 1200
 
 
-def common_phrases(catalogue: Catalogue, rounds: int = 2) -> list[str]:
+def common_phrases(catalogue: Catalogue, rounds: int = 2, language: str = "en") -> list[str]:
     """What the box says in eyes-free demo games, the most frequent first. Anything else falls to espeak-ng."""
     said: Counter[str] = Counter()
     for seed in range(rounds):
         for game in catalogue.values():
             for players in game.entry.players:
                 bench = MockHardware(range(1, players * (seed % 2) + 1))
-                app = App(bench, Store(None, catalogue, pretend=True), rng=Random(seed * 100 + players))
+                store = Store(None, catalogue, Preferences(language=language, teach=not seed), pretend=True)
+                app = App(bench, store, rng=Random(seed * 100 + players))
                 app.presenter.set_eyes_free(True)
                 app.run_for(1)
                 DemoPlayers(app, bench, Random(seed)).play(
@@ -52,10 +55,12 @@ def record_phrases(model: Path, data: Path, catalogue: Catalogue, phrases: Itera
         raise InputError(
             f"{model} speaks at {voice.config.sample_rate} Hz. Use a medium or high voice ({SAMPLE_RATE} Hz)."
         )
-    chosen = list(common_phrases(catalogue) if phrases is None else phrases)
+    with Store(data, catalogue, load_config(None, data).table) as store:
+        language = Roster(store.settings, store.languages).language.code
+    chosen = list(common_phrases(catalogue, language=language) if phrases is None else phrases)
     for phrase in chosen:
         write_whole(
-            cached_phrase(data, phrase),
+            cached_phrase(data, phrase, language),
             b"".join(part.audio_int16_bytes for part in voice.synthesize(plain(phrase))),
         )
     return f"{len(chosen)} phrases are recorded in {data / VOICE_FOLDER}."

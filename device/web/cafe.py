@@ -22,6 +22,7 @@ from device.web.host.pages import HostPages
 from device.web.host.pin import Pin
 from device.web.metrics import metrics_route
 from device.web.server import Server, add_files, new_app
+from device.web.wording import own_page
 
 FILES = (*GUEST_FILES, *DESK_FILES, "host.css", "host.js")
 EVERYWHERE = ("0.0.0.0", "::")
@@ -65,7 +66,7 @@ class Cafe:
         self.app = new_app((*network.names, socket.gethostname(), _local_name()), LARGEST_FILE + 65_536)
         pages = HostPages(front, host, desk, archive, self.phones, self.pin)
         card_desk = Desk(front, desk, archive, pages.is_signed_in, box.lines if box else None)
-        add_files(self.app, "phone.html", *FILES, *(BOX_FILES if box else ()))
+        add_files(self.app, own_page(front, "phone.html"), *FILES, *(BOX_FILES if box else ()))
         self.app.add_routes(
             [
                 *self.guests.routes(pages.is_signed_in),

@@ -9,15 +9,18 @@ from aiohttp import web
 
 from device.cards.darkroom import develop
 from device.cards.layout import Layout
-from device.cards.photo import LARGEST_PHOTO, TOO_LARGE
+from device.cards.photo import LARGEST_PHOTO
 from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.seats import Front
+from device.locale.words import refusing, text_of
 from device.storage.pictures import key_of
 from device.system.errors import InputError
 from device.web.phone.door import Door, token_digest
 from device.web.pictures import as_set, set_id
+from device.web.present import PHRASES
 from device.web.server import Handler, on_table
+from device.web.wording import not_taken, words_of
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.text import msg
 
@@ -51,9 +54,12 @@ class PhotoRoutes:
 
     def _guarded(self, handler: Callable[[web.Request, int], Awaitable[web.Response]]) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+            words, token = (
+                words_of(self._front, request),
+                request.headers.get("Authorization", "").removeprefix("Bearer "),
+            )
             if not (token or self._is_host(request)):
-                return web.Response(text="Sign in again, on the host page.", status=401)
+                return web.Response(text=words(msg("Sign in again, on the host page.")), status=401)
             try:
                 seat = await on_table(self._front, partial(self._seat, token)) if token else 0
                 if earlier := self._sending.get(seat):  # a seat sends one photo at a time
@@ -65,11 +71,11 @@ class PhotoRoutes:
                     if self._sending.get(seat) is asyncio.current_task():
                         del self._sending[seat]
             except InputError as error:
-                return web.Response(text=str(error), status=400)
+                return web.Response(text=words(text_of(error)), status=400)
             except Refusal as refusal:
-                return web.Response(text=self._front.words()(refusal.reason), status=403)
+                return web.Response(text=words(refusal.reason), status=403)
             except OSError as error:
-                return web.Response(text=f"The disk would not take it: {error.strerror}.", status=507)
+                return web.Response(text=words(not_taken(error)), status=507)
 
         return guarded
 
@@ -81,7 +87,7 @@ class PhotoRoutes:
                     await asyncio.to_thread(file.write, chunk)
                     size = max(size, file.tell())
             if size > LARGEST_PHOTO or not request.content.at_eof():
-                raise InputError(f"That file {TOO_LARGE}." if size > LARGEST_PHOTO else "The photo did not all arrive.")
+                raise refusing(PHRASES["too-large"] if size > LARGEST_PHOTO else msg("The photo did not all arrive."))
             async with self._darkroom:
                 work = asyncio.ensure_future(asyncio.to_thread(develop, file, layout))
                 try:
@@ -96,7 +102,7 @@ class PhotoRoutes:
     async def _cut(self, request: web.Request, seat: int) -> web.Response:
         rows, columns = (request.query.get(name, "") for name in ("rows", "columns"))
         if not all(number.isdecimal() and len(number) < 4 for number in (rows, columns)):
-            raise InputError("Give the numbers of rows and columns.")
+            raise refusing(msg("Give the numbers of rows and columns."))
         pictures = await self._developed(
             request, Layout.parse(int(rows), int(columns), request.query.get("corners", ""))
         )

@@ -38,6 +38,7 @@ PHRASES: dict[str, Text] = {  # the page's own words
     "my-secrets": msg("My secrets"),
     "menu": msg("More"),
     "rules": msg("Rules"),
+    "language": msg("Language"),
     "lesson": msg("Lesson"),
     "lost": msg("Looking for the box… This screen may be out of date."),
     "sending": msg("Sending…"),
@@ -93,7 +94,7 @@ def _given(**values: Any) -> Data:
     return {name: value for name, value in values.items() if value or (value == 0 and value is not False)}
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def shown(text: Text, words: Words) -> str | list[str | Data]:
     """Plain words, or if it names cards that may have pictures, the words between them and the cards."""
     parts = words.illustrated(text)
@@ -109,7 +110,7 @@ def _all(texts: Iterable[Text], words: Words) -> list[str | list[str | Data]]:
     return [shown(text, words) for text in texts]
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=384)
 def page_data(page: Page, words: Words) -> Data:
     return _given(title=shown(page.title, words), lines=_all(page.lines, words), icon=page.icon, lead=page.lead)
 
@@ -119,7 +120,7 @@ def secret_data(page: Page, words: Words) -> Data:
     return page_data(page, words) | _given(icon=page.icon and as_url(page.icon))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def row_data(row: Row, words: Words) -> Data:
     pieces = [
         _given(
@@ -154,7 +155,7 @@ def _choice_data(choice: Choice, words: Words, secret: bool, hidden: bool) -> Da
     return _given(key=choice.key, label=label, icon=icon, note=words(choice.note), then=then)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=384)
 def _step_data(prompt: Prompt, words: Words, secret: bool) -> Data:
     data = _given(text=shown(prompt.text, words))
     if isinstance(prompt, Read | EnterNumber) and prompt.then:

@@ -14,7 +14,8 @@ from device.front.seats import Front
 from device.web.messages import Conversation, Message, Ping
 from device.web.pictures import album_data
 from device.web.present import Data, scene_data, view_data
-from device.web.server import Outbox, most_crowded, on_table, serving
+from device.web.server import Outbox, most_crowded, on_table
+from device.web.wording import table_page
 from firmware.api.moves import TABLE
 from firmware.api.text import BLANK, Text
 
@@ -58,7 +59,7 @@ class Screens(Extra):
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get("/screen", serving("screen.html")),
+            web.get("/screen", table_page(self._front, "screen.html")),
             web.get("/screen/socket", self._socket),
             web.get("/code.svg", self._code),
         ]
@@ -70,7 +71,9 @@ class Screens(Extra):
 
     def _push(self, *outboxes: Outbox) -> None:
         if listening := outboxes or list(self._open):
-            message = msgspec.json.encode(screen_data(self._front, self._address())).decode()
+            message = msgspec.json.encode(
+                screen_data(self._front, self._address()) | {"lang": self._front.words().language.code}
+            ).decode()
             for outbox in listening:
                 outbox.post(message)
 

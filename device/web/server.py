@@ -156,21 +156,21 @@ def new_app(names: Collection[str], most_bytes: int = 4096, *, framed: bool = Fa
     return app
 
 
-def serving(name: str) -> Handler:
+def _serving(name: str) -> Handler:
     """The type is stated, since Windows may have been told that a script is plain text."""
 
     async def handler(request: web.Request) -> web.StreamResponse:
-        kind = {".js": "javascript", ".css": "css", ".html": "html"}[Path(name).suffix]
+        kind = {".js": "javascript", ".css": "css"}[Path(name).suffix]
         return closing_after(web.FileResponse(STATIC / name, headers={"Content-Type": f"text/{kind}; charset=utf-8"}))
 
     return handler
 
 
-def add_files(app: web.Application, page: str, *files: str) -> None:
+def add_files(app: web.Application, home: Handler, *files: str) -> None:
     """By name, so that a real table never serves any part of the virtual one."""
-    app.router.add_get("/", serving(page))
+    app.router.add_get("/", home)
     for name in files:
-        app.router.add_get(f"/static/{name}", serving(name))
+        app.router.add_get(f"/static/{name}", _serving(name))
 
 
 class _Counted(asyncio.Protocol):

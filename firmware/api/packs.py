@@ -41,6 +41,11 @@ class Effect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     per: str = ""
 
 
+def card_name(name: str, icon: str, names: tuple[tuple[str, str], ...]) -> Quote:
+    """The catalogues know our cards by name and icon, so that a German owner's Gift stays poison."""
+    return Quote(name, f"card {icon}".strip(), names)
+
+
 class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     kind: str = CLUE
@@ -53,6 +58,7 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     role: str = ""  # the role that it deals. Rules read this and the traits, never the name
     traits: tuple[str, ...] = ()
     picture: str = ""
+    names: tuple[tuple[str, str], ...] = ()  # by language
     copy: int = 1  # as it is tapped: which of the owner's copies of the game it came from
 
     @property
@@ -69,7 +75,7 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     @property
     def words(self) -> Text:
         if not self.nameless:
-            return Quote(self.name)
+            return card_name(self.name, self.icon, self.names)
         return msg("Card {number}", number=Verbatim(self.id[1:])) if self.id else msg("Unread card")
 
     @property
@@ -134,6 +140,7 @@ def as_meant(card: Card) -> Card:
     return replace(
         card,
         name=tidy(card.name),
+        names=tuple(sorted((_keyword(code), tidy(name)) for code, name in card.names if tidy(name))),
         text=tidy(card.text),
         kind=_keyword(card.kind),
         icon=_keyword(card.icon),
@@ -153,8 +160,11 @@ def card_fault(card: Card) -> str:
     """What is wrong with a card in any game, or nothing."""
     if not card.name:
         return "the name is empty"
-    if len(card.name) > LONGEST_NAME:
-        return f"the name has {len(card.name)} letters; at most {LONGEST_NAME} fit"
+    if (longest := max(map(len, (card.name, *dict(card.names).values())))) > LONGEST_NAME:
+        return f"the name has {longest} letters; at most {LONGEST_NAME} fit"
+    for code, _ in card.names:
+        if not re.fullmatch("[a-z]{2,3}", code):
+            return f"names has {code!r}, where a language's letters belong, such as de"
     if max(map(len, (card.text, *(effect.text for effect in card.effects)))) > LONGEST_TEXT:
         return f"its text is over {LONGEST_TEXT} letters"
     if card.picture and not re.fullmatch(PICTURE_KEY, card.picture):
@@ -187,6 +197,9 @@ def parse_pack(text: str) -> Pack:
         version = table.get("version")
         if isinstance(version, int) and version > PACK_VERSION:
             raise PackError(f"it has version {version}, and this Letterbox reads up to {PACK_VERSION}")
+        for card in table["cards"] if isinstance(table.get("cards"), list) else ():
+            if isinstance(card, dict) and isinstance(card.get("names"), dict):
+                card["names"] = list(card["names"].items())
         pack = msgspec.convert({"game": MAILBOX} | table, Pack)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise PackError(str(error)) from None

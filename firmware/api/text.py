@@ -18,9 +18,12 @@ class Message(Text, frozen=True):
 
 
 class Quote(Text, frozen=True):
-    """Words from outside the code, such as a pack's. They are translated whole, if at all."""
+    """Words from outside the code, such as a pack's. They are translated whole, if at all: by what is `given`
+    for a language, or else by a catalogue that has them in this `context`."""
 
     words: str
+    context: str = "quoted"
+    given: tuple[tuple[str, str], ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.words)
@@ -33,6 +36,12 @@ class Verbatim(Text, frozen=True):
 
     def __bool__(self) -> bool:
         return bool(self.words)
+
+
+class Native(Verbatim, frozen=True):
+    """Words that are spoken in a language of their own, as its name is."""
+
+    code: str
 
 
 class Seats(Text, frozen=True):
@@ -49,6 +58,7 @@ class Numbered(Text, frozen=True):
 class Series(Text, frozen=True):
     items: tuple[Text, ...]
     joint: str
+    closed: bool = False  # a language may put its "and" before the last
 
 
 class Capital(Text, frozen=True):
@@ -98,7 +108,7 @@ def who(*seats: int) -> Seats:
 
 
 def listed(items: Iterable[Text]) -> Series:
-    return Series(tuple(items), ", ")
+    return Series(tuple(items), ", ", closed=True)
 
 
 def run_on(*sentences: Text) -> Series:

@@ -36,7 +36,7 @@ class Pi(Kernel):
     def __init__(self, root, data):
         super().__init__(live_rig((1, 9)), root)
         self.data = data
-        (data / "config.toml").write_text('[sound]\ndevice = "null"\n')
+        (data / "config.toml").write_text('[table]\nlanguage = "en"\n[sound]\ndevice = "null"\n')
 
     @contextmanager
     def running(self, *arguments, **variables):

@@ -18,7 +18,7 @@ from hal.twin.kernel import Kernel, environment
 
 PODS = range(1, 13)
 RUN = ("-m", "device", "run")
-QUIET = '[sound]\ndevice = "null"\n'  # ALSA's own sink
+QUIET = '[table]\nlanguage = "en"\n[sound]\ndevice = "null"\n'  # ALSA's own sink
 
 
 class ModelledPi(Kernel):

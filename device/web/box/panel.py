@@ -169,6 +169,7 @@ class BoxPanel(Extra):
         self._shown_since = {n.number: self._shown_since.get(n.number, self._front.now()) for n in notices}
         seats = sorted({*dict(status.names), *self._phones.door.seats, *(status.seats if status.in_play else ())})
         return {
+            "lang": words.language.code,
             "game": words(status.title),
             "playing": status.in_play,
             "view": view_data(view, TABLE, words),

@@ -12,8 +12,9 @@ from device.front.seats import Front
 from device.web.box.panel import BoxPanel, Window
 from device.web.host.pages import HostPages
 from device.web.messages import Conversation, Id, Message, Reply
-from device.web.server import Handler, on_table, serving
+from device.web.server import Handler, on_table
 from device.web.sounds import sound_handler
+from device.web.wording import table_page
 from hal.ports import MOST_PODS
 
 BOX_FILES = ("box.css", "box.js", "speaker.js")
@@ -57,7 +58,7 @@ class BoxRoutes:
 
     def routes(self) -> list[web.RouteDef]:
         handlers: dict[str, Handler] = {
-            "": serving("box.html"),
+            "": table_page(self._front, "box.html", leads=True),
             "/socket": self._socket,
             r"/sound/{number:\d{1,9}}.wav": sound_handler(self._box.playlist),
         }
@@ -68,7 +69,7 @@ class BoxRoutes:
 
     def _guarded(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            return await handler(request) if self._may(request) else self._host.sign_in_page(then="/box")
+            return await handler(request) if self._may(request) else self._host.sign_in_page(request, then="/box")
 
         return guarded
 

@@ -11,19 +11,47 @@ from device.core.activity import Extra
 from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.seats import Front
+from device.locale.words import text_of
 from device.system.errors import InputError
 from device.web.messages import Conversation, Id, Message, Receipt
 from device.web.server import on_table
 from device.web.turns import Turns
 from firmware.api.moves import Refusal
-from firmware.api.text import BLANK, Quote, Text
+from firmware.api.text import BLANK, Text, Verbatim, msg
 from hal.readers.typed import Lines
 
 DESK_FILES = ("desk.css", "desk.js", "desk-sheet.js", "keys.js")
 
 
+def _gaps(*names: str) -> dict[str, Text]:
+    """For the page to fill."""
+    return {name: Verbatim(f"{{{name}}}") for name in names}
+
+
+DESK_PHRASES: dict[str, Text] = {
+    "photograph": msg("Photograph cards"),
+    "none-yet": msg("None yet."),
+    "earlier": msg(
+        "{when}, before {change}. Cards: {cards}, tags: {tags}.", **_gaps("when", "change", "cards", "tags")
+    ),
+    "go-back": msg("Go back"),
+    "really-go-back": msg("Go back to this list? The pack as it is now is kept too."),
+    "number": msg("Number {number}", **_gaps("number")),
+    "skipped": msg("skipped"),
+    "new-card": msg("a new, numbered card"),
+    "tap-first": msg("Tap the card first. What you typed stays."),
+    "retake-picture": msg("Retake the picture"),
+    "take-picture": msg("Take its picture"),
+    "no-sticker": msg("No sticker"),
+    "takes-no-sticker": msg("Takes no sticker"),
+    "copies": msg("{tag}, and {count} in other copies", **_gaps("tag", "count")),
+    "counts": msg("Cards: {cards} · pictures: {pictures} · stickers: {tags}", **_gaps("cards", "pictures", "tags")),
+}
+
+
 class Hello(Message, tag="hello"):
     deck: str
+    lang: str = ""
 
 
 class Do(Message, tag="do"):
@@ -42,6 +70,7 @@ class Typed(Message, tag="typed"):
 class Window:
     post: Callable[[str], None]
     deck: tuple[str, str]
+    language: str
     receipt: Receipt | None = None
 
 
@@ -71,7 +100,7 @@ class Desk(Extra):
     def _push(self) -> None:
         self._taps = self._desk.taps
         for window in self._windows:
-            words = self._front.words()
+            words = self._front.words(language=window.language)
             head = {
                 "box": "",
                 "types": self._lines is not None,
@@ -90,9 +119,9 @@ class Desk(Extra):
                     self._lines.feed(message.line)
                 return BLANK
             try:
-                return Quote(self._desk.do(self._desk.deck(*window.deck), message.what, message.card, message.value))
+                return text_of(self._desk.do(self._desk.deck(*window.deck), message.what, message.card, message.value))
             except InputError as error:
-                raise Refusal(Quote(str(error))) from None
+                raise Refusal(text_of(error)) from None
 
         with self._front.at_once():
             window.receipt = self._turns.once(message.id, work)
@@ -100,8 +129,8 @@ class Desk(Extra):
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
         talk, on = Conversation(), partial(on_table, self._front)
         async with talk.open(request):
-            game, _, pack = (await talk.first(Hello)).deck.partition("/")
-            window = Window(talk.outbox.post, self._archive.deck(game, pack))
+            game, _, pack = (hello := await talk.first(Hello)).deck.partition("/")
+            window = Window(talk.outbox.post, self._archive.deck(game, pack), hello.lang)
             try:
                 await on(partial(self._open, window))
                 async for message in talk.rest(Do | Typed):

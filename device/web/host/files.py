@@ -12,9 +12,11 @@ from aiohttp import web
 from device.front.archive import Archive, PackFile, Preview
 from device.front.host import HostFront
 from device.front.seats import Front
-from device.system.errors import InputError
+from device.locale.words import refusing
 from device.system.textfile import LARGEST_FILE
 from device.web.server import on_table, read_form
+from device.web.wording import words_of
+from firmware.api.text import msg
 
 LARGEST_UPLOADED_BACKUP = 100_000_000
 Result = TypeVar("Result")
@@ -27,7 +29,7 @@ def _download(name: str, body: bytes | IO[bytes], kind: str) -> web.Response:
 
 def _file(field: object) -> web.FileField:
     if not isinstance(field, web.FileField):
-        raise InputError("Choose a file.")
+        raise refusing(msg("Choose a file."))
     return field
 
 
@@ -58,7 +60,9 @@ class HostFiles:
     async def print(self, request: web.Request) -> web.Response:
         game, pack = self.deck(request.query.get("deck"))
         paper = "letter" if request.query.get("paper") == "letter" else "a4"
-        pdf = await self.slowly(partial(self._archive.cards_pdf, game, pack, paper))
+        pdf = await self.slowly(
+            partial(self._archive.cards_pdf, game, pack, paper, words_of(self._front, request).language.code)
+        )
         return _download(f"{game}-{pack}.pdf", pdf, "application/pdf")
 
     def named_in(self, form: Mapping[str, object]) -> tuple[str, str]:
@@ -69,7 +73,7 @@ class HostFiles:
         form, agreed = await read_form(request, LARGEST_FILE + 65_536), None
         if "waiting" in form:
             if str(form["waiting"]) not in self._waiting:
-                raise InputError("That upload is no longer waiting: it is done, or another has taken its place.")
+                raise refusing(msg("That upload is no longer waiting: it is done, or another has taken its place."))
             file, agreed = self._waiting.pop(str(form["waiting"]))
         else:
             (game, pack), field = self.named_in(form), _file(form.get("file"))

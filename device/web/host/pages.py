@@ -15,18 +15,22 @@ from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.host import HostFront
 from device.front.seats import Front
+from device.locale.words import Words, refusing, text_of, worded
 from device.system.clock import CLOCK
 from device.system.config import Preferences
 from device.system.errors import InputError
 from device.web.host.charts import charts
+from device.web.host.desk import DESK_PHRASES
 from device.web.host.files import HostFiles
 from device.web.host.pin import SIGNED_IN_FOR, Pin
 from device.web.phone.phones import Phones
+from device.web.present import PHRASES
 from device.web.server import Handler, on_table, read_form
+from device.web.wording import not_taken, words_block, words_of
 from firmware.api.moves import Refusal
 from firmware.api.packs import tidy
 from firmware.api.prompts import spots
-from firmware.api.text import who
+from firmware.api.text import BLANK, Message, Text, Verbatim, msg, who
 
 COOKIE = "letterbox_host"
 Form = Mapping[str, Any]
@@ -56,9 +60,17 @@ class HostPages:
         folder = Path(__file__).parents[1] / "templates"
         return jinja2.Environment(loader=jinja2.FileSystemLoader(folder), autoescape=True)
 
-    def _page(self, template: str, status: int = 200, **values: Any) -> web.Response:
-        values = {"box": self._host.preferences.name, "words": self._front.words()} | values
-        text = self._templates.get_template(template).render(values)
+    def _page(self, request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
+        words: Words = values.pop("words", None) or words_of(self._front, request)
+
+        def t(id: str, **given: Text | int | str) -> str:
+            return words(Message(id, tuple((k, Verbatim(v) if isinstance(v, str) else v) for k, v in given.items())))
+
+        def tn(one: str, many: str, n: int) -> str:
+            return words(Message(one, (("n", n),), many))
+
+        given = {"box": self._host.preferences.name, "words": words, "t": t, "tn": tn, "text_of": text_of}
+        text = self._templates.get_template(template).render(given | values)
         return web.Response(text=text, status=status, content_type="text/html")
 
     def routes(self, desk_socket: Handler) -> list[web.RouteDef]:
@@ -93,29 +105,30 @@ class HostPages:
         async def polite(request: web.Request) -> web.StreamResponse:
             try:
                 return await handler(request)
-            except InputError as error:
-                return self._page("sorry.html", 400, message=str(error))
-            except Refusal as refusal:
-                return self._page("sorry.html", 400, message=self._front.words()(refusal.reason))
+            except (InputError, Refusal) as error:
+                status, message = 400, text_of(error)
             except web.HTTPRequestEntityTooLarge:
-                message = (
+                status = 413
+                message = msg(
                     "That is over the limit: 5 MB for a pack, 100 MB for a backup. `letterbox restore` takes any size."
                 )
-                return self._page("sorry.html", 413, message=message)
             except OSError as error:
-                return self._page("sorry.html", 507, message=f"The disk would not take it: {error.strerror}.")
+                status, message = 507, not_taken(error)
+            return self._page(request, "sorry.html", status, message=message)
 
         return polite
 
     def is_signed_in(self, request: web.Request) -> bool:
         return self._pin.is_signed_in(request.cookies.get(COOKIE, ""))
 
-    def sign_in_page(self, then: str = "/host", message: str = "", status: int = 401) -> web.Response:
-        return self._page("sign-in.html", status, then=then, message=message, locked=bool(self._pin.wait()))
+    def sign_in_page(
+        self, request: web.Request, then: str = "/host", message: Text = BLANK, status: int = 401
+    ) -> web.Response:
+        return self._page(request, "sign-in.html", status, then=then, message=message, locked=bool(self._pin.wait()))
 
     def _behind_pin(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            return await handler(request) if self.is_signed_in(request) else self.sign_in_page()
+            return await handler(request) if self.is_signed_in(request) else self.sign_in_page(request)
 
         return self._politely(guarded)
 
@@ -141,8 +154,8 @@ class HostPages:
             home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, httponly=True, samesite="Strict")
             raise home
         wait = self._pin.wait()
-        message = f"Too many wrong tries. Wait {wait} seconds." if wait else "That is not the PIN."
-        return self.sign_in_page(then, message, 429 if wait else 401)
+        message = msg("Too many wrong tries. Wait {wait} seconds.", wait=wait) if wait else msg("That is not the PIN.")
+        return self.sign_in_page(request, then, message, 429 if wait else 401)
 
     async def _sign_out(self, request: web.Request) -> str:
         self._pin.sign_out(request.cookies[COOKIE])
@@ -157,22 +170,25 @@ class HostPages:
         }
 
     async def _status(self, request: web.Request) -> web.Response:
-        return self._page("status.html", **await on_table(self._front, self._now))
+        return self._page(request, "status.html", **await on_table(self._front, self._now))
 
     async def _home(self, request: web.Request) -> web.Response:
-        archive, words = self._archive, self._front.words()
+        archive, words = self._archive, words_of(self._front, request)
 
         def title(game: str) -> str:
             return words(archive.title_of(game))
 
         latest, bars = await self._files.slowly(
-            lambda: (archive.latest(20), charts(archive.finished(), title, date.fromtimestamp(CLOCK.now())))
+            lambda: (archive.latest(20), charts(archive.finished(), title, date.fromtimestamp(CLOCK.now()), words))
         )
         message, self._message = self._message, ""
         return self._page(
+            request,
             "host.html",
             message=message,
             preferences=self._host.preferences,
+            languages=self._front.languages.names,
+            language=self._front.words().language.code,
             seats=ALL_SEATS,
             longest_name=LONGEST_PLAYER_NAME,
             recent=self._host.recent_names(),
@@ -188,25 +204,27 @@ class HostPages:
         recap = await self._files.slowly(partial(self._archive.recap, game, key))
         if recap is None:
             raise web.HTTPNotFound
-        words = self._front.words(recap.names)
+        words = words_of(self._front, request, recap.names)
         photographed, title = spots(recap.photos), self._archive.title_of(recap.game)
 
         def picture_of(own: str, spot: str) -> str:
             return key if self._archive.pictures.has(key := photographed.get(spot, own)) else ""
 
-        return self._page("recap.html", words=words, title=title, pages=recap.pages, picture_of=picture_of)
+        return self._page(request, "recap.html", words=words, title=title, pages=recap.pages, picture_of=picture_of)
 
     async def _desk_page(self, request: web.Request) -> web.Response:
         decks = await on_table(self._front, self._host.decks)
         game, pack = self._files.deck(request.query.get("deck", "/".join(decks[0][:2])))
         deck, (message, self._message) = self._desk.deck(game, pack), (self._message, "")
         return self._page(
+            request,
             "desk.html",
             decks=decks,
             game=game,
             pack=pack,
             title=self._archive.title_of(game),
-            kinds=[] if deck.kit.any_kind else list(deck.kit.kinds),
+            kinds={} if deck.kit.any_kind else deck.kit.kinds,
+            phrases=words_block(words_of(self._front, request), PHRASES | DESK_PHRASES),
             built_in=deck.library.shelf.is_built_in(game, pack),
             message=message,
         )
@@ -222,7 +240,7 @@ class HostPages:
         if isinstance(outcome, str):
             self._message = outcome
             raise web.HTTPSeeOther(back)
-        return self._page("preview.html", file=file, preview=outcome, waiting=waiting, back=back)
+        return self._page(request, "preview.html", file=file, preview=outcome, waiting=waiting, back=back)
 
     def _command(self, form: Form) -> str:
         match form.get("do"):
@@ -234,9 +252,9 @@ class HostPages:
                 self._host.pause(command == "pause")
             case "reset":
                 self._host.reset()
-                return "The table is reset, and every seat is free."
+                return worded(msg("The table is reset, and every seat is free."))
             case _:
-                raise InputError("That cannot be done just now.")
+                raise refusing(msg("That cannot be done just now."))
         return ""
 
     def _settings(self, form: Form) -> str:
@@ -250,16 +268,20 @@ class HostPages:
                     int(given) if isinstance(default, int) and given.isdecimal() and len(given) < 10 else given
                 )
         try:
+            if changes.get("language") == self._front.words().language.code:
+                del changes["language"]
+            elif "language" in changes:
+                self._front.languages.named(changes["language"])
             self._host.prefer(changes)
         except ValueError as error:
-            raise InputError(f"Nothing was changed: {error}.") from None
-        return "The settings are saved."
+            raise refusing(msg("Nothing was changed: {cause}.", cause=Verbatim(str(error)))) from None
+        return worded(msg("The settings are saved."))
 
     def _players(self, form: Form) -> str:
         """Only what was typed over counts, so a form that was left open undoes no name given since."""
         if form.get("do") == "forget":
             self._host.forget_recent_names()
-            return "The recent names are forgotten."
+            return worded(msg("The recent names are forgotten."))
         typed = {seat: str(form[f"seat-{seat}"]) for seat in ALL_SEATS if f"seat-{seat}" in form}
         self._host.name_seats({seat: name for seat, name in typed.items() if name != form.get(f"was-{seat}", "")})
-        return "The names are saved."
+        return worded(msg("The names are saved."))

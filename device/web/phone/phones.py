@@ -57,6 +57,7 @@ class Line:
     key: str = ""
     token: str = ""  # newly made; sent on this line alone
     receipt: Receipt | None = None
+    language: str = ""  # with none, the table's
 
 
 class Phones(Extra):
@@ -224,9 +225,10 @@ class Phones(Extra):
             self._send(line, status)
 
     def _send(self, line: Line, status: Status) -> None:
-        words, seat, knock = self._front.words(), self.seat_of(line), self.door.knock_of(line.key)
+        words, seat, knock = self._front.words(language=line.language), self.seat_of(line), self.door.knock_of(line.key)
         message: dict[str, Any] = {
             "box": status.box,
+            "lang": words.language.code,
             "game": words(status.title),
             "names": dict(status.names),
             "seat": seat,
@@ -247,7 +249,7 @@ class Phones(Extra):
         line.post(msgspec.json.encode(message).decode())
 
     def _at_the_table(self, line: Line, seat: int, status: Status) -> dict[str, Any]:
-        view, words = self._front.view(seat), self._front.words()
+        view, words = self._front.view(seat), self._front.words(language=line.language)
         named = msg("Seat {number}: {name}", number=seat, name=who(seat))
         offers = self._turns[line.key].offers
         return {

@@ -16,6 +16,7 @@ MOST_UNSEATED, MOST_PER_SEAT = 24, 4
 
 class Hello(Message, tag="hello"):
     token: str = ""
+    lang: str = ""
 
 
 class Join(Message, tag="join"):
@@ -62,7 +63,9 @@ class Sockets:
         self._make_room()
         try:
             async with talk.open(request):
-                await on_table(self._front, partial(phones.open, line, (await talk.first(Hello)).token))
+                hello = await talk.first(Hello)
+                line.language = hello.lang
+                await on_table(self._front, partial(phones.open, line, hello.token))
                 self._make_room()
                 async for message in talk.rest(Join | Withdraw | Reply):
                     match message:

@@ -7,7 +7,7 @@ import { Peek } from "./peek.js";
 import { Speaker } from "./speaker.js";
 import { showLink, showPeek, showReceipt, showView } from "./view.js";
 import { pageOf } from "./walk.js";
-import WORDS from "./words.js";
+import WORDS, { followLanguage } from "./words.js";
 
 const HAND_OVER = 800; // peek is dead this long after a secret answer, so that a fumble shows nothing of the next seat's
 const page = newId();
@@ -49,6 +49,7 @@ function receive(message, fresh) {
   const before = table;
   table = { offers: [], ...message };
   take = false;
+  followLanguage(table.lang);
   $("elsewhere").hidden = Boolean(table.view);
   $("play").hidden = !table.view;
   asker.update(at("ask")[0] ?? null, table.offers);

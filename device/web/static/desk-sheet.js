@@ -1,5 +1,6 @@
 // The pack as a sheet of cards. A card's tile lasts, so that a tap or another page's change never takes the cursor away.
 import { $, el, fill, icon } from "./dom.js";
+import WORDS, { worded } from "./words.js";
 import "./zoom.js";
 
 const AT_A_TIME = 200;
@@ -13,15 +14,15 @@ function update(tile, card) {
   fill(tile.querySelector(".face"), [card.picture, card.icon], () => (card.picture ? pictureOf(card.picture, card.name) : icon(card.icon)));
   for (const field of tile.querySelectorAll("[data-field]")) if (field !== document.activeElement) field.value = card[field.dataset.field];
   for (const button of tile.querySelectorAll("[data-needs]")) button.hidden = !card[button.dataset.needs];
-  tile.querySelector("[data-photo]").textContent = card.picture ? "Retake the picture" : "Take its picture";
-  const tag = card.tag || (card.takes_tag ? "No sticker" : "Takes no sticker");
-  tile.querySelector(".tag").textContent = tag + (card.copies ? `, and ${card.copies} in other copies` : "");
+  tile.querySelector("[data-photo]").textContent = WORDS[card.picture ? "retake-picture" : "take-picture"];
+  const tag = card.tag || WORDS[card.takes_tag ? "no-sticker" : "takes-no-sticker"];
+  tile.querySelector(".tag").textContent = card.copies ? worded("copies", { tag, count: card.copies }) : tag;
 }
 
 export function showSheet(cards = all) {
   all = cards;
   const count = (has) => cards.filter((card) => card[has]).length, wanted = $("find").value.trim().toLowerCase();
-  $("counts").textContent = `Cards: ${cards.length} · pictures: ${count("picture")} · stickers: ${count("tag")}`;
+  $("counts").textContent = worded("counts", { cards: cards.length, pictures: count("picture"), tags: count("tag") });
   const found = cards.filter((card) => [card.name, card.kind, card.symbols, card.tag].join(" ").toLowerCase().includes(wanted));
   const shown = found.slice(0, most), ids = new Set(shown.map((card) => card.id));
   $("more").hidden = found.length <= most;

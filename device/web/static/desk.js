@@ -5,14 +5,15 @@ import { pictureOf, showSheet } from "./desk-sheet.js";
 import { $, el, fill } from "./dom.js";
 import { Link } from "./link.js";
 import { showLink, showReceipt } from "./view.js";
+import WORDS, { worded } from "./words.js";
 
 const { deck } = $("desk").dataset, name = $("sticker-name");
-const layout = { title: "Photograph cards", rows: 4, columns: 5, query: { deck } };
+const layout = { title: WORDS.photograph, rows: 4, columns: 5, query: { deck } };
 let sheet, named = new Set();
 
 const link = new Link({
   path: "/host/cards/socket",
-  hello: () => ({ deck }),
+  hello: () => ({ deck, lang: document.documentElement.lang }),
   received: receive,
   settled(message, receipt) {
     if (receipt.text) showReceipt(receipt);
@@ -37,9 +38,9 @@ function receive(message) {
   $("work").hidden = !work;
   if (work) showWork(work, before, cards);
   showSheet(cards);
-  fill($("earlier"), earlier, () => earlier.length === 0 ? el("li.quiet", {}, "None yet.") : earlier.map(({ number, when, before: change, cards: count, tags }) =>
-    el("li", {}, el("span", {}, `${when}, before ${change}. Cards: ${count}, tags: ${tags}.`),
-      el("button", { "data-do": "go-back", "data-value": number, "data-confirm": "Go back to this list? The pack as it is now is kept too." }, "Go back"))));
+  fill($("earlier"), earlier, () => earlier.length === 0 ? el("li.quiet", {}, WORDS["none-yet"]) : earlier.map(({ number, when, before: change, cards: count, tags }) =>
+    el("li", {}, el("span", {}, worded("earlier", { when, change, cards: count, tags })),
+      el("button", { "data-do": "go-back", "data-value": number, "data-confirm": WORDS["really-go-back"] }, WORDS["go-back"]))));
 }
 
 function showWork(work, before, cards) {
@@ -64,8 +65,8 @@ function showWork(work, before, cards) {
   $("undo").disabled = next === 0;
   $("cuts").style.setProperty("--columns", layout.columns);
   fill($("cuts"), [work.pictures, work.given], () => work.pictures.map((key, at) =>
-    el(at < next ? "li.given" : "li", { "aria-current": at === next && "true" }, pictureOf(key, `Number ${at + 1}`), at < next ? work.given[at] || "skipped" : at + 1)));
-  fill($("target"), cards.map((card) => card.id + card.name), () => [el("option", { value: "" }, "a new, numbered card"), cards.map((card) => el("option", { value: card.id }, `${card.name} (${card.kind})`))]);
+    el(at < next ? "li.given" : "li", { "aria-current": at === next && "true" }, pictureOf(key, worded("number", { number: at + 1 })), at < next ? work.given[at] || WORDS.skipped : at + 1)));
+  fill($("target"), cards.map((card) => card.id + card.name), () => [el("option", { value: "" }, WORDS["new-card"]), cards.map((card) => el("option", { value: card.id }, `${card.name} (${card.kind})`))]);
   $("target").value = work.target;
 }
 
@@ -78,7 +79,7 @@ function enter(uid, value = name.value) {
 $("naming").onsubmit = (event) => {
   event.preventDefault();
   const [first] = stickers();
-  if (!first) showReceipt({ taken: false, text: "Tap the card first. What you typed stays." });
+  if (!first) showReceipt({ taken: false, text: WORDS["tap-first"] });
   else if (name.value.trim()) enter(first);
 };
 $("skip-sticker").onclick = () => stickers()[0] && enter(stickers()[0], "");

@@ -3,7 +3,7 @@ const status = document.getElementById("status");
 let shown = "";
 
 async function refresh() {
-  const response = await fetch("/host/status");
+  const response = await fetch(`/host/status?lang=${document.documentElement.lang}`);
   if (response.status === 401) return location.assign("/host");
   const html = await response.text();
   if (!response.ok || html === shown) return;

@@ -6,7 +6,7 @@ import { Link } from "./link.js";
 import { Peek } from "./peek.js";
 import { showLink, showPeek, showReceipt, showView } from "./view.js";
 import { pageOf } from "./walk.js";
-import WORDS from "./words.js";
+import WORDS, { followLanguage } from "./words.js";
 
 const TOUCHES = { pulse: [160, 500], throb: [900, 500] };
 const vibrate = (pattern) => navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.(pattern);
@@ -29,10 +29,21 @@ function recall(key) {
   }
 }
 
+// The choice goes in the address, since the words come with the page.
+function readIn(code) {
+  remember("language", code);
+  history.replaceState(history.state, "", `?lang=${encodeURIComponent(code)}`);
+  location.reload();
+}
+
+if (recall("language") in WORDS.languages && !location.search.includes("lang=") && recall("language") !== WORDS.own) readIn(recall("language"));
+$("language").append(...Object.entries(WORDS.languages).map(([code, name]) => el("option", { value: code, lang: code, selected: code === document.documentElement.lang }, name)));
+$("language").onchange = () => readIn($("language").value);
+
 const link = new Link({
   path: "/socket",
   rests: true,
-  hello: () => ({ token: recall("token") }),
+  hello: () => ({ token: recall("token"), lang: WORDS.own }),
   received: receive,
   settled(message, receipt) {
     if (message.type === "join" && !receipt.taken) $("why").textContent = receipt.text;
@@ -51,6 +62,7 @@ function receive(message) {
   const before = table;
   table = message;
   if (table.token) remember("token", table.token);
+  followLanguage(table.lang);
   $("where").textContent = [table.box, table.game].filter(Boolean).join(" · ");
   $("who").textContent = table.who ?? "";
   if (table.host && table.host !== before?.host) showReceipt({ taken: true, text: table.host });
@@ -112,7 +124,7 @@ function showSeat() {
 }
 
 function takePhoto({ key, label, cards, columns, needed }) {
-  const headers = { Authorization: `Bearer ${recall("token")}` };
+  const headers = { Authorization: `Bearer ${recall("token")}`, "Accept-Language": table.lang };
   photograph({ title: label, rows: Math.ceil(cards.length / columns), columns, cards, ordered: !needed, query: { photo: key }, headers });
 }
 

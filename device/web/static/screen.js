@@ -4,6 +4,7 @@ import { showBoard } from "./board.js";
 import { $, el, fill, icon, same } from "./dom.js";
 import { Link, newId } from "./link.js";
 import { showLink } from "./view.js";
+import { followLanguage } from "./words.js";
 
 const REST = 20; // seconds on the result, between two runs of the show
 let table, scenes = [], at = 0, next, frame;
@@ -13,6 +14,7 @@ const link = new Link({ path: "/screen/socket", hello: () => ({}), received: rec
 function receive(message) {
   const before = table;
   table = message;
+  followLanguage(table.lang);
   document.body.classList.toggle("unlit", Boolean(table.dark));
   document.body.classList.toggle("dim", Boolean(table.dim));
   document.body.classList.toggle("teaching", Boolean(table.view?.lesson));

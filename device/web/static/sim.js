@@ -6,7 +6,7 @@ import { Panel } from "./sim-panel.js";
 import { Setup } from "./sim-setup.js";
 import { Speaker } from "./speaker.js";
 import "./view.js";
-import WORDS from "./words.js";
+import WORDS, { followLanguage } from "./words.js";
 
 const EARLIER = 8; // phrases
 const speaker = new Speaker("/sound", el("p"), () => $("sound").checked);
@@ -111,7 +111,7 @@ function showPhone() {
   fill($("phone"), table.phone?.token ?? null, () => {
     if (!table.phone) return null;
     localStorage.setItem("token", table.phone.token);
-    return keys.watch(el("iframe", { src: "/phone", title: WORDS["your-phone"] }));
+    return keys.watch(el("iframe", { src: `/phone?lang=${table.lang}`, title: WORDS["your-phone"] }));
   });
   $("phone").classList.toggle("asks", table.asked.phone);
 }
@@ -130,6 +130,7 @@ function showCaptions() {
 function show(message) {
   const before = table;
   table = message;
+  followLanguage(table.lang);
   setup.follow(table, !before && !table.game);
   const { line, panel, phone, seat } = table.asked, newly = [line, panel, seat].join() !== [before?.asked.line, before?.asked.panel, before?.asked.seat].join();
   Object.assign(document.body.dataset, { over: table.story.length > 0, phone: Boolean(table.phone), game: table.game, cards: table.cards });

@@ -11,7 +11,8 @@ from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.state import Case, Character
 from firmware.kit.piles import put
 
-GENERAL = Effect("question", "Private question", "A question for the Ghost, as the card says.", on="anything", amount=3)
+_NAME, _TEXT = Quote("Private question"), Quote("A question for the Ghost, as the card says.")
+GENERAL = Effect("question", _NAME.words, _TEXT.words, on="anything", amount=3)
 # Only its card says when a shop-bought character's ability may be used.
 _ONCE_THE_GHOST_KNOWS = s.FirstHint | s.Posting | s.InRound | s.PickVoting | s.Vote | s.Tally
 _TARGETS = {
@@ -44,7 +45,9 @@ def cast(case: Case, *, from_pack: bool) -> tuple[Character | None, ...]:
         elif from_pack:
             card = case.setup.pack.card("character", next(order))
             sides = card.effects or (GENERAL,)
-            seated.append(Character(card.name, card.icon, sides, None if len(sides) > 1 else sides[0]))
+            seated.append(
+                Character(card.name, card.icon, sides, None if len(sides) > 1 else sides[0], names=card.names)
+            )
         else:
             seated.append(Character(s.OWN_CARD, "id-card", (GENERAL,), GENERAL))
     return tuple(seated)
@@ -63,8 +66,8 @@ def _update(case: Case, seat: int, **changes: object) -> Case:
 def side_prompt(case: Case, seat: int) -> Prompt:
     held = _held(case, seat)
     sides = tuple(Choice(str(n), Quote(side.name), held.icon, Quote(side.text)) for n, side in enumerate(held.sides))
-    pick = ChooseOne("side", Quote(held.name), choices=sides)
-    text = msg("{seat} is the {character}.", seat=who(seat), character=Quote(held.name))
+    pick = ChooseOne("side", held.title, choices=sides)
+    text = msg("{seat} is the {character}.", seat=who(seat), character=held.title)
     return Read("side", text, ok=msg("pick a side"), then=pick)
 
 

@@ -139,7 +139,7 @@ def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
 
 
 def _character(held: s.Character) -> Text:
-    return msg("The Murderer's character card") if held.name == s.OWN_CARD else Quote(held.name)
+    return msg("The Murderer's character card") if held.name == s.OWN_CARD else held.title
 
 
 def answer_page(case: Case, seat: int) -> Page:
@@ -213,7 +213,7 @@ def open_pages(case: Case) -> tuple[Page, ...]:
         if held and held.ability:
             ability: Text = Quote(held.ability.name)
             if held.name != s.OWN_CARD:
-                ability = msg("{character}: {ability}", character=Quote(held.name), ability=ability)
+                ability = msg("{character}: {ability}", character=held.title, ability=ability)
             ability = msg("{ability} (used)", ability=ability) if held.used else ability
             pages.append(Page(who(seat), (ability, Quote(held.ability.text))))
     return tuple(pages)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from firmware.api.game import Deal, Setup
-from firmware.api.packs import UNREAD, Card, Effect
+from firmware.api.packs import UNREAD, Card, Effect, card_name
 from firmware.api.prompts import Photos, spot
 from firmware.api.text import BLANK, Text, msg
 from firmware.games.ghost_letters.roles import GHOST, MURDERER
@@ -46,6 +46,11 @@ class Character(Struct, frozen=True):
     ability: Effect | None = None
     used: bool = False
     answer: tuple[Text, ...] = ()  # for this seat's eyes
+    names: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def title(self) -> Text:
+        return msg("Own card") if self.name == OWN_CARD else card_name(self.name, self.icon, self.names)
 
 
 class PickGhost(Struct, frozen=True):
