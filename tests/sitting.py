@@ -4,9 +4,8 @@ from random import Random
 
 from device.app import App
 from device.catalogue import installed_games
-from device.core.roster import Roster
 from device.demo.players import DemoPlayers
-from device.locale.words import ENGLISH, Surface
+from device.locale.words import Surface
 from device.panels.draw import draw
 from device.panels.screens import Listing
 from device.panels.showing import screen_of
@@ -25,11 +24,13 @@ def open_store(data, **more):
 
 class Sitting:
     def __init__(
-        self, pods=0, *, hal="mock", data=None, seed=0, pretend=True, bench=None, store=None, language=ENGLISH, **app
+        self, pods=0, *, hal="mock", data=None, seed=0, pretend=True, bench=None, store=None, language="", **app
     ):
         self.bench = bench or open_bench(hal, range(1, pods + 1) if isinstance(pods, int) else pods)
         self.store = store or open_store(data, owner=True, pretend=pretend)
-        self.app = App(self.bench, self.store, rng=Random(seed), roster=Roster(self.store.settings, language), **app)
+        if language:
+            self.store.settings.prefer(language=language)
+        self.app = App(self.bench, self.store, rng=Random(seed), **app)
         self.table, self.panels = self.app.table, self.app.presenter.panels
         self.players = DemoPlayers(self.app, self.bench, Random(seed))
         self.hands = self.players.hands

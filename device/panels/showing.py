@@ -1,5 +1,7 @@
 """The vocabulary of prompts on a small screen: what a panel shows."""
 
+from itertools import chain
+
 from msgspec.structs import replace
 
 from device.locale.words import Words
@@ -13,16 +15,17 @@ from firmware.api.prompts import DONE, GO_ON, ChooseOne, ChooseSeveral, EnterNum
 from firmware.api.text import BLANK, Text, msg, pictured_in, plural, who
 from hal.frames import WIDTH
 
-_MORE, _CHOOSE = msg("more"), msg("choose")
+_MORE, _CHOOSE, _SECRETS = msg("more"), msg("choose"), msg("peek: secrets")
 
 
 def screen_of(panel: Panel) -> Screen:
     """With players' names as long as they can be without anything being clipped."""
-    longest, *shorter = panel.lettering.ever_shorter
+    longest, *shorter = every = panel.lettering.ever_shorter
     screen = _screen(panel, longest)
-    if shorter and draw(screen).clipped:
-        return next((tried for words in shorter if not draw(tried := _screen(panel, words)).clipped), screen)
-    return screen
+    if not draw(screen).clipped:
+        return screen
+    tries = chain((_screen(panel, words) for words in shorter), (_screen(panel, words, bare=True) for words in every))
+    return next((tried for tried in tries if not draw(tried).clipped), screen)
 
 
 def _place(cursor: int, length: int) -> str:
@@ -40,7 +43,8 @@ def _picture(panel: Panel, *texts: Text) -> bytes:
     return panel.pictures(key) if key else b""
 
 
-def _screen(panel: Panel, words: Words) -> Screen:
+def _screen(panel: Panel, words: Words, *, bare: bool = False) -> Screen:
+    """If it is `bare`, the badge has only the number of the seat that is asked."""
     walk, view = panel.walk, panel.view
     badge = str(panel.number or "") or words(panel.timer or (msg("not saved") if panel.warning else BLANK))
     if panel.peeking and walk and walk.secret and not panel.at_secrets:
@@ -64,7 +68,9 @@ def _screen(panel: Panel, words: Words) -> Screen:
     if panel.reading:
         return _view(panel, words, badge)
     title = (prompt.label if panel.action else BLANK) or view.title
-    return _step(panel, walk, words, title, words(who(seat)) if seat != panel.number else badge)
+    if seat != panel.number:
+        badge = str(seat) if bare else words(who(seat))
+    return _step(panel, walk, words, title, badge)
 
 
 def _menu(menu: Menu, words: Words, badge: str) -> Listing:
@@ -86,7 +92,7 @@ def _view(panel: Panel, words: Words, badge: str) -> Sheet:
             if len(waiting) > 1 and width(hint, 10) >= WIDTH:
                 hint = words(plural("Waiting for {n} player", "Waiting for {n} players", len(waiting)))
         elif panel.view.secrets:
-            hint = f"{hint}    {words(msg('peek: secrets'))}".strip()
+            hint = f"{hint}    {words(_SECRETS)}".strip()
     page, lines, begins = leaves[at]
     frame = Frame(words(page.title), badge, hint, ok, arrows=bool(place))
     return Sheet(frame, lines, page.icon, panel.view.figure * (at < current), picture=_picture(panel, *begins))

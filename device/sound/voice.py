@@ -76,4 +76,5 @@ class Voice:
             raise HardwareError(NO_VOICE) from None
         except (OSError, subprocess.SubprocessError):
             raise HardwareError(BAD_VOICE) from None
-        return spoken.stdout[_WAV_HEADER:]
+        samples = spoken.stdout[_WAV_HEADER:]
+        return samples[(len(samples) - len(samples.lstrip(b"\0"))) & ~1 :]  # some phrases begin with a silence

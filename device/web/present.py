@@ -14,6 +14,7 @@ from firmware.api.prompts import (
     EnterNumber,
     Page,
     Photo,
+    Piece,
     Prompt,
     Read,
     Row,
@@ -120,6 +121,12 @@ def secret_data(page: Page, words: Words) -> Data:
     return page_data(page, words) | _given(icon=page.icon and as_url(page.icon))
 
 
+def _mark(piece: Piece, mark: str) -> Text:
+    """For a screen reader. On a card it is a symbol, and on a player it means something."""
+    meanings = {"handcuffs": msg("under arrest"), "crown": msg("has won"), "flag": msg("First player")}
+    return (meanings if piece.style in ("token", "struck") else {}).get(mark, Quote(mark))
+
+
 @lru_cache(maxsize=64)
 def row_data(row: Row, words: Words) -> Data:
     pieces = [
@@ -127,7 +134,7 @@ def row_data(row: Row, words: Words) -> Data:
             label=shown(p.label, words),
             icon=p.icon,
             marks=p.marks,
-            said=", ".join(words.all(map(Quote, p.marks))),
+            said=", ".join(words.all(_mark(p, mark) for mark in p.marks)),
             style=p.style,
             note=words(p.note),
         )

@@ -4,10 +4,7 @@ from random import Random
 
 import pytest
 
-from device.panels.draw import SECRET_LIT, draw
 from device.tools.bench.play import play_by_rules
-from device.tools.gallery import LONG_NAME, Gallery
-from hal.frames import lit
 from tests import EVERY_WAY
 from tests.command import refused, succeeds
 from tests.rules import GAMES
@@ -137,16 +134,6 @@ def test_demo_stores_nothing_without_a_data_folder(tmp_path):
 def test_wrong_usage_is_one_plain_message(arguments, cause):
     message = refused(*arguments)
     assert cause in message and message.count("\n") == 1
-
-
-def test_no_screen_is_clipped_even_with_a_30_letter_name():
-    album = Gallery(GAMES).gather()
-    names = list(album)
-    glows = [lit(draw(screen).frame) for screen in album.values() if screen.frame.secret]
-    assert len(glows) > 20 and set(glows) == {SECRET_LIT}
-    assert len(LONG_NAME) == 30 and sum("long-name" in name for name in names) > 10
-    assert [name for name in names if "clipped" in name] == []
-    assert all(any(name.startswith(game) for name in names) for game in GAMES)
 
 
 def test_screens_saves_pictures(tmp_path, monkeypatch):

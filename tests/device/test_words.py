@@ -2,26 +2,23 @@
 
 import ast
 import json
-import re
 from pathlib import Path
 from string import Formatter
 
 import pytest
 from msgspec.structs import replace
 
-from device.core.controls import SwitchEyesFree
-from device.demo.run import Commentary
+from device.locale.languages import OURS
 from device.locale.words import Surface, Words
 from device.panels.menus import Group, Menu
 from device.panels.offer import Offer
-from device.panels.screens import Listing
-from device.tools.gallery import Gallery
+from device.tools.messages import stored
 from device.web.phone.phones import Line, Phones, token_digest
 from device.web.present import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
 from firmware.kit.rehearsal import Rehearsal
-from tests.pseudo import BUTTONS, PSEUDO, english_in
+from tests.english import BUTTONS
 from tests.rules import GAMES, house_pack
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
@@ -49,6 +46,7 @@ NOT_WORDS = {
     "spot",
     "picture",
     "sets",
+    "lang",
 }
 
 
@@ -71,36 +69,6 @@ def on_a_phone(table, seats):
 
 
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
-def test_in_a_pseudo_language_each_game_has_the_same_record_and_no_english_is_said_sent_or_told(game, players, options):
-    records, told = [], []
-    for more in ({}, {"language": PSEUDO}):
-        table = Sitting(players, seed=5, **more)
-        table.store.settings.prefer(name="№ 1", teach=True)
-        table.do(SwitchEyesFree())
-        table.table.refresh()
-        sent = on_a_phone(table, range(1, players + 1))
-        table.table.watchers.append(Commentary(table.app, told.append))
-        told.clear()
-        records.append(table.start(game, players, *options).finish())
-    assert records[0] == records[1]
-    said = [phrase for phrase in table.said() if phrase != "Letterbox"]  # the box's name, before it was changed
-    for words in (said, sent, told):
-        assert len(words) > 15 and english_in(words) == []
-
-
-def test_in_a_pseudo_language_no_screen_shows_english():
-    gallery, shown = Gallery(GAMES, PSEUDO), set()
-    for screen in gallery.gather().values():
-        frame = screen.frame
-        body = (
-            (screen.question, *(item.label for item in screen.items)) if isinstance(screen, Listing) else screen.lines
-        )
-        shown.update((frame.title, frame.badge, frame.hint, frame.ok, *body))
-    verbatim = r"Letterbox|[A-Z]|[0-9A-F]{14}"  # the box's name, the letters to spell with, and a UID
-    assert len(shown) > 500 and [text for text in english_in(shown) if not re.fullmatch(verbatim, text)] == []
-
-
-@pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_a_phone_is_never_told_of_the_five_buttons(game, players, options):
     table = Sitting(players + 1)
     sent = on_a_phone(table, range(1, players + 2))
@@ -119,9 +87,10 @@ def messages():
 
 
 def test_every_message_is_a_literal_that_a_translator_can_be_given_and_has_its_arguments():
-    found = list(messages())
+    found, catalogue = list(messages()), stored(OURS / "de.po")
     assert len(found) > 500
     for file, call in found:
+        assert catalogue.get(getattr(call.args[0], "value", "")), f"{file}:{call.lineno}"  # Babel skips f-strings
         given = {keyword.arg for keyword in call.keywords}
         for form in call.args[: 1 + (call.func.id == "plural")]:
             assert isinstance(form, ast.Constant), f"{file}:{call.lineno}"

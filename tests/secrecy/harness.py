@@ -85,10 +85,10 @@ def check_views(disguise):
 class Witness(logging.Handler):
     """Plays one game of a pair on the mock, and notes all that reaches the viewer."""
 
-    def __init__(self, disguise, deal, pods, spoken, teach=False):
+    def __init__(self, disguise, deal, pods, spoken, teach, language):
         super().__init__()
         self.viewer, self.spoken, self.logs, self.frames = disguise.viewer, spoken, [], []
-        self.sitting = sitting = Sitting(pods)
+        self.sitting = sitting = Sitting(pods, language=language)
         table, setup = sitting.table, disguise.setup
         for panel in sitting.panels.values():
             panel.pictures = DOODLES.get
@@ -178,9 +178,11 @@ class Witness(logging.Handler):
         return senses
 
 
-def check_table(disguise, pods, *, spoken=False, teach=False):
+def check_table(disguise, pods, *, spoken=False, teach=False, language=""):
     """The whole form, through buttons and pixels. Returns how many steps were compared while the games differed."""
-    witnesses = [Witness(disguise, deal, pods, spoken, teach) for deal in (disguise.deal, disguise.other_deal())]
+    witnesses = [
+        Witness(disguise, deal, pods, spoken, teach, language) for deal in (disguise.deal, disguise.other_deal())
+    ]
     compared = 0
     for moves in disguise.pairs():
         for witness, move in zip(witnesses, moves, strict=True):

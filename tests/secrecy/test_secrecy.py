@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from device.activities.play import CarryOn, Pause
 from device.core.controls import SetVolume, SwitchLight
 from device.core.table import Table
+from device.demo.players import WIDEST_NAMES
+from device.panels.draw import SECRET_LIT, draw
 from device.sound.herald import Herald
 from device.storage.library import Tagged
 from device.tools.bench.play import brightness_spread
@@ -16,6 +18,8 @@ from firmware.api.moves import TABLE
 from firmware.api.packs import Card
 from firmware.api.text import Verbatim, listed, who
 from firmware.games.ghost_letters import state as letters
+from hal.frames import lit
+from tests.english import CODES
 from tests.rules import GAMES, Rules, plant
 from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, disguise_for
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
@@ -107,6 +111,33 @@ def test_ghosts_at_the_table(viewer, pods, options):
 )
 def test_lessons_at_the_table(game, players, options, viewer):
     assert check_table(disguise_for(game, players, options, 1, viewer), players, teach=True) > 10
+
+
+@pytest.mark.parametrize("language", CODES)
+@pytest.mark.parametrize(
+    ("game", "players", "options", "viewer"),
+    [(LETTERS, 5, ("short",), "detective"), (NOISES, 2, (), 2), (GHOSTS, 4, ("no-touch",), 2)],
+)
+def test_every_language_at_the_table(game, players, options, viewer, language):
+    assert check_table(disguise_for(game, players, options, 1, viewer), players, language=language) > 10
+
+
+@pytest.mark.parametrize("language", CODES)
+def test_in_every_language_each_role_presses_as_often_through_pages_that_are_as_bright(language):
+    table = Sitting(12, language=language).name(*WIDEST_NAMES).start(LETTERS, 12, *EVERYTHING, "short")
+    for title in ("Night", "Talk"):
+        table.players.play_on(until=lambda title=title: table.session.view(TABLE).known.phase == title)
+        looks = set()
+        for seat in range(1, 13):
+            table.clear(seat)
+            table.hold(seat, "peek")
+            pages = []
+            for _ in table.session.view(seat).secrets:
+                pages.append((table.screen(seat).frame.hint, lit(draw(table.screen(seat)).frame)))
+                table.press(seat, "next")
+            table.let_go(seat, "peek")
+            looks.add(tuple(pages))
+        assert len(looks) == 1 and {glow for _, glow in looks.pop()} == {SECRET_LIT}
 
 
 def test_secret_pages_are_as_many_and_as_bright_for_every_role():

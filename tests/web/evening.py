@@ -10,9 +10,11 @@ from random import Random
 from device.core.session import Replay
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Tap
+from tests.english import LANGUAGES
 from tests.sitting import open_store
 from tests.web.venue import until
 
+_MOVED_ON = "The game has moved on. Look again."
 # Works a page by its buttons alone. Each function gives whether it could.
 FINGERS = """(() => {
   const $ = (selector) => document.querySelector(selector);
@@ -53,10 +55,10 @@ FINGERS = """(() => {
       }
       await soon(() => !$("#ask [role=status]"));
       // A page that is a move behind may offer the same key for another question, and its answer is rightly refused.
-      return $("#note").textContent !== "The game has moved on. Look again.";
+      return !MOVED_ON.includes($("#note").textContent);
     },
   };
-})()"""
+})()""".replace("MOVED_ON", json.dumps([LANGUAGES.named(code).gettext(_MOVED_ON) for code in LANGUAGES.names]))
 
 
 class Fingers:

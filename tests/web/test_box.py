@@ -12,7 +12,7 @@ from device.web.box.panel import OpenDoor, Window
 from device.web.phone.door import OPEN_FOR
 from device.web.phone.phones import UseTheBox
 from device.web.phone.presence import GRACE
-from tests.pseudo import BUTTONS
+from tests.english import BUTTONS
 from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.venue import Laptop, Venue, until
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hal.readers.typed import REPEATS_WITHIN
-from tests.pseudo import PSEUDO, english_in
+from tests.english import RUSSIAN, english_in
 from tests.sitting import LETTERS
 from tests.web.venue import NO_SHIELDS, Laptop, serious_findings
 
@@ -89,10 +89,10 @@ def test_in_a_small_window_a_request_is_seen_and_answered_and_names_stay_text(la
     assert phone.caught_up()["seat"] == 2 and page.locator("main i").count() == 0
 
 
-def test_in_a_pseudo_language_it_shows_no_english(tmp_path, new_page):
-    with closing(Laptop(tmp_path, language=PSEUDO)) as laptop:
+def test_in_russian_it_shows_no_english(tmp_path, new_page):
+    with closing(Laptop(tmp_path, language="ru")) as laptop:
         with laptop.table() as table:
-            table.start(LETTERS, 4, "untagged").until(PSEUDO.gettext("Night"))
+            table.start(LETTERS, 4, "untagged").until(RUSSIAN.gettext("Night"))
         (page := new_page()).goto(f"{laptop.url}/box")
         page.locator("#peek").click()
         expect(page.locator("[data-do=ok]")).to_be_visible()

@@ -24,7 +24,7 @@ from device.web.phone.presence import GRACE
 from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds
-from tests.pseudo import PSEUDO, english_in
+from tests.english import english_in
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 from tests.web.venue import Venue, until
 
@@ -391,7 +391,7 @@ def test_a_recap_keeps_the_names_of_those_who_played_and_is_told_in_todays_langu
     table = Sitting(4, data=tmp_path).name("Ада", "<Боб>", "Клео", "Дима")
     table.start(LETTERS, 4).finish()
     table.name("Зоя").close()
-    with closing(Venue(tmp_path, language=PSEUDO)) as venue:
+    with closing(Venue(tmp_path, language="ru")) as venue:
         (link,) = re.findall(r'href="(/recap/.+?)"', venue.sign_in().request("GET", "/host").text)
         page = venue.request("GET", link).text
     assert "Ада" in page and "&lt;Боб&gt;" in page and "Зоя" not in page

@@ -14,7 +14,7 @@ from device.web.present import needs_cover, secret_data
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
-from tests.pseudo import PSEUDO, english_in
+from tests.english import RUSSIAN, english_in
 from tests.rules import read
 from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.evening import Fingers
@@ -162,19 +162,19 @@ def test_the_host_page_opens_with_the_pin_and_follows_the_table(tmp_path, new_pa
         expect(page.locator("#status")).to_contain_text("Paused")
 
 
-def test_in_a_pseudo_language_the_page_shows_no_english(tmp_path, new_page):
+def test_in_russian_the_page_shows_no_english(tmp_path, new_page):
     def shown():
         labels = page.locator("[aria-label]").evaluate_all("nodes => nodes.map(node => node.ariaLabel)")
         return [*page.locator("body").text_content().replace("Letterbox", "").split(), *labels]
 
-    with closing(Venue(tmp_path, pods=4, language=PSEUDO)) as venue:
-        page = new_page(**PHONE)
+    with closing(Venue(tmp_path, pods=4, language="ru")) as venue:
+        page = new_page(**PHONE, locale="ja")
         page.goto(venue.url)
         page.locator("#name").fill("Ада")
         page.locator("#seats button[value='3']").tap()
         venue.confirm()
         with venue.table() as table:
-            table.start(LETTERS, 4).until(PSEUDO.gettext("Night"))
+            table.start(LETTERS, 4).until(RUSSIAN.gettext("Night"))
         page.locator("#peek").tap()
         page.locator("[data-do=ok]").tap()
         expect(page.locator("[data-do=back]")).to_be_visible()

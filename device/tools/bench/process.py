@@ -17,11 +17,12 @@ from device.cards.cardlist import read_card_list
 from device.cards.transfer import import_cards
 from device.catalogue import installed_games
 from device.demo.run import demo_table
+from device.locale.languages import Languages
 from device.sound.voice import Voice
 from device.storage.store import Store
 from device.system.config import SoundConfig
 from device.tools.bench import percentile_99
-from device.tools.bench.pi import ModelledPi, family, modelled_pi
+from device.tools.bench.pi import QUIET, ModelledPi, family, modelled_pi
 from hal.mock import MockHardware
 from hal.pi.speaker import AlsaSpeaker
 from hal.ports import BOX
@@ -54,6 +55,21 @@ def _start_times(pi: ModelledPi, rounds: int, *folders: Path) -> list[float]:
         for _ in range(rounds)
     ]
     return [median(column) for column in zip(*times, strict=True)]
+
+
+def _languages(pi: ModelledPi, data: Path, rounds: int) -> Iterator[Row]:
+    folders, sizes = [data / code for code in Languages().names], []
+    for folder in folders:
+        folder.mkdir()
+        (folder / "config.toml").write_text(QUIET.replace('"en"', f'"{folder.name}"'), "utf-8")
+    _, *times = _start_times(pi, rounds, *folders)
+    for folder in folders:
+        with pi.started(folder) as table:
+            time.sleep(2)
+            sizes.append(resident_megabytes(table.pid))
+    for measure, (english, *others) in (("start", times), ("memory at the menu", sizes)):
+        more = (f"{folder.name} {value / english - 1:+.1%}" for folder, value in zip(folders[1:], others, strict=True))
+        yield f"{measure}, against English", ", ".join(more), "5%"
 
 
 def _stock_journal(data: Path, games: int) -> None:
@@ -134,6 +150,7 @@ def figures(scale: float) -> Iterator[Row]:
         libraries, ours = _start_times(pi, 3 * rounds, data / "idle")
         result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
         yield "start to a usable menu, against importing the hardware libraries", result, "1.8 times"
+        yield from _languages(pi, data, 3 * rounds)
         _stock_journal(data / "few", 10)
         _stock_journal(data / "many", stored := int(10_000 * scale))
         _, few, many = _start_times(pi, 3 * rounds, data / "few", data / "many")
