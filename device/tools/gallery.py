@@ -112,6 +112,8 @@ def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
 
 
 class Gallery:
+    seeds: tuple[int, ...] = (0, 1)  # the first has the lessons, and 1 the longest names
+
     def __init__(self, catalogue: Catalogue, languages: Languages | None = None, code: str = "") -> None:
         self.album: dict[str, Screen] = {}
         self._catalogue = catalogue
@@ -121,14 +123,14 @@ class Gallery:
         camera, store = Camera(pods, self.album), Store(None, self._catalogue, pretend=pretend)
         roster = Roster(None, self._languages, self._code)
         camera.app = App(camera, store, rng=Random(seed), roster=roster, power_off=lambda: None)
-        store.settings.prefer(talk_seconds=45, teach=pods > 0 and not seed)
+        store.settings.prefer(talk_seconds=45, teach=pods > 0 and seed == self.seeds[0])
         camera.app.run_for(1)
         return DemoPlayers(camera.app, camera, Random(seed))
 
     def games(self) -> None:
         for game in self._catalogue.values():
             for count, pods, options in _tables(game):
-                for seed in (0, 1):
+                for seed in self.seeds:
                     self._game(self._seat(pods, seed), game.name, count, options, long_names=seed == 1)
             for name in (name for name, pack in self._catalogue.packs(game.name).items() if pack.learns):
                 self._seat(0, 0).play(game.name, game.entry.usual, (), name)

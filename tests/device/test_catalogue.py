@@ -107,5 +107,6 @@ def test_nothing_outside_a_games_folder_names_it_but_the_benchmarks():
         for package in ("device", "hal", "firmware/api", "firmware/kit")
         for path in (PROJECT / package).rglob("*.*")
     ]
-    naming = {path.parent.name for path in sources if path.suffix != ".pyc" and names.search(path.read_text())}
+    code = [path for path in sources if path.suffix not in (".pyc", ".po", ".mo")]
+    naming = {path.parent.name for path in code if names.search(path.read_text())}
     assert naming == {"bench"}

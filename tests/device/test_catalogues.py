@@ -9,13 +9,15 @@ from babel import Locale
 from babel.lists import format_list
 
 from device.catalogue import installed_games
+from device.catalogue.packfile import pack_in
 from device.core.tongues import SetLanguage
 from device.locale.compiling import forms, placeholders
 from device.locale.languages import ENGLISH, OURS, Languages
 from device.locale.words import Surface, Words
 from device.panels.typeset import undrawable
+from device.system.errors import InputError
 from device.tools import messages
-from firmware.api.packs import PackError, parse_pack
+from firmware.api.packs import parse_pack
 from firmware.api.text import Verbatim, listed, msg, plural
 from tests.command import refused, succeeds
 from tests.english import CODES, LANGUAGES, RUSSIAN
@@ -172,5 +174,5 @@ def test_an_owners_pack_gives_names_by_language_and_its_other_names_are_left_alo
     kettle, gift = parse_pack(top + cards + '[[cards]]\nid = "b"\nkind = "clue"\nname = "Gift"\n').cards
     seen = [Words(Surface.WHOLE, LANGUAGES.named(code)).all((kettle.words, gift.words)) for code in ("de", "fr", "ru")]
     assert seen == [("Kessel", "Gift"), ("Kettle", "Gift"), ("Чайник", "Gift")]
-    with pytest.raises(PackError, match="names has 'german'"):
-        parse_pack(top + cards.replace("DE", "German"))
+    with pytest.raises(InputError, match="names has 'german'"):
+        pack_in(top + cards.replace("DE", "German"), "mine", installed_games().with_cards[LETTERS])

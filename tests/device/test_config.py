@@ -13,7 +13,7 @@ from tests.command import refused
         ("[reader]\nreset = 99", "reader.reset is 99; it must be a whole number from 0 to 27"),
         ('[panels]\nbox_chip = "lcd"', 'panels.box_chip is \'lcd\'; it must be "sh1106" or "ssd1306"'),
         ("[panels]\nmultiplexers = [1]", "panels.multiplexers is [1]; it must be a list of 2"),
-        ("[table]\nvolum = 3", "there is no key table.volum; use name, volume"),
+        ("[table]\nvolum = 3", "there is no key table.volum; use name, language, volume"),
         ("[tabel]", "there is no key tabel; use reader"),
         ('[network]\nenabled = "yes"', "network.enabled is 'yes'; it must be true or false"),
         ("[buttons]\nok = 5", "buttons.ok is pin 5, which buttons.prev has"),

@@ -91,7 +91,12 @@ def test_every_command_that_has_a_store_is_tried(good, tmp_path):
     groups = (commands, commands.get_command(None, "cards"))
     every = [group.get_command(None, name) for group in groups for name in group.list_commands(None)]
     with_a_store = {command.name for command in every if any(option.name == "data" for option in command.params)}
-    assert with_a_store - tried == {"run", "sim", "serve"}  # tables are tried as Venue
+    assert with_a_store - tried == {
+        "run",
+        "sim",
+        "serve",
+        "screens",
+    }  # tables are tried as Venue
 
 
 def history(data):
@@ -164,8 +169,9 @@ def damaged(data, page):
 def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
     if found == "in use":
         monkeypatch.setattr(database, "CHECKED_AT_ONCE", 0)  # as if it were large
-    for line in command_lines(good, data := damaged(fresh(), page)):
-        if line[1:2] != ("print",) or page < 3:
+    for at, line in enumerate(command_lines(good, data := damaged(fresh(), page))):
+        its_turn = EVERY_WAY or line[0] in ("restore", "backup") or at % 2 == page // 2 % 2
+        if page < 3 or (its_turn and line[1:2] != ("print",)):
             shutil.rmtree(data)
             damaged(shutil.copytree(good.home / "data", data), page)
             result = letterbox(*line, "--data", data, stdin=TAPPED * (line == ("scan",)))

@@ -18,6 +18,7 @@ from firmware.api.moves import TABLE
 from hal.frames import lit
 from hal.mock import MockHardware
 from hal.ports import BOX, SAMPLE_RATE
+from tests import EVERY_WAY
 from tests.command import succeeds
 from tests.device.test_words import TABLES, on_a_phone
 from tests.english import CODES, LANGUAGES, english_in
@@ -32,7 +33,10 @@ def words_on(screen):
 
 @pytest.mark.parametrize("code", ["en", *CODES])
 def test_no_screen_is_clipped_or_lacks_a_letter_even_with_the_longest_names(code):
-    album = Gallery(GAMES, None, code).gather()
+    gallery = Gallery(GAMES, None, code)
+    if code != "en" and not EVERY_WAY:
+        gallery.seeds = (1,)
+    album = gallery.gather()
     names, shown = list(album), {words for screen in album.values() for words in words_on(screen)}
     glows = [lit(draw(screen).frame) for screen in album.values() if screen.frame.secret]
     assert len(glows) > 20 and set(glows) == {SECRET_LIT}

@@ -78,5 +78,5 @@ def test_the_host_pages_and_their_refusals_are_in_the_browsers_language(tmp_path
         venue.sign_in()
         pages += [venue.request("GET", path, **russian) for path in ("/host", f"/host/cards?deck={NOISES}/house")]
         words = [word for page in pages for word in text_of(page.text)]
-        given = r"`\w+|\w+`|letterbox|A4|Letter|CSV|TOML|PDF|windows-1251|http://.*"
+        given = r"`\w+|\w+`|letterbox|A4|Letter\b|CSV|TOML|PDF|windows-1251|http://.*"
         assert len(words) > 200 and english_in(re.sub(given, "", word) for word in words) == []

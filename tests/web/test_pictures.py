@@ -286,7 +286,7 @@ def test_noises_has_all_its_rooms_whole_words_and_a_count_and_ghosts_is_dark(tmp
         with venue.table():
             table.start(GHOSTS, 4)
         expect(screen.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
-        assert screen.locator("body").inner_text() == "" and set(venue.screen().last) == {"box", "dark"}
+        assert screen.locator("body").inner_text() == "" and set(venue.screen().last) == {"box", "dark", "lang"}
 
 
 @pytest.mark.parametrize(("options", "pack"), [((), "house"), (("untagged",), "house"), ((), "own")])
