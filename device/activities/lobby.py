@@ -53,7 +53,7 @@ def _kit_key(pack: str, tags: bool) -> str:
 
 
 @lru_cache(maxsize=1)
-def _rulebooks(store: Store) -> tuple[Prompt, ...]:
+def _rulebooks(store: Store, edition: int) -> tuple[Prompt, ...]:
     """For those who are waiting to play."""
     choices = []
     for name, game in store.catalogue.items():
@@ -73,7 +73,8 @@ class Lobby(Activity):
         self._context = context
         self._games = context.store.catalogue
         self._settings = context.store.settings
-        self._guide = self._guides([self._games[teach]]) if teach else None
+        self._edition = self._games.edition
+        self._guide = self._guides([self._games[teach]]) if teach in self._games else None
         self._menu = self._main_menu()
 
     def _last(self, game: Game[Any]) -> Remembered:
@@ -116,15 +117,16 @@ class Lobby(Activity):
         choices = []
         for players in game.entry.players:
             then = self._options(game, players)
-            if kits:
+            start = StartGame(game.name, players, *next(iter(kits), ()))
+            if len(kits) > 1 or (kits and not game.cards.cardless):
                 cards = tuple(
-                    Choice(_kit_key(*kit), label, "tag" if kit[1] else "layer-group", then=then, action=start)
+                    Choice(_kit_key(*kit), label, "tag" if kit[1] else "layer-group", then=then, action=own)
                     for kit, label in kits.items()
-                    for start in [StartGame(game.name, players, *kit)]
+                    for own in [StartGame(game.name, players, *kit)]
                 )
                 then = ChooseOne(ToMenu(), msg("Which cards?"), choices=cards, start=last.kit)
             label = plural("{n} player", "{n} players", players)
-            choices.append(Choice(str(players), label, "users", then=then, action=StartGame(game.name, players)))
+            choices.append(Choice(str(players), label, "users", then=then, action=start))
         return ChooseOne(ToMenu(), game.entry.title, choices=tuple(choices), start=str(last.players))
 
     def _kits(self, game: Game[Any]) -> dict[tuple[str, bool], Text]:
@@ -134,8 +136,8 @@ class Lobby(Activity):
         rest: dict[tuple[str, bool], Text] = {}
         for name, pack in library.shelf.packs(game.name).items():
             title = Quote(pack.title)
-            if not needs_tags:
-                rest[name, False] = msg("{pack}, no tags", pack=title)
+            if not needs_tags and not (game.cards.cardless and rest):
+                rest[name, False] = game.cards.cardless or msg("{pack}, no tags", pack=title)
             pretends = bool(pack.of_kind(CLUE)) or not pack.learns
             if needs_tags or (pretends if library.pretend else library.tags(game.name, name)):
                 first[name, True] = title
@@ -163,7 +165,8 @@ class Lobby(Activity):
 
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
-            return replace(bystander(viewer, msg("Pick a game on the box.")), actions=_rulebooks(self._context.store))
+            rules = _rulebooks(self._context.store, self._edition)
+            return replace(bystander(viewer, msg("Pick a game on the box.")), actions=rules)
         actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
         return View(
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions
@@ -171,6 +174,8 @@ class Lobby(Activity):
 
     def take(self, intent: Intent) -> Activity:
         match intent:
+            case StartGame(name) | StartGuide(name) if name not in self._games:
+                raise Refusal(msg("That game is no longer on this box."))
             case StartGame():
                 return self._start(intent)
             case StartGuide(name, key, players):
@@ -204,6 +209,8 @@ class Lobby(Activity):
         return Identify(self._context).tap(uid)
 
     def left_alone(self, seconds: float) -> Activity | None:
+        if self._edition != self._games.edition:
+            return Lobby(self._context)
         seen = self._context.kit.screen and not self._settings.preferences.eyes_free
         inviting = seconds > _INVITE_AFTER and self._games and seen
         return Invitation(self._context, 0) if inviting else None

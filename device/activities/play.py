@@ -218,6 +218,7 @@ def start_game(
         cardboard,
         game.rules.version,
         copies=True,
+        deck=game.deck,
     )
     play = Play(context, Entry(opening, pack))
     play.session.save()

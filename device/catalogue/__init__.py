@@ -1,16 +1,22 @@
 """The games that this box has, each with its own packs. Whoever needs games is handed a catalogue."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from functools import cache
 from importlib import import_module, resources
+from pathlib import Path
 from typing import Any
 
 from device.catalogue import mailbox
+from device.catalogue.deckfile import DECKS, MOST_DECKS, name_for, read_deck
 from device.catalogue.packfile import read_pack
+from device.locale.words import refusing, text_of
 from device.system.errors import InputError
+from device.system.textfile import read_limited
+from firmware.api.decks import RoleDeck
 from firmware.api.game import Game, WithCards
 from firmware.api.packs import MAILBOX, PACK_VERSION, Pack
-from firmware.api.text import Text, Verbatim
+from firmware.api.text import Text, Verbatim, msg
 from firmware.games import FOLDERS
 from hal.ports import MOST_PODS
 
@@ -21,38 +27,100 @@ def no_cards(game: str) -> Pack:
     return Pack(PACK_VERSION, game, "No cards")
 
 
+def _packs_of(game: Game[Any]) -> dict[str, Pack]:
+    return {HOUSE: game.cards.made} if game.cards.made else {}
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        return (stat := path.stat()).st_mtime_ns, stat.st_size, stat.st_ino
+    except OSError:
+        return ()
+
+
 class Catalogue(Mapping[str, Game[Any]]):
-    """A game that cannot be loaded is left out, with the reason in `problems`."""
+    """A game that cannot be loaded is left out, with the reason in `problems`, or for an owner's in `skipped`."""
 
     def __init__(self, folders: Iterable[str]) -> None:
         self.problems: list[str] = []
+        self.skipped: list[Text] = []
         self.folders: dict[str, str] = {}
+        self.own: dict[str, Path] = {}  # the owner's role decks
+        self.edition = 0  # counts the changes to those
         self._games: dict[str, Game[Any]] = {}
-        self._packs: dict[str, dict[str, Pack]] = {}
+        self._packs: dict[str, dict[str, Pack]] = {MAILBOX: mailbox.PACKS}
+        self._game_of: Callable[[str, RoleDeck], Game[Any]] | None = None
+        self._data: Path | None = None
+        self._files: dict[Path, tuple[int, ...]] = {}
         for folder in folders:
             try:
-                self._add(folder)
+                self._load(folder)
             except Exception as error:
                 cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
                 self.problems.append(f"The game in {folder.rpartition('.')[2]} is faulty. {cause}")
-        self.with_cards: dict[str, WithCards] = {name: game for name, game in self.items() if game.cards.kinds}
-        self.with_cards[MAILBOX], self._packs[MAILBOX] = mailbox.ANY_GAME, mailbox.PACKS
 
-    def _add(self, folder: str) -> None:
-        game: Game[Any] = import_module(folder).GAME
+    def _load(self, folder: str) -> None:
+        """A folder has a `GAME` and its packs, or a `game_of` and the role decks that this makes games of."""
+        module, inside = import_module(folder), resources.files(folder).iterdir()
+        files = {file.name: file.read_bytes() for file in inside if file.name.endswith(".toml")}
+        named = [(name.removesuffix(".toml"), files[name], name) for name in sorted(files)]
+        if hasattr(module, "game_of"):
+            self._game_of = module.game_of
+            for stem, data, name in named:
+                self._add(game := module.game_of(stem, read_deck(data, name)), _packs_of(game), folder)
+        else:
+            self._add(module.GAME, {stem: read_pack(data, name, module.GAME) for stem, data, name in named}, folder)
+
+    def _add(self, game: Game[Any], packs: dict[str, Pack], folder: str) -> None:
         counts = game.entry.players
-        if game.name in (*self._games, MAILBOX):
+        if game.name in self._packs:
             raise InputError(f"There is another game named {game.name}.")
         if game.entry.usual not in counts or not 1 <= counts[0] <= counts[-1] <= MOST_PODS:
             raise InputError(f"Its numbers of players must lie within 1 to {MOST_PODS}, and include the usual one.")
         for players in counts:  # or it would fail later, and take the menu with it
             game.entry.settled(players, ())
             game.entry.allowed_options(players)
-        files = sorted((f for f in resources.files(folder).iterdir() if f.name.endswith(".toml")), key=lambda f: f.name)
-        packs = {file.name.removesuffix(".toml"): read_pack(file.read_bytes(), file.name, game) for file in files}
         if game.cards.kinds and not packs:
             raise InputError("It has cards, but no pack.")
         self._games[game.name], self._packs[game.name], self.folders[game.name] = game, packs, folder
+
+    def with_own(self, data: Path | None) -> "Catalogue":
+        """These games, and the role decks in a data folder."""
+        both = copy(self)
+        both._data = data
+        both.refresh()
+        return both
+
+    def refresh(self) -> None:
+        """Take up any change to the owner's decks. Other threads may be reading, so nothing is changed in place."""
+        paths = sorted(self._data.glob(f"{DECKS}/[!.]*.toml")) if self._data else ()
+        if (files := {path: _stamp(path) for path in paths}) == self._files:
+            return
+        games, own, skipped = {name: self[name] for name in self.folders}, dict[str, Path](), list[Text]()
+        for path in files:
+            try:
+                if (name := name_for(path.stem)) in (*games, MAILBOX):
+                    raise refusing(msg("There is already a game named {name}.", name=Verbatim(name)))
+                if len(own) == MOST_DECKS:
+                    raise refusing(msg("A box takes up to {limit} role decks.", limit=MOST_DECKS))
+                games[name], own[name] = self.game_of(name, read_deck(read_limited(path), path.name)), path
+            except InputError as error:
+                skipped.append(msg("A role deck is skipped. {problem}", problem=text_of(error)))
+        self._packs = self._packs | {name: _packs_of(games[name]) for name in own}
+        self._games, self.own, self.skipped, self._files = games, own, skipped, files
+        self.edition += 1
+
+    def game_of(self, name: str, deck: RoleDeck | None) -> Game[Any]:
+        """With a deck, it is that deck's game, whatever goes by the name today."""
+        if deck is None:
+            return self[name]
+        if self._game_of is None:
+            raise InputError("This box cannot play role decks.")
+        return self._game_of(name, deck)
+
+    @property
+    def with_cards(self) -> dict[str, WithCards]:
+        return {name: game for name, game in self._games.items() if game.cards.kinds} | {MAILBOX: mailbox.ANY_GAME}
 
     def __getitem__(self, name: str) -> Game[Any]:
         return self._games[name]
@@ -72,7 +140,7 @@ class Catalogue(Mapping[str, Game[Any]]):
 
     def usual_pack(self, game: str) -> tuple[str, Pack]:
         """The house pack, or else the first."""
-        packs = self._packs[game] or {HOUSE: no_cards(game)}
+        packs = self._packs.get(game) or {HOUSE: no_cards(game)}
         name = HOUSE if HOUSE in packs else next(iter(packs))
         return name, packs[name]
 

@@ -17,6 +17,7 @@ _MODULES = {
     "run": "run",
     **dict.fromkeys(("sim", "demo", "screens"), "play"),
     "cards": "cards",
+    "games": "games",
     **dict.fromkeys(("history", "backup", "restore"), "records"),
     **dict.fromkeys(("doctor", "new-pin", "voice", "bench"), "upkeep"),
 }

@@ -25,7 +25,7 @@ def _game_with_cards(context: click.Context, option: click.Parameter, game: str 
         raise click.UsageError("Give --game GAME, or only --pack NAME for cards that belong to no game.")
     if game is None or game == MAILBOX:
         return MAILBOX
-    found = installed_games()[known_game(context, option, game)]
+    found = installed_games().with_own(context.params["data"])[known_game(context, option, game)]
     if not found.cards.kinds:
         raise InputError(f"{typed(found.entry.title)} is played without cards.")
     return game
@@ -104,7 +104,7 @@ def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None
     from device.cards.transfer import import_cards
     from device.system.textfile import read_limited
 
-    listed = read_card_list(read_limited(file), str(file), installed_games().with_cards[game], encoding)
+    listed = read_card_list(read_limited(file), str(file), installed_games().with_own(data).with_cards[game], encoding)
     with Store(data, installed_games()) as store:
         click.echo(import_cards(store.library, listed, str(file), game, pack))
 

@@ -17,7 +17,7 @@ from device.cli.shared import PATH, data_option
 @data_option
 def history(as_json: bool, as_csv: bool, replay: bool, data: Path) -> None:
     """List the finished games."""
-    from device.core.history import COLUMNS, history_csv, readable, replayed, summary
+    from device.core.history import history_csv, history_table, readable, replayed
     from device.storage.store import Store
 
     if as_json and as_csv:
@@ -31,13 +31,7 @@ def history(as_json: bool, as_csv: bool, replay: bool, data: Path) -> None:
         elif as_csv:
             sys.stdout.write(history_csv(games))
         else:
-            from rich.console import Console
-            from rich.table import Table
-
-            table = Table(*(column.title() for column in COLUMNS), box=None)
-            for past in games:
-                table.add_row(*summary(past))
-            Console(markup=False).print(table if table.row_count else "No game has been finished yet.")
+            sys.stdout.write(history_table(games))
 
 
 @click.command()

@@ -28,6 +28,7 @@ data_option = click.option(
     metavar="DIR",
     envvar="LETTERBOX_DATA",
     callback=_data_folder,
+    is_eager=True,
     help="The data folder.  [default: $LETTERBOX_DATA, or the user's data folder]",
 )
 config_option = click.option(

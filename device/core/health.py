@@ -19,6 +19,8 @@ class Health:
         self._untold: list[Text] = []
         for problem in store.catalogue.problems:
             self.tell(Quote(problem))
+        for notice in store.catalogue.skipped:
+            self.tell(notice)
         for problem in store.library.shelf.all_problems():
             self.tell(msg("A pack is skipped. {problem}", problem=Quote(problem)))
         self._languages: list[Text] = [
@@ -56,7 +58,7 @@ class Health:
 
     def troubles(self) -> tuple[Text, ...]:
         packs = [problem for problems in self._store.library.shelf.problems.values() for problem in problems]
-        files = map(Quote, (*self._store.catalogue.problems, *packs))
+        files = (*map(Quote, (*self._store.catalogue.problems, *packs)), *self._store.catalogue.skipped)
         return (*self._parts.values(), *files, *self._languages, *(() if self.saving else (NOT_SAVING,)))
 
     def news(self) -> list[Text]:

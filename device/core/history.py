@@ -15,6 +15,7 @@ from device.system.errors import InputError
 from device.system.spreadsheet import to_csv
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page, Photos
+from firmware.api.text import Text
 
 COLUMNS = ("id", "started", "game", "players", "options", "minutes", "winners")
 
@@ -22,17 +23,22 @@ log = logging.getLogger(__name__)
 
 
 class Recap(NamedTuple):
-    game: str
+    title: Text
+    started: float
     names: Names
     pages: tuple[Page, ...]
     photos: Photos
+
+
+def when(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
 
 
 def summary(past: Past) -> tuple[str, ...]:
     record = past.record
     return (
         str(past.id),
-        datetime.fromtimestamp(past.started).strftime("%Y-%m-%d %H:%M"),
+        when(past.started),
         record["game"],
         str(record["players"]),
         " ".join(record["options"]),
@@ -43,6 +49,13 @@ def summary(past: Past) -> tuple[str, ...]:
 
 def history_csv(games: Iterable[Past]) -> str:
     return to_csv((COLUMNS, *map(summary, games)))
+
+
+def history_table(games: Iterable[Past]) -> str:
+    rows = [tuple(map(str.title, COLUMNS)), *map(summary, games)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
+    return "".join(lines) if rows[1:] else "No game has been finished yet.\n"
 
 
 def _replay(store: Store, row: int) -> Replay:
@@ -75,4 +88,4 @@ def recap_of(store: Store, row: int, link: str) -> Recap | None:
         return None
     replay = _replay(store, row)
     photos = replay.game.rules.view(replay.state, TABLE).photos
-    return Recap(replay.game.name, replay.entry.names, replay.recap(), photos)
+    return Recap(replay.game.entry.title, replay.entry.started, replay.entry.names, replay.recap(), photos)

@@ -109,6 +109,11 @@ class Presenter:
         if self.spoken and not self._health.ails("voice"):
             self.herald.say(lines)
 
+    def proclaim(self, numbers: set[int], title: Text, line: Text) -> None:
+        self.announce(title, line, shown=True)
+        for number in numbers & self.panels.keys() if self.displays.exist and not self.dark else ():
+            self.panels[number].notify(Page(title, (line,)), self._now(), lasting=True)
+
     def post(self, page: Page) -> None:
         """On the box alone."""
         if not self.displays.exist:

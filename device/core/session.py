@@ -21,7 +21,7 @@ class Replay:
     def __init__(self, entry: Entry, catalogue: Catalogue) -> None:
         opening = entry.opening
         self.entry = entry
-        self.game = catalogue[opening.game]
+        self.game = catalogue.game_of(opening.game, opening.deck)
         rules = self.game.rules
         setup = Setup(opening.game, opening.players, opening.options, entry.pack)
         saved = rules.upgraded(Saved(setup, opening.deal, tuple(entry.moves)), opening.steps)

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 from device.cards.cardlist import read_card_list
 from device.cards.contents import changes, contents_of, losses, replaces_ours, with_the_rest
@@ -17,13 +17,16 @@ from device.catalogue import Catalogue
 from device.core.history import Recap, history_csv, readable, recap_of
 from device.front.host import HostFront
 from device.front.seats import Front
-from device.locale.words import refusing
-from device.storage.backup import unpacked_backup, write_backup
+from device.locale.words import refusing, worded
+from device.storage.backup import give_back_config, replaced_by_restores, unpacked_backup, write_backup
+from device.storage.decks import OwnDecks
 from device.storage.journal import Past
 from device.storage.pictures import Pictures
 from device.storage.shelf import check_pack_name
 from device.storage.store import Store
 from device.system.spreadsheet import as_csv
+from firmware.api.decks import RoleDeck
+from firmware.api.game import Game
 from firmware.api.text import Text, msg
 
 Result = TypeVar("Result")
@@ -91,9 +94,33 @@ class Archive:
         with self._store() as store:
             yield from readable(store, store.journal.finished())
 
-    def latest(self, most: int) -> list[Past]:
+    def latest(self, most: int, before: int) -> tuple[list[Past], int]:
+        """And if there are older ones, the number that they are before."""
         with self._store() as store:
-            return list(readable(store, store.journal.latest(most)))
+            games = store.journal.latest(most + 1, before)
+            return list(readable(store, games[:most])), games[most - 1].id if games[most:] else 0
+
+    def role_decks(self) -> dict[str, tuple[RoleDeck, bool]]:
+        """Each with whether it is the owner's."""
+        games = self._catalogue.with_own(self._data)
+        return {name: (game.deck, name in games.own) for name, game in games.items() if game.deck}
+
+    def game_of(self, name: str, deck: RoleDeck) -> Game[Any]:
+        return self._catalogue.game_of(name, deck)
+
+    @contextmanager
+    def _own_decks(self) -> Iterator[OwnDecks]:
+        assert self._data is not None
+        yield OwnDecks(self._data, self._catalogue)
+        self._on_table(self._host.catch_up)
+
+    def save_role_deck(self, file: bytes, replaces: str) -> None:
+        with self._own_decks() as decks:
+            decks.save(file, replaces)
+
+    def remove_role_deck(self, name: str) -> None:
+        with self._own_decks() as decks:
+            decks.remove(name)
 
     def history_csv(self) -> bytes:
         return history_csv(self.finished()).encode("utf-8-sig")
@@ -164,3 +191,21 @@ class Archive:
         assert self._data is not None
         with unpacked_backup(file, self._data, filename) as unpacked:
             return self._on_table(lambda: self._host.restore(unpacked))
+
+    def last_restore(self) -> tuple[int, float] | None:
+        """Its number, and when it was."""
+        kept = replaced_by_restores(self._data) if self._data else {}
+        return (max(kept), kept[max(kept)].stat().st_mtime) if kept else None
+
+    def undo_restore(self, number: str) -> str:
+        """That is a restore too, so it can be undone in turn."""
+        assert self._data is not None
+        kept = {str(its): path for its, path in replaced_by_restores(self._data).items()}
+        if number not in kept:
+            raise refusing(msg("That cannot be done just now."))
+        if number == list(kept)[-1]:  # or else it is a second click
+            with kept[number].open("rb") as file:
+                self.restore(file, kept[number].name)
+            give_back_config(self._data, kept[number])
+            return worded(msg("The restore is undone."))
+        return ""

@@ -87,6 +87,13 @@ class HostFront:
             self._store.settings.prefer(**changes)
         self._must_be_saved()
 
+    def set_floor(self, addresses: list[str]) -> None:
+        self._store.settings.set("floor", addresses)
+        self._must_be_saved()
+
+    def games_finished(self) -> int:
+        return sum(count for count, _ in self._store.journal.totals().values())
+
     def name_seats(self, names: Mapping[int, str]) -> None:
         with self.change():
             self._context.roster.rename(names)

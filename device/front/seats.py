@@ -146,7 +146,7 @@ class Front:
         )
 
     def totals(self) -> dict[str, tuple[int, float]]:
-        """For each game: how many were finished, and their seconds."""
+        """For each game on the menu: how many were finished, and their seconds."""
         store = self._context.store
         return {game: store.journal.totals().get(game, (0, 0)) for game in store.catalogue}
 
@@ -272,6 +272,11 @@ class Front:
 
     def announce(self, title: Text, *lines: Text) -> None:
         self._presenter.announce(title, *lines)
+
+    def proclaim(self, seats: set[int], title: Text, line: Text) -> None:
+        """Wake the table, and keep it on these seats' screens until someone has seen it."""
+        self._idle.touch()
+        self._presenter.proclaim(seats, title, line)
 
     def post(self, page: Page) -> None:
         self._presenter.post(page)

@@ -92,14 +92,16 @@ class Panel:
         self.main = self.action = self.menu = None
         self._changed_hands(before, now)
 
-    def notify(self, page: Page, now: float, *, passing: bool = False) -> None:
+    def notify(self, page: Page, now: float, *, passing: bool = False, lasting: bool = False) -> None:
         """Show a page for a while, or until a press. A passing one also goes when the question changes."""
-        if passing or self._notices_pass:
+        if passing or lasting or self._notices_pass:
             self.notices.clear()
         self._notices_pass = passing
         fresh = not self.notices
         self.notices += self.lettering.leaves(page)
-        if fresh:
+        if lasting:
+            self.notice_until = now + _TO_SCAN
+        elif fresh:
             self._time_notice(now)
 
     def _time_notice(self, now: float) -> None:

@@ -16,6 +16,7 @@ from typing import IO, Any
 import msgspec
 
 from device.catalogue import Catalogue
+from device.catalogue.deckfile import DECKS
 from device.locale.words import refusing, worded
 from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
 from device.storage.journal import Opening
@@ -32,7 +33,9 @@ from firmware.api.text import BLANK, Quote, Verbatim, msg
 
 BACKUP_VERSION = 2
 _MANIFEST = "letterbox-backup.json"
-_PACK_FILE = re.compile(rf"{PACKS}(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*){{2}}(?<=\.toml|\.json)")
+_PART = r"(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*)"
+_PACK_FILE = re.compile(rf"({PACKS}{_PART}|{DECKS}){_PART}(?<=\.toml|\.json)")
+_TAKEN = "config.taken.toml"  # beside what a restore replaced: the configuration that it brought to a box with none
 _PICTURE_FILE = re.compile(rf"{PICTURES}/{PICTURE_KEY}\.jpg")
 _UNFINISHED = "SELECT id FROM games WHERE status NOT IN ('finished', 'abandoned')"
 
@@ -77,6 +80,7 @@ def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -
             for path in (
                 folder / CONFIG_FILE,
                 *sorted(folder.glob(f"{PACKS}/*/*")),
+                *sorted(folder.glob(f"{DECKS}/*")),
                 *sorted(folder.glob(f"{PICTURES}/*")),
             ):
                 if path.is_file() and _belongs(member := path.relative_to(folder).as_posix()):
@@ -193,11 +197,15 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
     with ExitStack() as unless_it_works:
         unless_it_works.callback(shutil.rmtree, kept)
         write_backup(database, kept / "backup.zip", with_game_in_play=True)
+        if takes_config:
+            shutil.copyfile(config, kept / _TAKEN)
         with _on_a_full_disk("Nothing was restored"), closing(connect(unpacked / DATABASE)) as db:
             _keep_what_is_ours(store, db, takes_config=takes_config)
             db.backup(database.connection)
         unless_it_works.pop_all()
     for source, target in (
+        (folder / DECKS, kept / DECKS),
+        (unpacked / DECKS, folder / DECKS),
         (folder / PACKS, kept / PACKS),
         (unpacked / PACKS, folder / PACKS),
         (config, own if takes_config else own.with_name("config.restored.toml")),
@@ -209,6 +217,19 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
     note = msg("Its configuration is not used, but kept as config.restored.toml. {fault}", fault=Quote(fault))
     where = msg("What it replaced is kept in {file}.", file=Verbatim(str(kept / "backup.zip")))
     return worded(msg("Restored."), note if fault else BLANK, where)
+
+
+def replaced_by_restores(data: Path) -> dict[int, Path]:
+    """The backups that restores have made, by number, the latest last."""
+    kept = ((path.parent.name.rpartition("-")[2], path) for path in data.glob("backup.before-restore-*/backup.zip"))
+    return dict(sorted((int(number), path) for number, path in kept if number.isdecimal()))
+
+
+def give_back_config(data: Path, kept: Path) -> None:
+    """To undo a restore wholly. A configuration that the owner has changed since stays."""
+    with suppress(FileNotFoundError):
+        if (data / CONFIG_FILE).read_bytes() == kept.with_name(_TAKEN).read_bytes():
+            (data / CONFIG_FILE).unlink()
 
 
 def restore_file(source: Path, data: Path, catalogue: Catalogue) -> str:

@@ -15,6 +15,7 @@ from msgspec import Struct
 from device.storage.database import Database, NotSaved
 from device.storage.schema import new_link
 from device.system.clock import CLOCK
+from firmware.api.decks import RoleDeck
 from firmware.api.game import Deal, Record
 from firmware.api.moves import Move
 from firmware.api.packs import Pack
@@ -33,6 +34,7 @@ class Opening(Struct, frozen=True):
     cardboard: int = 0  # seeds the pretend cards of the virtual table
     steps: int = 1  # the version of the game's steps
     copies: bool = False  # whether its taps say which copy a card is from
+    deck: RoleDeck | None = None
 
 
 @dataclass
@@ -177,7 +179,7 @@ class Journal:
             msgspec.json.decode(opening, type=Opening),
             msgspec.json.decode(pack, type=Pack),
             [msgspec.json.decode(move, type=Move) for _, move in stored],
-            started=started,
+            started=_time(started),
             seconds=seconds,
             names=tuple(msgspec.json.decode(names or "{}", type=dict[int, str]).items()),
             row=row,
@@ -208,8 +210,8 @@ class Journal:
             yield from batch
             last = batch[-1].id
 
-    def latest(self, most: int) -> list[Past]:
-        return self._past("+status = ? ORDER BY id DESC LIMIT ?", (FINISHED, most))
+    def latest(self, most: int, before: int = 0) -> list[Past]:
+        return self._past("id < ? AND +status = ? ORDER BY id DESC LIMIT ?", (before or 2**62, FINISHED, most))
 
     def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
         rows = self._database.rows(f"SELECT id, started, seconds, record, link FROM games WHERE {where}", parameters)

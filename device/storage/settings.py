@@ -8,7 +8,7 @@ import msgspec
 from device.storage.database import Database, NotSaved
 from device.system.config import Preferences, convert
 
-PRIVATE = ("pin", "phones", "roster", "recent names")  # keys to doors, and who sits here: they stay out of backups
+PRIVATE = ("pin", "phones", "roster", "recent names", "calls")  # keys to doors, and who sits here: not for backups
 Value = TypeVar("Value")
 
 

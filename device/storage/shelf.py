@@ -74,6 +74,7 @@ class Shelf:
         return packs
 
     def all_problems(self) -> list[str]:
+        self.problems = {}
         for game in self._catalogue.with_cards:
             self.packs(game)
         return [problem for problems in self.problems.values() for problem in problems]

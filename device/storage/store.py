@@ -26,8 +26,8 @@ class Store:
         self.database = place if isinstance(place, Database) else Database(place, owner=owner)
         self.settings = Settings(self.database, defaults or Preferences())
         self.journal = Journal(self.database)
-        self.library = Library(self.database, catalogue, pretend=pretend)
-        self.catalogue = catalogue
+        self.catalogue = catalogue.with_own(self.database.folder)
+        self.library = Library(self.database, self.catalogue, pretend=pretend)
         self._generation = self.database.generation
 
     @cached_property
@@ -40,9 +40,10 @@ class Store:
         return self.settings.saved and self.journal.saved and self.library.saved
 
     def catch_up(self) -> None:
-        """Save what the disk refused earlier, and mend it if it has been found damaged."""
+        """Save what the disk refused earlier, mend it if it has been found damaged, and take up new role decks."""
         self.database.recover()
         replaced, self._generation = self._generation != self.database.generation, self.database.generation
+        self.catalogue.refresh()
         self.journal.catch_up()
         self.library.catch_up()
         self.settings.catch_up(everything=replaced)
@@ -50,6 +51,7 @@ class Store:
     def reload(self) -> None:
         """The database has been replaced, and whatever was waiting to be saved belonged to the old one."""
         self.settings.reload()
+        self.catalogue.refresh()
         self.journal = Journal(self.database)
         self.library = Library(self.database, self.catalogue, pretend=self.library.pretend)
 

@@ -53,6 +53,10 @@ def template() -> Catalog:
         for pack_name, pack in games.packs(name).items():
             for quote in filter(None, _quoted(pack, game.cards.prints_symbols)):
                 found.add(quote.words, context=quote.context, locations=[(f"{name}/{pack_name}", 0)])
+    for name, deck in ((name, game.deck) for name, game in games.items() if game.deck):
+        roles = (words for role in deck.roles for words in (role.name, role.text))
+        for words in filter(None, (deck.title, deck.text, *deck.rules, *(team.name for team in deck.teams), *roles)):
+            found.add(words, context=deck.said(words).context, locations=[(name, 0)])
     for quote in map(Quote, _TROUBLES):
         found.add(quote.words, context=quote.context, locations=[("hal", 0)])
     return found

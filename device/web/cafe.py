@@ -18,13 +18,14 @@ from device.web.box.routes import BOX_FILES, BoxRoutes
 from device.web.events import Events, events_token
 from device.web.guests import GUEST_FILES, Guests
 from device.web.host.desk import DESK_FILES, Desk
-from device.web.host.pages import HostPages
+from device.web.host.pages import HOST_FILES, HostPages
 from device.web.host.pin import Pin
+from device.web.host.site import Site
 from device.web.metrics import metrics_route
 from device.web.server import Server, add_files, new_app
 from device.web.wording import own_page
 
-FILES = (*GUEST_FILES, *DESK_FILES, "host.css", "host.js")
+FILES = (*GUEST_FILES, *DESK_FILES, *HOST_FILES)
 EVERYWHERE = ("0.0.0.0", "::")
 _ADDRESSES_LAST = 5.0  # seconds; a laptop may join the Wi-Fi after the table has started
 _NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt", "bridge")
@@ -64,19 +65,21 @@ class Cafe:
         self.guests = Guests(front, desk, archive, self.address)
         self.phones, self.pin = self.guests.phones, Pin(front)
         self.app = new_app((*network.names, socket.gethostname(), _local_name()), LARGEST_FILE + 65_536)
-        pages = HostPages(front, host, desk, archive, self.phones, self.pin)
-        card_desk = Desk(front, desk, archive, pages.is_signed_in, box.lines if box else None)
+        site = Site(front, host, self.pin)
+        pages = HostPages(site, front, host, desk, archive, self.phones)
+        self.app.middlewares.append(site.no_dead_ends)
+        card_desk = Desk(front, desk, archive, site.is_signed_in, box.lines if box else None)
         add_files(self.app, own_page(front, "phone.html"), *FILES, *(BOX_FILES if box else ()))
         self.app.add_routes(
             [
-                *self.guests.routes(pages.is_signed_in),
+                *self.guests.routes(site.is_signed_in),
                 *pages.routes(card_desk.socket),
                 metrics_route(front, self.phones),
                 Events(front, events_token(data)).route(),
             ]
         )
         if box:
-            self.app.add_routes(BoxRoutes(front, box, BoxPanel(front, box, self.phones), pages).routes())
+            self.app.add_routes(BoxRoutes(front, box, BoxPanel(front, box, self.phones), site).routes())
         self._server = Server(self.app, network.listen, network.port)
         self._port = self._server.port
         self.phones.attach()

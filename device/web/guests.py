@@ -41,7 +41,7 @@ class Guests:
         front = self.front
         return [
             *Sockets(front, self.phones).routes(),
-            *Screens(front, self._address).routes(),
+            *Screens(front, self._address, self.phones.calls).routes(),
             *PictureRoutes(front, self._archive.pictures).routes(),
             *PhotoRoutes(front, self._desk, self._archive, self.phones.door, is_host).routes(),
         ]

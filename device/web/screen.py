@@ -12,6 +12,7 @@ from aiohttp import web
 from device.core.activity import Extra
 from device.front.seats import Front
 from device.web.messages import Conversation, Message, Ping
+from device.web.phone.calls import Calls
 from device.web.pictures import album_data
 from device.web.present import Data, scene_data, view_data
 from device.web.server import Outbox, most_crowded, on_table
@@ -50,8 +51,9 @@ def screen_data(front: Front, address: str) -> Data:
 
 
 class Screens(Extra):
-    def __init__(self, front: Front, address: Callable[[], str]) -> None:
+    def __init__(self, front: Front, address: Callable[[], str], calls: Calls) -> None:
         self._front = front
+        self._calls = calls
         self._address = address
         self._open: dict[Outbox, tuple[str, asyncio.BaseTransport | None]] = {}  # oldest first
         self._ticking: tuple[Text, str] = BLANK, ""
@@ -71,9 +73,9 @@ class Screens(Extra):
 
     def _push(self, *outboxes: Outbox) -> None:
         if listening := outboxes or list(self._open):
-            message = msgspec.json.encode(
-                screen_data(self._front, self._address()) | {"lang": self._front.words().language.code}
-            ).decode()
+            words = self._front.words()
+            more = {"lang": words.language.code, "host": words(self._calls.line)}
+            message = msgspec.json.encode(screen_data(self._front, self._address()) | more).decode()
             for outbox in listening:
                 outbox.post(message)
 

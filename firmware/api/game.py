@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from firmware.api.decks import RoleDeck
 from firmware.api.lessons import Guide, Idea
 from firmware.api.moves import Move, Refusal, check_move, mover
 from firmware.api.packs import Card, Pack
@@ -138,6 +139,8 @@ class CardKit:
     track: tuple[Text, range] | None = None  # a numbered board to print
     prints_symbols: bool = False
     any_kind: bool = False  # the owner may make kinds up, and all are tagged
+    made: Pack | None = None  # its house pack, where that is no file
+    cardless: Text = BLANK  # if without tags it needs no cards at all: what the menu calls that
 
     def is_tagged(self, card: Card) -> bool:
         return self.any_kind or card.kind in self.tagged_kinds
@@ -189,6 +192,7 @@ class Game(WithCards, Generic[State]):
     rules: Rules[State]
     demo: DemoPlayer[State]
     teacher: Teacher = field(default_factory=Teacher)
+    deck: RoleDeck | None = None  # that it was made from
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.entry.settled(players, options), pack)

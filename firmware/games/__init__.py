@@ -4,4 +4,5 @@ FOLDERS = [
     "firmware.games.ghost_letters",
     "firmware.games.noises_at_night",
     "firmware.games.ghosts",
+    "firmware.games.role_deck",
 ]

@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from device.catalogue import installed_games
+from device.locale.words import typed
 from device.sound.voice import Voice
 from device.storage.store import Store
 from device.system.config import Config
@@ -144,7 +145,11 @@ def check_disk(system: System, data: Path) -> Iterator[Finding]:
         with Store(data, installed_games()) as store, tempfile.TemporaryFile(dir=data):
             store.database.mend()
             sound = not store.database.damaged
-            problems = [*store.catalogue.problems, *store.library.shelf.all_problems()]
+            problems = [
+                *store.catalogue.problems,
+                *typed.all(store.catalogue.skipped),
+                *store.library.shelf.all_problems(),
+            ]
     except OSError as error:
         yield ill(
             "disk",

@@ -183,6 +183,7 @@ class BoxPanel(Extra):
             "open": bool(self._phones.door.open_until),
             "seats": [self._seat(seat, status) for seat in seats],
             "notices": [page_data(notice.page, words) | {"refusal": notice.refusal} for notice in notices],
+            "host": words(self._phones.calls.line),
             "troubles": words.all(status.troubles),
             "sounds": captions(self._box.playlist),
         }

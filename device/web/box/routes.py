@@ -10,7 +10,7 @@ from msgspec import Meta
 from device.front.box import BoxFront
 from device.front.seats import Front
 from device.web.box.panel import BoxPanel, Window
-from device.web.host.pages import HostPages
+from device.web.host.site import Site
 from device.web.messages import Conversation, Id, Message, Reply
 from device.web.server import Handler, on_table
 from device.web.sounds import sound_handler
@@ -50,7 +50,7 @@ def from_this_computer(request: web.Request) -> bool:
 
 
 class BoxRoutes:
-    def __init__(self, front: Front, box: BoxFront, panel: BoxPanel, host: HostPages) -> None:
+    def __init__(self, front: Front, box: BoxFront, panel: BoxPanel, host: Site) -> None:
         self._front = front
         self._box = box
         self._panel = panel

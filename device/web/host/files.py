@@ -22,12 +22,12 @@ LARGEST_UPLOADED_BACKUP = 100_000_000
 Result = TypeVar("Result")
 
 
-def _download(name: str, body: bytes | IO[bytes], kind: str) -> web.Response:
+def download(name: str, body: bytes | IO[bytes], kind: str) -> web.Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return web.Response(body=body, content_type=kind, headers=headers)
 
 
-def _file(field: object) -> web.FileField:
+def chosen_file(field: object) -> web.FileField:
     if not isinstance(field, web.FileField):
         raise refusing(msg("Choose a file."))
     return field
@@ -50,12 +50,12 @@ class HostFiles:
         return self._archive.deck(game, pack)
 
     async def history(self, request: web.Request) -> web.Response:
-        return _download("history.csv", await self.slowly(self._archive.history_csv), "text/csv")
+        return download("history.csv", await self.slowly(self._archive.history_csv), "text/csv")
 
     async def cards(self, request: web.Request) -> web.Response:
         game, pack = self.deck(request.query.get("deck"))
         text = await self.slowly(partial(self._archive.cards_csv, game, pack))
-        return _download(f"{game}-{pack}.csv", text, "text/csv")
+        return download(f"{game}-{pack}.csv", text, "text/csv")
 
     async def print(self, request: web.Request) -> web.Response:
         game, pack = self.deck(request.query.get("deck"))
@@ -63,7 +63,7 @@ class HostFiles:
         pdf = await self.slowly(
             partial(self._archive.cards_pdf, game, pack, paper, words_of(self._front, request).language.code)
         )
-        return _download(f"{game}-{pack}.pdf", pdf, "application/pdf")
+        return download(f"{game}-{pack}.pdf", pdf, "application/pdf")
 
     def named_in(self, form: Mapping[str, object]) -> tuple[str, str]:
         return self._archive.deck(*(str(form.get(key, "")).strip() for key in ("game", "pack")))
@@ -76,7 +76,7 @@ class HostFiles:
                 raise refusing(msg("That upload is no longer waiting: it is done, or another has taken its place."))
             file, agreed = self._waiting.pop(str(form["waiting"]))
         else:
-            (game, pack), field = self.named_in(form), _file(form.get("file"))
+            (game, pack), field = self.named_in(form), chosen_file(form.get("file"))
             with field.file:
                 file = PackFile(game, pack, field.filename, field.file.read(), str(form.get("encoding", "")).strip())
         outcome = await self.slowly(partial(self._archive.upload, file, str(form.get("way", "")), agreed))
@@ -86,10 +86,13 @@ class HostFiles:
         return file, outcome, key
 
     async def backup(self, request: web.Request) -> web.Response:
-        return _download("letterbox-backup.zip", await self.slowly(self._archive.backup), "application/zip")
+        return download("letterbox-backup.zip", await self.slowly(self._archive.backup), "application/zip")
 
     async def restore(self, request: web.Request) -> str:
         await on_table(self._front, self._host.between_games)
-        field = _file((await read_form(request, LARGEST_UPLOADED_BACKUP)).get("file"))
+        form = await read_form(request, LARGEST_UPLOADED_BACKUP)
+        if "undo" in form:
+            return await self.slowly(partial(self._archive.undo_restore, str(form["undo"])))
+        field = chosen_file(form.get("file"))
         with field.file:
             return await self.slowly(partial(self._archive.restore, field.file, field.filename))

@@ -14,6 +14,7 @@ from device.front.seats import Front, Status
 from device.panels.menus import Entry
 from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
+from device.web.phone.calls import Calls
 from device.web.phone.door import Door, token_digest
 from device.web.phone.presence import Presence
 from device.web.pictures import album_data
@@ -23,8 +24,6 @@ from firmware.api.moves import TABLE, Refusal
 from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
 from firmware.api.text import BLANK, Numbered, Text, Verbatim, listed, msg, who
 
-ON_THE_WAY = 120.0  # how long a phone says so
-_CALLED, _COMING = msg("The host has been called."), msg("The host is on the way.")
 _MOST_UNTOLD = 64
 
 
@@ -64,13 +63,12 @@ class Phones(Extra):
     def __init__(self, front: Front, address: Callable[[], str]) -> None:
         self.door = Door(front, self._tell)
         self.presence = Presence(front)
-        self.calls: dict[int, float] = {}  # who has called the host, and when
+        self.calls = Calls(front)
         self._front = front
         self.address = address
         self._lines: list[Line] = []
         self._turns: defaultdict[str, Turns] = defaultdict(lambda: Turns(front))
         self._why: dict[str, Text] = {}  # by key, for a phone that may be asleep
-        self._answered: dict[int, float] = {}
 
     def attach(self) -> None:
         self._front.join(self, self._push)
@@ -80,7 +78,7 @@ class Phones(Extra):
     def _move(self, seats: Mapping[int, int]) -> None:
         self.door.move(seats)
         self.presence.on_the_box.clear()
-        self.calls = {seats.get(seat, TABLE): at for seat, at in self.calls.items()}
+        self.calls.move(seats)
         self._front.set_phones(self.presence.keeping(self.door.seats, self.here))
 
     def seat_of(self, line: Line) -> int:
@@ -136,25 +134,16 @@ class Phones(Extra):
     def part(self) -> None:
         """Every token dies."""
         self.calls.clear()
-        self._answered.clear()
         self.door.forgive()
         self.door.free(list(self.door.seats), msg("The table has freed every seat."))
         self._settle()
-
-    def answer_calls(self) -> None:
-        if TABLE in self.calls:
-            self._front.announce(msg("The host"), _COMING)
-        self._answered |= dict.fromkeys(self.calls, self._front.now() + ON_THE_WAY)
-        self.calls.clear()
-        self._front.refresh()
 
     def _settle(self, *, changed: bool = False) -> None:
         if self._front.set_phones(self.presence.keeping(self.door.seats, self.here)) or changed:
             self._front.refresh()
 
     def tick(self, now: float) -> None:
-        before, self._answered = self._answered, {seat: until for seat, until in self._answered.items() if until > now}
-        self._settle(changed=self.door.lapse(now) or before != self._answered)
+        self._settle(changed=self.door.lapse(now) | self.calls.lapse(now))
 
     def greet(self) -> None:
         """Tell whose phones will get secrets, and invite those who have no screen."""
@@ -204,8 +193,7 @@ class Phones(Extra):
         in_play = self._front.status().in_play
         match intent:
             case CallHost(seat):
-                self.calls.setdefault(seat, self._front.now())
-                self._front.announce(msg("The host"), _CALLED)
+                self.calls.add(seat)
             case FreeSeats():
                 self.part() if in_play else self._front.free_the_seats()
             case LeaveSeat(seat):
@@ -254,7 +242,7 @@ class Phones(Extra):
         offers = self._turns[line.key].offers
         return {
             "who": words(named if seat in dict(status.names) else who(seat)),
-            "host": words(_CALLED if seat in self.calls else _COMING if seat in self._answered else BLANK),
+            "host": words(self.calls.line),
             "sitting": status.sitting,
             "view": view_data(view, seat, words),
             "album": album_data(self._front),

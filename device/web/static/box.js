@@ -65,6 +65,7 @@ function receive(message, fresh) {
     showPlayers();
     showMenu();
     fill($("troubles"), table.troubles, () => table.troubles.map((trouble) => el("p.alert", {}, trouble)));
+    $("host").textContent = table.host;
     speaker.hear(table.sounds);
   }
   fill($("notices"), table.notices, () => (table.notices ?? []).map(({ title, lines = [], refusal }) =>

@@ -1,21 +1,24 @@
-// Keeps the table's status fresh, and asks before anything drastic.
-const status = document.getElementById("status");
-let shown = "";
+// The host page, the floor and the sign-in page.
+import { ask, keepFresh, patch } from "./live.js";
 
-async function refresh() {
-  const response = await fetch(`/host/status?lang=${document.documentElement.lang}`);
-  if (response.status === 401) return location.assign("/host");
-  const html = await response.text();
-  if (!response.ok || html === shown) return;
-  status.innerHTML = shown = html; // made and escaped by the box's own template
-  document.title = document.title.replace(/^(🔔 )?/, status.querySelector("[value=answered]") ? "🔔 " : "");
+const [status, floor, past] = ["status", "floor", "past"].map((id) => document.getElementById(id));
+let listed = status?.dataset.finished;
+
+async function followGames() {
+  const { finished } = status.dataset;
+  const { page } = finished === listed ? {} : await ask("/host/past");
+  if (!page) return;
+  patch(past, page);
+  listed = finished;
 }
 
-setInterval(() => refresh().catch(() => {}), 1000);
-addEventListener("click", (event) => {
-  const question = event.target.dataset?.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+if (floor) keepFresh(floor, "/host/floor");
+if (status) {
+  keepFresh(status, "/host/status", followGames);
+  // A Pi with no network does not know the date.
+  fetch("/host/table", { method: "POST", body: new URLSearchParams({ do: "time", now: Date.now() }), redirect: "manual" }).catch(() => {});
+}
 
-// A Pi with no network does not know the date.
-fetch("/host/table", { method: "POST", body: new URLSearchParams({ do: "time", now: Date.now() }), redirect: "manual" }).catch(() => {});
+// Reloading must not send a wrong PIN again.
+const then = document.querySelector("[name=then]");
+if (then && location.pathname === "/host/sign-in") history.replaceState(null, "", then.value);

@@ -20,6 +20,7 @@ function receive(message) {
   document.body.classList.toggle("teaching", Boolean(table.view?.lesson));
   $("idle").hidden = !table.games;
   $("play").hidden = !table.view;
+  $("host").textContent = table.dark ? "" : table.host;
   stock(table.album);
   if (table.games) invite();
   const pages = table.over ? table.view.pages.map((page) => ({ seconds: 8, page })) : [];
@@ -34,6 +35,7 @@ function invite() {
   if ($("address").textContent !== table.address) $("code").src = `/code.svg?${newId()}`;
   $("address").textContent = table.address;
   fill($("games"), table.games, () => table.games.map((game) => el("li", {}, icon(game.icon), el("div", {}, el("h2", {}, game.title), el("p", {}, game.pitch)))));
+  $("games").className = table.games.length > 14 ? "shelves" : table.games.length > 5 ? "shelf" : "";
   fill($("names"), table.names, () => table.names.map((name) => el("bdi", {}, name)));
 }
 

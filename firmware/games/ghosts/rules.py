@@ -75,12 +75,13 @@ class City(Struct, frozen=True):
     aims: tuple[Aim | None, ...]
     characters: tuple[str, ...] = ()
     scenes: tuple[Scene, ...] = ()
+    paid: tuple[int, ...] = ()  # a seat for each vigor that it has paid
     gone: tuple[int, ...] = ()
     news: tuple[Text, ...] = ()
     revealed: Text = BLANK
 
     def vigor(self, seat: int) -> int:
-        return VIGOR - sum(scene.winner == seat for scene in self.scenes)
+        return VIGOR - self.paid.count(seat)
 
     def name(self, seat: int) -> Text:
         return CAST[self.characters[seat - 1]].name
@@ -196,6 +197,7 @@ def _compare(city: City, seats: Pair, totals: Pair) -> City:
     if scene.winner is None:
         news.append(msg("Between two puppets, nobody wins."))
     else:
+        city = replace(city, paid=(*city.paid, scene.winner))
         news.append(msg("The {character} wins, and pays one vigor.", character=city.name(scene.winner)))
         if city.vigor(scene.winner) == 0:
             news.append(msg("The {character} is now a puppet.", character=city.name(scene.winner)))

@@ -1,0 +1,107 @@
+"""What lies open: the roles that were dealt, who is out, and how the votes went."""
+
+from collections import Counter
+
+from firmware.api.decks import OPEN, RoleDeck
+from firmware.api.prompts import Page, Piece, Row
+from firmware.api.text import BLANK, Text, digits, listed, msg, who
+from firmware.games.role_deck import rules as r
+from firmware.games.role_deck.rules import Circle, Vote
+from firmware.kit.shared import once_a_state
+
+_LAST_VOTES = 5  # that are pictured
+
+
+def dealt(deck: RoleDeck, players: int) -> Text:
+    counts = deck.counts(players).items()
+    return listed(msg("{role} × {count}", role=deck.said(role.name), count=count) for role, count in counts)
+
+
+def role_cards(deck: RoleDeck, players: int) -> Row:
+    counts = deck.counts(players).items()
+    pieces = (Piece(deck.said(role.name), role.icon, note=digits(count)) for role, count in counts)
+    return Row(msg("Roles"), tuple(pieces), "side")
+
+
+def choice_name(vote: Vote, choice: int) -> Text:
+    return (msg("Yes") if choice == r.AYE else msg("No")) if vote.yes_or_no else who(choice)
+
+
+def _icon(vote: Vote, choice: int) -> str:
+    return ("thumbs-up" if choice == r.AYE else "thumbs-down") if vote.yes_or_no else "hand-point-right"
+
+
+def _counted(vote: Vote) -> list[tuple[int, int]]:
+    """Most first, and then by the choice: the order in which they came would tell whose they were."""
+    counts = Counter(choice for _, choice in vote.votes)
+    if vote.yes_or_no:
+        return [(choice, counts[choice]) for choice in (r.AYE, r.NAY)]
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def tally(vote: Vote) -> Text:
+    return listed(msg("{choice}: {count}", choice=choice_name(vote, c), count=n) for c, n in _counted(vote))
+
+
+def ballots(vote: Vote) -> tuple[Text, ...]:
+    voters = {choice: [seat for seat, its in vote.votes if its == choice] for choice, n in _counted(vote) if n}
+    return tuple(
+        msg("{choice}, from {seats}", choice=choice_name(vote, choice), seats=who(*seats))
+        for choice, seats in voters.items()
+    )
+
+
+def votes_of(circle: Circle) -> list[tuple[Text, Vote]]:
+    votes = (step for step in circle.past if isinstance(step, Vote))
+    return [(msg("Vote {number}", number=number), vote) for number, vote in enumerate(votes, 1)]
+
+
+@once_a_state
+def pages(circle: Circle) -> tuple[Page, ...]:
+    found = [Page(msg("Roles"), (dealt(circle.deck, circle.setup.players),))]
+    if circle.out:
+        found.append(Page(msg("Out"), tuple(r.is_out(circle, seat) for seat in circle.out)))
+    for title, vote in reversed(votes_of(circle)[-_LAST_VOTES:]):
+        if vote.votes:
+            voters = msg("Voters: {seats}", seats=who(*vote.voters))
+            found.append(Page(title, ballots(vote) if circle.deck.vote == OPEN else (tally(vote), voters)))
+    return tuple(found)
+
+
+def _player(circle: Circle, seat: int) -> Piece:
+    over, struck = isinstance(circle.phase, r.Unmasked | r.Over), seat not in circle.living
+    style = "struck" if struck else "token"
+    if not (over or (seat in circle.out and circle.deck.reveal)):
+        return Piece(who(seat), "user", style=style, note=msg("Out") if seat in circle.out else BLANK)
+    role = circle.role(seat)
+    won = isinstance(circle.phase, r.Over) and role.team in circle.phase.teams
+    return Piece(who(seat), role.icon, ("crown",) * won, style, circle.deck.said(role.name))
+
+
+def _result(title: Text, vote: Vote, *, by_name: bool) -> Row:
+    votes = vote.votes if by_name else [(0, choice) for choice, count in _counted(vote) for _ in range(count)]
+    pieces = (
+        Piece(choice_name(vote, c), _icon(vote, c), (), "chosen" if c in vote.out else "card", who(s) if s else BLANK)
+        for s, c in votes
+    )
+    return Row(title, tuple(pieces), "side")
+
+
+def _summary(title: Text, vote: Vote) -> Row:
+    pieces = (Piece(choice_name(vote, c), _icon(vote, c), note=digits(count)) for c, count in _counted(vote)[:3])
+    return Row(title, tuple(pieces), "side")
+
+
+@once_a_state
+def rows(circle: Circle) -> tuple[Row, ...]:
+    found, votes = [role_cards(circle.deck, circle.setup.players)], votes_of(circle)
+    if isinstance(circle.phase, Vote):
+        due = circle.waiting
+        faces = {True: (msg("Still to come"), "gap"), False: (msg("Face down"), "back")}
+        pieces = (Piece(faces[s in due][0], style=faces[s in due][1], note=who(s)) for s in circle.phase.voters)
+        found.append(Row(msg("Ballots"), tuple(pieces), "tray"))
+    if not circle.deck.has_nights:
+        found += [_summary(title, vote) for title, vote in votes[-_LAST_VOTES:]]
+    elif isinstance(circle.phase, r.Dusk) and votes and votes[-1][1].votes:
+        found = [_result(*votes[-1], by_name=circle.deck.vote == OPEN)]
+    return *found, Row(msg("Players"), tuple(_player(circle, seat) for seat in circle.setup.seats), "seats")

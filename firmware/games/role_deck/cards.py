@@ -1,0 +1,41 @@
+"""A deck's role cards, for those who would rather deal cardboard."""
+
+from firmware.api.decks import RoleDeck, key_of
+from firmware.api.game import CardKit
+from firmware.api.packs import PACK_VERSION, Card, Pack, with_ids
+from firmware.api.text import Quote, Text, msg
+
+ROLE = "role"
+NO_CARDS = msg("The box deals")
+_TITLE = Quote("Role cards")
+
+
+def role_on(deck: RoleDeck, card: Card) -> str:
+    """A card in an owner's list may give only its name."""
+    return next((role.name for role in deck.roles if key_of(role.name) == key_of(card.role or card.name)), "")
+
+
+def kit(game: str, deck: RoleDeck) -> CardKit:
+    def fault(card: Card) -> str:
+        known = ", ".join(role.name for role in deck.roles)
+        return "" if role_on(deck, card) else f"{card.role or card.name!r} is not a role; the deck has {known}"
+
+    def describe(card: Card) -> tuple[Text, ...]:
+        role = deck.role(role_on(deck, card))
+        return tuple(filter(None, (msg("Team: {team}", team=deck.said(role.team)), deck.said(role.text))))
+
+    deals = [deck.counts(players) for players in deck.sizes]
+    cards = with_ids(
+        Card(role.name, ROLE, icon=role.icon, role=key_of(role.name), names=deck.said(role.name).given)
+        for role in deck.roles
+        for _ in range(max(deal.get(role, 0) for deal in deals))
+    )
+    return CardKit(
+        kinds={ROLE: msg("role")},
+        tagged_kinds=(ROLE,),
+        spare_kinds=(ROLE,),
+        card_fault=fault,
+        describe=describe,
+        made=Pack(PACK_VERSION, game, _TITLE.words, cards=cards),
+        cardless=NO_CARDS,
+    )

@@ -1,0 +1,53 @@
+"""Demo players. They cannot talk, so they follow the crowd unless they know better."""
+
+from random import Random
+
+from firmware.api.decks import PROTECT, REMOVE, Role
+from firmware.api.game import Chair
+from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
+from firmware.api.packs import Card
+from firmware.api.prompts import chain
+from firmware.games.role_deck import rules as r
+from firmware.games.role_deck.cards import role_on
+from firmware.games.role_deck.knowledge import Known
+from firmware.kit.piles import shuffled
+from firmware.kit.whim import any_answer
+
+_VOTES, _PATIENCE = 4, 40  # steps after which the table ends a game without nights, and one with
+
+
+def hand(circle: r.Circle, seat: int, seed: int) -> tuple[Card, ...]:
+    if not isinstance(circle.phase, r.Tapping) or seat <= len(circle.phase.cards):
+        return ()
+    names = shuffled(sorted(circle.shuffled), Random(seed))
+    alike = [card for card in circle.setup.pack.cards if role_on(circle.deck, card) == names[seat - 1]]
+    return (alike[names[: seat - 1].count(names[seat - 1])],)
+
+
+def _sides(known: Known, role: Role, seat: int) -> tuple[list[int], list[int]]:
+    """Of those who are still in: whom it takes for foes, and of whom it knows nothing."""
+    teams = {other.name: other.team for other in known.deck.roles}
+    seems = {at: teams.get(name, name) for at, name in known.facts} | {seat: role.team}
+    foes = [at for at in known.living if seems.get(at, role.team) != role.team]
+    return foes, [at for at in known.living if at not in seems]
+
+
+def decide(chair: Chair, rng: Random) -> Move | None:
+    seat, ask, known = chair.seat, chair.view.ask, chair.view.known
+    if chair.view.tap:
+        return Tap(chair.hand[0]) if seat in chair.view.waiting else None
+    if ask is None or ask.optional:
+        return None
+    if seat == TABLE:
+        if known.phase == "Talk" and known.steps >= (_PATIENCE if known.deck.has_nights else _VOTES):
+            return Answer(seat, "ending")
+        by_screens = ask.id == "call" and known.deck.has_nights and len(list(chain(ask))) > 1 and rng.random() < 0.8
+        return answer_to(ask, seat, "screens") if by_screens else any_answer(seat, ask, rng)
+    foes, strangers = _sides(known, known.role, seat)
+    crowd = shuffled(known.living, Random(known.steps + sum(known.living)))
+    if ask.id == "pick" and known.role.at_night != PROTECT:
+        wanted = foes or strangers if known.role.at_night == REMOVE else strangers
+        return answer_to(ask, seat, str(rng.choice(wanted or known.living)))
+    if ask.id == "vote" and known.deck.has_nights and (wanted := foes or strangers):
+        return answer_to(ask, seat, str(min(wanted, key=crowd.index) if rng.random() < 0.7 else rng.choice(wanted)))
+    return any_answer(seat, ask, rng)

@@ -1,0 +1,92 @@
+"""For any deck. A viewer may not know the roles that its own does not see, who pointed where, whom a protection
+saved, or whose vote was whose. All of that is read from the deck."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, OPEN, PROTECT, REMOVE
+from firmware.api.game import Deal
+from firmware.api.moves import Answer, Move, Tap
+from firmware.games.role_deck import rules as r
+from firmware.kit.disguise import Disguise, rotated
+
+
+class DeckDisguise(Disguise[r.Circle]):
+    def _seems(self, circle: r.Circle, seat: int, *, at_night: bool) -> str:
+        if not self.viewer:
+            return ""
+        own, role = circle.role(self.viewer), circle.role(seat)
+        passes_for = circle.deck.role(role.learnt_as or role.name)
+        learnt = {LEARN_TEAM: passes_for.team, LEARN_ROLE: passes_for.name}.get(own.at_night, "")
+        return learnt if at_night else dict(own.sees).get(role.name, "")
+
+    @cached_property
+    def _swaps(self) -> dict[int, int]:
+        """Whose role each seat has in the second game. Those who last longest change, among those who seem alike."""
+        end = self.first.state
+        for kept in range(len(end.out), -1, -1):
+            alike: dict[str, list[int]] = {}
+            for seat in set(self.setup.seats) - {self.viewer, *end.out[:kept]}:
+                alike.setdefault(self._seems(end, seat, at_night=False), []).append(seat)
+            swaps = {seat: other for seats in alike.values() for seat, other in rotated(seats).items()}
+            if any(end.role(seat) != end.role(other) for seat, other in swaps.items()):
+                return swaps
+        return {}
+
+    def other_deal(self) -> Deal:
+        return {"roles": tuple(self.deal["roles"][self._swaps.get(seat, seat) - 1] for seat in self.setup.seats)}
+
+    def _pick(self, circle: r.Circle, night: r.Night, seat: int) -> int:
+        """The same victims, by other hands. If there were none, the attack and the protection move elsewhere."""
+        picks, was = dict(night.picks), self._swaps.get(seat, seat)
+        acts = [other for other in picks if circle.role(other).at_night in (REMOVE, PROTECT)]
+        if was not in acts:
+            return self.rng.choice(circle.living)
+        if not night.out and self.viewer not in acts:
+            return rotated(circle.living)[picks[was]]
+        if circle.role(was).at_night == PROTECT:
+            return picks[was]
+        pack = [o for o in sorted(acts) if circle.role(o).at_night == REMOVE]
+        return Counter(picks[o] for o in pack if circle.role(o).team == circle.role(was).team).most_common(1)[0][0]
+
+    def _vote(self, circle: r.Circle, vote: r.Vote, seat: int) -> int:
+        """Secret votes change hands. The game's last vote goes differently, which nobody may see until it is in."""
+        votes = {voter: choice for voter, choice in vote.votes if voter != self.viewer}
+        if vote is [step for step in self.first.state.past if isinstance(step, r.Vote)][-1]:
+            return self.rng.choice((r.AYE, r.NAY) if vote.yes_or_no else [s for s in circle.living if s != seat])
+        others = {voter: votes[other] for voter, other in rotated(list(votes)).items()}
+        allowed = circle.deck.vote != OPEN and (vote.yes_or_no or all(voter != at for voter, at in others.items()))
+        return (others if allowed else votes)[seat]
+
+    def pairs(self) -> Iterator[tuple[Move, Move]]:
+        taps = [move for _, move in self.trace if isinstance(move, Tap)]
+        for circle, move in self.trace:
+            other, steps = move, self.first.state.past[len(circle.past) :][:1]
+            match move, *steps:
+                case Tap(), *_:
+                    seat = circle.waiting[0]
+                    other = taps[self._swaps.get(seat, seat) - 1]
+                case Answer(seat, "pick") as answer, r.Night() as night if seat != self.viewer:
+                    other = replace(answer, values=(str(self._pick(circle, night, seat)),))
+                case Answer(seat, "vote") as answer, r.Vote() as vote if seat != self.viewer:
+                    other = replace(answer, values=(str(self._vote(circle, vote, seat)),))
+            yield move, other
+
+    def _told(self, circle: r.Circle) -> object:
+        deck, votes = circle.deck, [step.votes for step in circle.past if isinstance(step, r.Vote)]
+        pointed = [at for night in circle.nights for seat, at in night.picks if seat == self.viewer]
+        return (
+            [(seat, deck.reveal and circle.role(seat)) for seat in circle.out],
+            [cast if deck.vote == OPEN else Counter(choice for _, choice in cast) for cast in votes],
+            [self._seems(circle, at, at_night=True) for at in pointed],
+        )
+
+    def rightly_differ(self, one: r.Circle, other: r.Circle) -> bool:
+        ended = any(isinstance(circle.phase, r.Unmasked | r.Over) for circle in (one, other))
+        return ended or self._told(one) != self._told(other)
+
+
+DISGUISE = DeckDisguise

@@ -1,0 +1,130 @@
+"""What each seat knows. How many secret pages there are depends on the deck and the night, never on the seat."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
+from firmware.api.prompts import Page
+from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, run_on, who
+from firmware.games.role_deck.rules import Circle
+
+Facts = tuple[tuple[int, str], ...]  # a seat, and the role or team that it seems to be
+DUTIES = {
+    REMOVE: msg("Each night, point at a victim."),
+    PROTECT: msg("Each night, point at someone to protect."),
+    LEARN_TEAM: msg("Each night, point at someone to learn their team."),
+    LEARN_ROLE: msg("Each night, point at someone to learn their role."),
+}
+_IDLE = msg("Each night, point at a suspect. It changes nothing.")
+_ON_A_PAGE = 3  # facts, or the team and two
+
+
+class Known(Struct, frozen=True):
+    phase: str
+    deck: RoleDeck
+    living: tuple[int, ...]
+    steps: int  # nights and votes so far
+    role: Role | None = None
+    facts: Facts = ()
+
+
+def seen_by(circle: Circle, seat: int) -> Facts:
+    """In the order of the seats, so that two who appear alike cannot be told apart."""
+    sees = dict(circle.role(seat).sees)
+    return tuple((at, sees[role.name]) for at, role in enumerate(circle.roles, 1) if role.name in sees and at != seat)
+
+
+def _answer(circle: Circle, seat: int, at: int) -> Facts:
+    seems = circle.deck.role(circle.role(at).learnt_as or circle.role(at).name)
+    answer = {LEARN_TEAM: seems.team, LEARN_ROLE: seems.name}.get(circle.role(seat).at_night)
+    return ((at, answer),) if answer else ()
+
+
+def learnt_by(circle: Circle, seat: int) -> Facts:
+    pointed = dict.fromkeys(at for night in circle.nights for picker, at in night.picks if picker == seat)
+    return tuple(fact for at in pointed for fact in _answer(circle, seat, at))
+
+
+def known(circle: Circle, viewer: int) -> Known:
+    public = (type(circle.phase).__name__, circle.deck, circle.living, len(circle.past))
+    if not (viewer and circle.roles):
+        return Known(*public)
+    return Known(*public, circle.role(viewer), seen_by(circle, viewer) + learnt_by(circle, viewer))
+
+
+def duty(deck: RoleDeck, role: Role) -> Text:
+    return DUTIES.get(role.at_night, _IDLE) if deck.has_nights else BLANK
+
+
+def how_to_win(deck: RoleDeck, name: str) -> Text:
+    (team,) = (team for team in deck.teams if team.name == name)
+    said, others = deck.said(name), listed(map(deck.said, team.wins_without))
+    without = msg("{team}: a win once nobody is left of: {others}.", team=said, others=others)
+    at_half = msg("{team}: a win once that is at least half of those left.", team=said)
+    return run_on(without if team.wins_without else BLANK, at_half if team.wins_at_half else BLANK)
+
+
+def _names(deck: RoleDeck) -> list[str]:
+    """Each is felt as its place in this list."""
+    return list(dict.fromkeys(one.name for part in (deck.teams, deck.roles) for one in part))
+
+
+def _legend(deck: RoleDeck, names: Iterable[str]) -> Text:
+    return listed(Numbered(n, deck.said(name)) for n, name in enumerate(names, 1))
+
+
+def _lines(deck: RoleDeck, facts: Facts) -> tuple[Text, ...]:
+    names = dict.fromkeys(name for _, name in facts)
+    seats = {name: who(*(at for at, seems in facts if seems == name)) for name in names}
+    return tuple(msg("{role}: {seats}", role=deck.said(name), seats=seats[name]) for name in names)
+
+
+def _felt(deck: RoleDeck, facts: Facts) -> tuple[int, ...]:
+    return tuple(count for at, name in facts for count in (at, _names(deck).index(name) + 1))
+
+
+def _facts_legend(deck: RoleDeck) -> Text:
+    return msg("Each seat that you know, in pulses, and then what it is: {names}.", names=_legend(deck, _names(deck)))
+
+
+def _shared_out(facts: Sequence[tuple[int, str]], most: int, taken: int = 0) -> list[Facts]:
+    """Over as many pages as the most that any seat could know would take."""
+    return [tuple(facts[max(0, at) : at + _ON_A_PAGE]) for at in range(-taken, most, _ON_A_PAGE)]
+
+
+def role_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
+    deck, role = circle.deck, circle.role(seat)
+    text, team = deck.said(role.text), msg("Team: {team}", team=deck.said(role.team))
+    whole = run_on(text, duty(deck, role), how_to_win(deck, role.team))
+    own = Page(
+        msg("You: {role}", role=deck.said(role.name)),
+        (Varied(text or duty(deck, role) or team, whole),),
+        role.icon,
+        (deck.roles.index(role) + 1,),
+        msg("Your role, in pulses: {names}.", names=_legend(deck, (role.name for role in deck.roles))),
+    )
+    most = max(len(seen_by(circle, other)) for other in circle.setup.seats)
+    pages = []
+    for at, facts in enumerate(_shared_out(seen_by(circle, seat), most, taken=1)):
+        nobody = msg("You know nobody else.")
+        lines = (*(team,) * (at == 0), *(_lines(deck, facts) or (nobody,)))
+        pages.append(Page(msg("Who is who"), lines, "", _felt(deck, facts), BLANK if at else _facts_legend(deck)))
+    return own, *pages
+
+
+def _learnt_page(deck: RoleDeck, facts: Facts) -> Page:
+    lines = tuple(msg("{seat}: {role}", seat=who(at), role=deck.said(name)) for at, name in facts)
+    return Page(msg("What you learnt"), lines or (msg("Nothing new."),), "", _felt(deck, facts), _facts_legend(deck))
+
+
+def tonight(circle: Circle, seat: int, at: int) -> Page:
+    return _learnt_page(circle.deck, _answer(circle, seat, at))
+
+
+def secret_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
+    if not (seat and circle.roles):
+        return ()
+    most = min(len(circle.nights), circle.setup.players) * circle.someone_learns
+    learnt = (_learnt_page(circle.deck, facts) for facts in _shared_out(learnt_by(circle, seat), most))
+    return *role_pages(circle, seat), *learnt

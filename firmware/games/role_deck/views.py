@@ -1,0 +1,195 @@
+"""What each viewer is shown and asked."""
+
+from msgspec.structs import replace
+
+from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, NO_VOTE, OPEN, PROTECT, REMOVE
+from firmware.api.moves import TABLE
+from firmware.api.prompts import (
+    ON_THE_BOX,
+    YES,
+    Choice,
+    ChooseOne,
+    ChooseSeveral,
+    Page,
+    Prompt,
+    Read,
+    TapCard,
+    View,
+    seat_choices,
+    watching,
+)
+from firmware.api.text import BLANK, Text, msg, who
+from firmware.games.role_deck import board, epilogue, knowledge
+from firmware.games.role_deck import rules as r
+from firmware.games.role_deck.cards import NO_CARDS, ROLE
+from firmware.games.role_deck.rules import Circle
+from firmware.kit.leaving import leaving_prompt
+
+_FEWEST = 2
+_ENDING = Read("ending", msg("Show every role, and end the game?"), msg("End the game"), ok=YES)
+_NIGHTFALL = Read("nightfall", ok=msg("night falls"))
+
+
+def _tapping(circle: Circle, viewer: int) -> View:
+    (seat,) = circle.waiting
+    deal = msg("Deal: {roles}.", roles=board.dealt(circle.deck, circle.setup.players)) if seat == 1 else BLANK
+    return View(
+        msg("Roles"),
+        tuple(filter(None, (deal, msg("{seat}: tap your role card, face down.", seat=who(seat))))),
+        tap=TapCard("role-card", ROLE, msg("That is not a role card.")),
+        actions=(Read("deal", msg("Let the box deal instead?"), NO_CARDS, ok=YES),) * (viewer == TABLE),
+        help=msg("Deal the role cards face down. Every tap looks and sounds alike."),
+    )
+
+
+def _looking(circle: Circle, viewer: int) -> View:
+    look = None
+    if viewer in circle.waiting:
+        look = Read("look", msg("See your role."), secret=True, pages=knowledge.role_pages(circle, viewer))
+    return View(msg("Roles"), (msg("Everyone sees their role."),), look, help=msg("You can peek again at any time."))
+
+
+def _confirm(circle: Circle, seat: int, at: int) -> Prompt:
+    """A pick cannot be taken back once it may have taught something, so each is confirmed."""
+    look = msg("You look into {seat}.", seat=who(at))
+    meanings = {
+        REMOVE: msg("Your victim: {seat}.", seat=who(at)),
+        PROTECT: msg("You protect {seat}.", seat=who(at)),
+        LEARN_TEAM: look,
+        LEARN_ROLE: look,
+    }
+    meaning = meanings.get(circle.role(seat).at_night, msg("Your suspect: {seat}.", seat=who(at)))
+    page = Page(msg("Is that right?"), (meaning,), pulses=(at,), legend=msg("The seat that you chose, in pulses."))
+    return Read("pick", say=msg("Then confirm."), secret=True, pages=(page,), ok=YES)
+
+
+def _night_prompt(circle: Circle, night: r.Night, seat: int) -> Prompt:
+    if at := dict(night.picks).get(seat):
+        return Read("look", msg("See what you learnt."), secret=True, pages=(knowledge.tonight(circle, seat, at),))
+    choices = tuple(replace(c, then=_confirm(circle, seat, int(c.key))) for c in seat_choices(circle.living))
+    pick = ChooseOne("pick", msg("Point at someone."), secret=True, choices=choices)
+    if len(circle.nights) > 1:
+        return pick
+    pages = knowledge.role_pages(circle, seat)
+    return Read("pick", msg("See your role, then point at someone."), secret=True, pages=pages, then=pick)
+
+
+def _night(circle: Circle, night: r.Night, viewer: int) -> View:
+    return View(
+        msg("Night {number}", number=len(circle.nights)),
+        (msg("Everyone points at someone, in secret."),),
+        _night_prompt(circle, night, viewer) if viewer in circle.waiting else None,
+        help=msg("Everyone points, so nobody stands out. Your role says whether it does anything."),
+    )
+
+
+def _day(circle: Circle) -> Text:
+    return msg("Day {number}", number=len(circle.nights))
+
+
+def _ways_to_vote(circle: Circle) -> Prompt:
+    if circle.deck.vote == NO_VOTE:
+        return _NIGHTFALL if circle.deck.has_nights else Read("ending", ok=msg("end the game"), then=_ENDING)
+    if not circle.deck.has_nights:
+        few = ChooseSeveral("call", msg("Who votes?"), choices=seat_choices(circle.living), least=_FEWEST)
+        ways = (
+            Choice("few", msg("Yes or no: a few"), "user-group", then=few),
+            Choice("all", msg("Yes or no: everyone"), "users"),
+            Choice("point", msg("Vote for a player"), "hand-point-right"),
+        )
+        return Read("call", ok=msg("vote"), then=ChooseOne("call", msg("Which vote?"), choices=ways))
+    if circle.deck.vote != OPEN:
+        return Read("call", ok=msg("vote"))
+    outcomes = [
+        replace(choice, then=Read("call", msg("Is {seat} voted out?", seat=choice.label), ok=YES))
+        for choice in seat_choices(circle.living)
+    ]
+    tie = Choice("nobody", msg("A tie: nobody"), "scale-balanced", then=Read("call", msg("Nobody is out?"), ok=YES))
+    by_hand = ChooseOne("call", msg("All point at once. Who has most?"), choices=(*outcomes, tie))
+    how = (
+        Choice("screens", msg("On our screens"), "mobile-screen"),
+        Choice("hands", msg("By hand"), "hand", then=by_hand),
+    )
+    return Read("call", ok=msg("vote"), then=ChooseOne("call", msg("How do you vote?"), choices=how))
+
+
+def _for_anyone(circle: Circle, viewer: int, prompt: Prompt) -> Prompt | None:
+    """The box asks it, and any player who is still in may answer from their own screen."""
+    return prompt if viewer == TABLE else replace(prompt, optional=True) if viewer in circle.living else None
+
+
+def _talk(circle: Circle, viewer: int) -> View:
+    ask = _for_anyone(circle, viewer, _ways_to_vote(circle))
+    if circle.deck.has_nights:
+        help = msg("Say what you know, or what you want believed. Those who are out keep silent.")
+        return View(_day(circle), (*epilogue.aftermath(circle), msg("Talk it over.")), ask, help=help, timed=True)
+    help = msg("Play as the game's rules say. When it is over, choose End the game, in the menu.")
+    return View(msg("Talk"), epilogue.aftermath(circle) or (msg("Talk it over."),), ask, help=help, timed=True)
+
+
+def _vote(circle: Circle, vote: r.Vote, viewer: int) -> View:
+    choices: tuple[Choice, ...]
+    if vote.yes_or_no:
+        question = msg("Yes or no?")
+        choices = (Choice(str(r.AYE), msg("Yes"), "thumbs-up"), Choice(str(r.NAY), msg("No"), "thumbs-down"))
+    else:
+        question = msg("Who is to be out?") if circle.deck.has_nights else msg("Who gets your vote?")
+        choices = seat_choices(circle.living, {viewer: msg("Not yourself.")})
+    ask = ChooseOne("vote", question, secret=True, choices=choices) if viewer in circle.waiting else None
+    shown = msg("When all are in, everyone sees who voted how.")
+    help = shown if circle.deck.vote == OPEN else msg("Only the totals are told, until the game is over.")
+    return View(msg("Vote"), (question,), ask, help=help)
+
+
+def _unmasked(circle: Circle, viewer: int) -> View:
+    deck = circle.deck
+    teams = (Choice(str(n), deck.said(team.name), "crown") for n, team in enumerate(deck.teams, 1))
+    ask = ChooseOne("outcome", msg("Who has won?"), choices=(*teams, Choice("0", msg("Nobody"), "minus")))
+    show = Read("outcome", ok=msg("who has won"), then=ask)
+    lines = epilogue.who_was_who(circle).lines
+    return View(msg("Who was who"), lines, _for_anyone(circle, viewer, show), help=ON_THE_BOX)
+
+
+def _step(circle: Circle, viewer: int) -> View:
+    match circle.phase:
+        case r.Tapping():
+            return _tapping(circle, viewer)
+        case r.Looking():
+            return _looking(circle, viewer)
+        case r.Night() as night:
+            return _night(circle, night, viewer)
+        case r.Talk():
+            return _talk(circle, viewer)
+        case r.Vote() as vote:
+            return _vote(circle, vote, viewer)
+        case r.Dusk():
+            ask, help = _for_anyone(circle, viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
+            return View(msg("The vote"), epilogue.aftermath(circle), ask, help=help)
+    return _unmasked(circle, viewer)
+
+
+def _actions(circle: Circle, viewer: int, step: View) -> tuple[Prompt, ...]:
+    if not circle.roles or isinstance(circle.phase, r.Unmasked):
+        return step.actions
+    may_end = isinstance(circle.phase, r.Talk) and step.ask is not None and step.ask.id != _ENDING.id
+    present = [seat for seat in circle.setup.seats if seat not in circle.gone]
+    return (_ENDING,) * may_end + (leaving_prompt(present),) * (viewer == TABLE and len(present) > _FEWEST)
+
+
+def view(circle: Circle, viewer: int) -> View:
+    if viewer in circle.gone and not isinstance(circle.phase, r.Over):
+        return watching(view(circle, TABLE))
+    shared = {"board": board.rows(circle), "gone": circle.gone, "news": circle.news, "revealed": circle.revealed}
+    if isinstance(circle.phase, r.Over):
+        return replace(epilogue.view(circle, circle.phase), known=knowledge.known(circle, TABLE), **shared)
+    step = _step(circle, viewer)
+    return replace(
+        step,
+        lines=(*step.lines, *(msg("You are out. Keep silent."),) * (viewer in circle.out)),
+        waiting=circle.waiting,
+        pages=board.pages(circle),
+        secrets=knowledge.secret_pages(circle, viewer),
+        actions=_actions(circle, viewer, step),
+        known=knowledge.known(circle, viewer),
+        **shared,
+    )
