@@ -38,7 +38,8 @@ def play_until_killed(data, seed):
         table.do(CarryOn())
         table.finish()
     for number in range(1000):
-        table.start(list(GAMES)[(seed + number) % len(GAMES)], 4).finish()
+        game = list(GAMES.values())[(seed + number) % len(GAMES)]
+        table.start(game.name, game.entry.usual).finish()
 
 
 def cut_power(data, cuts, seed):

@@ -69,12 +69,16 @@ class Catalogue(Mapping[str, Game[Any]]):
             for stem, data, name in named:
                 self._add(game := module.game_of(stem, read_deck(data, name)), _packs_of(game), folder)
         else:
+            self._refuse_twin(module.GAME)
             self._add(module.GAME, {stem: read_pack(data, name, module.GAME) for stem, data, name in named}, folder)
 
-    def _add(self, game: Game[Any], packs: dict[str, Pack], folder: str) -> None:
-        counts = game.entry.players
+    def _refuse_twin(self, game: Game[Any]) -> None:
         if game.name in self._packs:
             raise InputError(f"There is another game named {game.name}.")
+
+    def _add(self, game: Game[Any], packs: dict[str, Pack], folder: str) -> None:
+        self._refuse_twin(game)
+        counts = game.entry.players
         if game.entry.usual not in counts or not 1 <= counts[0] <= counts[-1] <= MOST_PODS:
             raise InputError(f"Its numbers of players must lie within 1 to {MOST_PODS}, and include the usual one.")
         for players in counts:  # or it would fail later, and take the menu with it
@@ -85,9 +89,9 @@ class Catalogue(Mapping[str, Game[Any]]):
         self._games[game.name], self._packs[game.name], self.folders[game.name] = game, packs, folder
 
     def with_own(self, data: Path | None) -> "Catalogue":
-        """These games, and the role decks in a data folder."""
+        """These games, and the role decks in a data folder. With none, it keeps any that it has."""
         both = copy(self)
-        both._data = data
+        both._data = data or self._data
         both.refresh()
         return both
 

@@ -124,4 +124,4 @@ def screens(folder: Path, lang: str, data: Path) -> None:
 
     logging.getLogger("device.core.health").setLevel(logging.ERROR)  # it pulls out a pod on purpose
     code = (languages := Languages(data)).named(lang).code
-    click.echo(f"{save_gallery(folder, installed_games(), languages, code)} screens are in {folder}.")
+    click.echo(f"{save_gallery(folder, installed_games().with_own(data), languages, code)} screens are in {folder}.")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from device.core.activity import Activity, Extra
 from device.panels.menus import SECRETS, Entry, Group
 from device.panels.offer import Intent, Offer
@@ -87,6 +89,8 @@ class Offers:
                 see = Read(SeeSecrets(), msg("Secrets."), who(seat), secret=True, aside=True, pages=pages)
                 secrets.append(Offer(seat, see))
             ask = self.own(seat)
+            if ask and ask.prompt.optional and replace(ask.prompt, optional=False) == self.view(TABLE).ask:
+                ask = None  # the box asks that already
             offers = ([ask] if ask and (ask.prompt.optional or self.view(seat).instead) else []) + self.actions(seat)
             if own := tuple(offer for offer in offers if not isinstance(offer.prompt.id, Action)):
                 seats.append(Group(seat, who(seat), own))

@@ -74,8 +74,8 @@ class Screens(Extra):
     def _push(self, *outboxes: Outbox) -> None:
         if listening := outboxes or list(self._open):
             words = self._front.words()
-            more = {"lang": words.language.code, "host": words(self._calls.line)}
-            message = msgspec.json.encode(screen_data(self._front, self._address()) | more).decode()
+            data = screen_data(self._front, self._address()) | {"lang": words.language.code}
+            message = msgspec.json.encode(data if "dark" in data else data | {"host": words(self._calls.line)}).decode()
             for outbox in listening:
                 outbox.post(message)
 

@@ -184,7 +184,8 @@ def deck_from(table: Mapping[str, Any]) -> RoleDeck:
     except msgspec.ValidationError as error:
         cause, _, where = str(error).partition(" - at `$.")
         key = re.sub(r"\[(\d+)\]", lambda at: f".{int(at[1]) + 1}", where.rstrip("`"))
-        _refuse(key or "deck", Verbatim(f"{cause.replace('Object', 'It')}."))
+        cause = cause.replace("Object missing required", "It is missing the").replace("Object", "It")
+        _refuse(key or "deck", Verbatim(f"{cause}."))
     title = _line("title", given.title, LONGEST_TITLE, needed=True)
     low, high = (given.players,) * 2 if isinstance(given.players, int) else given.players
     if not FEWEST_PLAYERS <= low <= high <= MOST_PLAYERS:

@@ -21,7 +21,7 @@ class Team(Struct, frozen=True, omit_defaults=True):
     wins_at_half: bool = False  # once it is at least as large as the rest
 
 
-class Role(Struct, frozen=True, omit_defaults=True):
+class Role(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     name: str
     team: str
     text: str = ""

@@ -63,7 +63,7 @@ def test_no_message_is_missing_or_stale_and_each_has_its_placeholders_and_its_le
                     assert placeholders(form) - {"n"} == placeholders(forms(message.id)[-1]) - {"n"}, (code, form)
 
 
-@pytest.mark.parametrize("game", ["ghost_letters", "noises_at_night", "ghosts"])
+@pytest.mark.parametrize("game", ["ghost_letters", "noises_at_night", "ghosts", "role_deck"])
 def test_a_thing_has_the_name_that_its_games_glossary_gives_it(game):
     with (messages.ROOT / (folder := f"firmware/games/{game}/") / "glossary.csv").open(encoding="utf-8") as file:
         terms, checked = list(csv.DictReader(file)), 0

@@ -17,14 +17,17 @@ import pytest
 
 from device.activities.play import CarryOn
 from device.catalogue import packfile
+from device.catalogue.deckfile import read_deck
 from device.cli import letterbox as commands
 from device.core.controls import SetVolume
 from device.storage import database
 from device.storage.database import DATABASE
 from device.system.config import load_config
+from device.web.host.deckform import form_of
 from firmware.api.moves import TABLE
 from tests import EVERY_WAY
 from tests.command import letterbox, succeeds
+from tests.decks import MUTINY
 from tests.journals import facts, unpacked
 from tests.photos import doodle
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
@@ -44,6 +47,9 @@ def good(tmp_path_factory):
     home = tmp_path_factory.mktemp("good")
     (home / "list.csv").write_text(LIST)
     (home / "other.csv").write_text(OTHER_LIST)
+    (home / "other.toml").write_text(MUTINY.replace("Mutiny", "Ahoy"))
+    (home / "deck.toml").write_text(MUTINY)
+    succeeds("games", "add", home / "deck.toml", "--data", home / "data")
     (home / "card.jpg").write_bytes(doodle(0))
     succeeds("cards", "import", home / "list.csv", *DECK, "--data", home / "data")
     with closing(Venue(home / "data", pods=4)) as venue, venue.table() as table:
@@ -71,6 +77,8 @@ def command_lines(good, data):
         ("backup", data / "new.zip"),
         ("restore", good.home / "backup.zip"),
         ("new-pin",),
+        ("games", "add", good.home / "other.toml"),
+        ("games", "remove", "mutiny"),
         ("demo", GHOSTS, "--seed", 1),
         ("doctor", "--hal", "twin", "--only", "disk"),
         ("voice", "--forget"),
@@ -87,8 +95,8 @@ def command_lines(good, data):
 
 
 def test_every_command_that_has_a_store_is_tried(good, tmp_path):
-    tried = {line[1] if line[0] == "cards" else line[0] for line in command_lines(good, tmp_path)}
-    groups = (commands, commands.get_command(None, "cards"))
+    tried = {line[1] if line[0] in ("cards", "games") else line[0] for line in command_lines(good, tmp_path)}
+    groups = (commands, commands.get_command(None, "cards"), commands.get_command(None, "games"))
     every = [group.get_command(None, name) for group in groups for name in group.list_commands(None)]
     with_a_store = {command.name for command in every if any(option.name == "data" for option in command.params)}
     assert with_a_store - tried == {
@@ -116,6 +124,9 @@ def check_outcome(good, data, line, result):
     elif line[0] == "new-pin":
         with open_store(data) as store:
             assert store.settings.get("pin", dict, None) is None
+    elif line[0] == "games":
+        with open_store(data) as store:
+            assert list(store.catalogue.own) == (["ahoy", "mutiny"] if line[1] == "add" else [])
     elif line[0] == "scan":
         assert json.loads(result.out)["name"] == "Clue 7"
     elif line[0] == "demo":
@@ -132,11 +143,14 @@ def ask_every_route(good, venue):
         "/host/table": {"do": "reset"},
         "/host/settings": {"name": "Nook"},
         "/host/players": {"seat-1": "Ada"},
+        "/host/floor": {"remove": "none"},
+        "/host/deck": form_of(read_deck(MUTINY.encode(), "")) | {"title": "Ahoy", "do": "save"},
     }
     answers = {"/metrics": venue.request("GET", "/metrics"), "/host": venue.request("GET", "/host")}
     for link in re.findall(r'href="(/recap/.+?)"', answers["/host"].text):
         answers[link] = venue.request("GET", link)
     answers |= {path: venue.request("POST", path, form) for path, form in forms.items()}
+    answers |= {path: venue.request("GET", f"{path}?game=mutiny") for path in ("/host/past", "/host/deck.toml")}
     answers["/host/cards/socket"] = venue.request("GET", "/host/cards/socket")
     with closing((desk := venue.desk(f"{NOISES}/own")).socket):
         desk.do("name", "room-1", "Attic")

@@ -15,6 +15,7 @@ from device.web.screen import screen_data
 from firmware.api.game import Setup
 from firmware.api.moves import TABLE, Tap
 from hal.ports import BOX
+from tests.decks import SPIES, WEREWOLF
 from tests.rules import GAMES
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
@@ -76,8 +77,30 @@ NEEDED = {
             "ending": ["no set ending"],
         }
     ],
+    (WEREWOLF, "first", 7): [
+        {
+            "pick": [
+                *("team Werewolves is gone", "at least half of those left", "Werewolf . 2", "Sees: Werewolf"),
+                *("point at a victim", "to protect", "learn their team", "Everyone points", "lowest seat decides"),
+            ],
+            "call": ["not protected is out", "role is shown", "vote one player out", "tie, nobody", "wins together"],
+        }
+    ],
+    (SPIES, "first", 7): [
+        {
+            "look": ["five errands", "all spies but one", "whom the Lookout cannot see"],
+            "call": ["half the table", "must vote yes", "Three failed", "name the Lookout", "Only the totals"],
+            "outcome": ["choose End the game"],
+        }
+    ],
 }
-FIRST_MOVE = {LETTERS: "clue", NOISES: "card", GHOSTS: "character"}  # after the choices that set the box up
+FIRST_MOVE = {
+    WEREWOLF: "pick",
+    SPIES: "look",
+    LETTERS: "clue",
+    NOISES: "card",
+    GHOSTS: "character",
+}  # after the choices that set the box up
 
 
 def guided(game, guide, players, pods=0, **more):

@@ -15,7 +15,7 @@ from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
 from tests.journals import FORMAT_1
 from tests.power_cuts import cut_power
-from tests.rules import GAMES, plant, with_rules
+from tests.rules import plant, with_rules
 from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 
 
@@ -263,7 +263,7 @@ def test_a_backup_overwrites_nothing_but_a_backup(tmp_path):
     assert "nothing to back up" in refused("backup", tmp_path / "b.zip", "--data", tmp_path / "empty")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [LETTERS, NOISES, GHOSTS])
 def test_what_format_1_stored_opens_whole(tmp_path, game):
     """The file holds a backup for each game, made in mid-play. It must never be made again."""
     shutil.unpack_archive(FORMAT_1, tmp_path)

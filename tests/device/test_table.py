@@ -291,7 +291,7 @@ def test_any_other_press_on_the_invitation_brings_the_menu_back():
 def test_there_is_help_on_every_step(game):
     table, steps = Sitting(4), set()
     table.table.watchers.append(lambda: steps.update(bool(table.table.offers.view(seat).help) for seat in range(5)))
-    table.start(game, 4).finish()
+    table.start(game, GAMES[game].entry.usual).finish()
     assert steps == {True}
 
 

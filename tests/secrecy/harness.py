@@ -101,10 +101,8 @@ class Witness(logging.Handler):
         if self.viewer in sitting.panels and self.viewer != ONLOOKER:
             self.phones.door.seats[self.viewer] = token_digest("token")
             self.phones.open(Line(self.messages.append, "phone"), "token")
-        entry = Entry(
-            Opening(setup.game, setup.players, setup.options, "house", deal, teach, steps=disguise.game.rules.version),
-            setup.pack,
-        )
+        opening = Opening(setup.game, setup.players, setup.options, "house", deal, teach, deck=disguise.game.deck)
+        entry = Entry(replace(opening, steps=disguise.game.rules.version), setup.pack)
         table.go(Play(sitting.app.context, entry))
         table.refresh(fresh=True)
         sitting.wait(0.2)

@@ -22,6 +22,7 @@ from device.web.cafe import FILES
 from device.web.present import prompt_data
 from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
+from tests.decks import WEREWOLF
 from tests.photos import doodle, picture_key
 from tests.rules import GAMES
 from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
@@ -32,6 +33,8 @@ DECK, TOO_LARGE = f"{LETTERS}/own", object()
 # What is asked of each route. A form is one that leaves the game as it is.
 FETCHES = {
     ("GET", "/metrics"): "",
+    ("GET", "/status.json"): "",
+    ("GET", "/host/floor"): "",
     ("GET", "/socket"): "",
     ("GET", "/events"): "",
     ("GET", "/box/socket"): "",
@@ -67,6 +70,11 @@ FIXED = {
     ("GET", "/icon/{name}.svg"): "",
     ("GET", "/static/words.js"): "",
     **{("GET", f"/static/{name}"): "" for name in (*FILES, *BOX_FILES)},
+    ("GET", "/host/past"): "",
+    ("GET", "/host/deck"): f"?game={WEREWOLF}",
+    ("GET", "/host/deck.toml"): f"?game={WEREWOLF}",
+    ("POST", "/host/deck"): {"do": "preview"},
+    ("POST", "/host/floor"): {},
     ("POST", "/host/sign-out"): {},
     ("POST", "/host/sign-in"): {},
 }
@@ -149,7 +157,7 @@ class Watcher:
         if answer.body.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(answer.body))
             return {name: hash(archive.read(name)) for name in archive.namelist()}
-        text = answer.text.replace(venue.host, "")
+        text = re.sub(r'"id":"\w+"|"seconds":[\d.]+', "", answer.text.replace(venue.host, ""))
         text = re.sub(r"(?m)^(letterbox_(?:idle|game)_seconds)\{.*\} (.*)$", self._moment, text)
         return answer.status, re.sub(r"\d+ min played", "", text)
 
@@ -223,6 +231,10 @@ def test_noises_at_night(tmp_path):
 def test_ghosts(tmp_path):
     pair = disguise_for(GHOSTS, 4, ("no-touch",), 3, ONLOOKER)
     assert check_routes(tmp_path, pair, last="Haunting") == {"SetAims", "Haunting"}
+
+
+def test_a_role_deck(tmp_path):
+    assert check_routes(tmp_path, disguise_for(WEREWOLF, 7, (), 3, ONLOOKER), 2, last="Night") == {"Tapping", "Night"}
 
 
 def test_a_metric_that_counts_presses_is_caught(tmp_path, monkeypatch):

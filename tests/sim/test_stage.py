@@ -90,7 +90,7 @@ def any_visit(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_top_line_alone_leads_through_any_game(seed):
     visitor = any_visit(seed)
-    assert ("Click a card" in visitor.finish()) == (visitor.session.game.name != GHOSTS)
+    assert ("Click a card" in visitor.finish()) == (visitor.session.game.name in (LETTERS, NOISES))
 
 
 def secret_frames_shown(seat):

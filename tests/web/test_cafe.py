@@ -178,7 +178,7 @@ def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(venu
     seat_token, old = venue.seated(3).last["token"], venue.sign_in().cookie
     assert venue.request("GET", "/host").status == 200
     venue.request("POST", "/host/sign-out", {})
-    assert len(host_routes(venue)) == 15
+    assert len(host_routes(venue)) == 21
     for cookie in ("", f"letterbox_host={seat_token}", old):
         assert {venue.request(method, path, Cookie=cookie).status for method, path in host_routes(venue)} == {401}
 
@@ -287,7 +287,7 @@ def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(venue):
 def test_settings_are_checked_and_kept(venue):
     venue.sign_in().request("POST", "/host/settings", {"name": "Window", "volume": "3", "teach": "on"})
     refusal = venue.request("POST", "/host/settings", {"name": "Door", "volume": "11"})
-    assert refusal.status == 400 and "volume is 11; it must be a whole number from 0 to 10" in refusal.text
+    assert refusal.status == 400 and "Volume, 0 to 10: Give a number from 0 to 10." in refusal.text
     preferences = venue.sitting.store.settings.preferences
     assert (preferences.name, preferences.volume, preferences.teach) == ("Window", 3, True)
 

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
-from device.web.phone.phones import CallHost
 from device.web.present import needs_cover, secret_data
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer
@@ -143,23 +142,6 @@ def test_secrets_are_in_the_page_only_while_peek_is_held_and_a_reload_keeps_the_
         expect(page.locator("#secrets")).to_contain_text("Win")
         sizes = page.locator("button:visible").evaluate_all("buttons => buttons.map(button => button.offsetHeight)")
         assert min(sizes) >= 44 and page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-def test_the_host_page_opens_with_the_pin_and_follows_the_table(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        with venue.table() as table:
-            table.start(NOISES, 2).finish()
-        page = new_page()
-        page.goto(f"{venue.url}/host")
-        page.get_by_label("PIN").fill(venue.pin)
-        page.get_by_role("button").click()
-        expect(page.get_by_role("heading", name="Plays by game")).to_be_visible()
-        assert serious_findings(page) == []
-        with venue.table() as table:
-            table.start(LETTERS, 4).do(CallHost(2), 2)
-        expect(page.locator("#status")).to_contain_text("Seat 2 called for you", timeout=20_000)
-        page.get_by_role("button", name="Pause").click()
-        expect(page.locator("#status")).to_contain_text("Paused")
 
 
 def test_in_russian_the_page_shows_no_english(tmp_path, new_page):

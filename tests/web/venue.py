@@ -219,3 +219,10 @@ class Client:
         """Its state, once all that it has sent is dealt with."""
         self.answer(0)
         return self.last
+
+
+def signed_in(venue, page, path="/host"):
+    page.goto(venue.url + path)
+    page.get_by_label("PIN").fill(venue.pin)
+    page.get_by_role("button").click()
+    return page

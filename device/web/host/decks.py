@@ -8,7 +8,7 @@ from aiohttp import web
 from device.catalogue.deckfile import LARGEST_DECK, name_for, read_deck
 from device.front.archive import Archive
 from device.front.seats import Front
-from device.locale.words import text_of, worded
+from device.locale.words import refusing, text_of, worded
 from device.panels.preview import secrets_by_role, warnings
 from device.storage.decks import as_toml
 from device.system.errors import InputError
@@ -80,7 +80,9 @@ class DeckPages:
                 raise web.HTTPSeeOther("/host")
             case "save":
                 return await self._save(request, form)
-        return await self._form(request, form)
+            case "preview":
+                return await self._form(request, form)
+        raise refusing(msg("That cannot be done just now."))
 
     async def _save(self, request: web.Request, form: Fields) -> web.Response:
         """If it fails, the form comes back as it was filled in."""

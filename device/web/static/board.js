@@ -10,7 +10,9 @@ export function face(label, picture, marks = [], said = marks.join(", ")) {
 function piece({ label, icon: picture, marks, said, style, note }) {
   const blank = style === "back" || (style === "gap" && !/^\d+$/.test(label));
   const front = blank ? [el("span.unseen", {}, label), picture && icon(picture)] : face(label, picture, marks, said);
-  return el("li", {}, el(`div.piece.${style}${picture || blank ? "" : ".plain"}`, {}, front), note && el("small.note", {}, note));
+  const card = el(`div.piece.${style}${picture || blank ? "" : ".plain"}`, {}, front);
+  card.style.setProperty("--longest", Math.max(...card.textContent.split(/[\s-]/).map((word) => word.length), 1));
+  return el("li", {}, card, note && el("small.note", {}, note));
 }
 
 // Makes a node's children match a list, and leaves alone those that have not changed: only a new one arrives.

@@ -12,7 +12,7 @@ function followNames() {
 
 // While saving would lose what has been typed, it is not offered.
 async function preview() {
-  const number = ++sent, { page, status } = await ask(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
+  const number = ++sent, { page, status } = await ask(form.action, { method: "POST", body: new URLSearchParams([["do", "preview"], ...new FormData(form)]) });
   if (number !== sent) return;
   if (page) patch(document.getElementById("preview"), page);
   document.getElementById("signed-out").hidden = status !== 401;

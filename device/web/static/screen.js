@@ -20,7 +20,7 @@ function receive(message) {
   document.body.classList.toggle("teaching", Boolean(table.view?.lesson));
   $("idle").hidden = !table.games;
   $("play").hidden = !table.view;
-  $("host").textContent = table.dark ? "" : table.host;
+  $("host").textContent = table.host ?? "";
   stock(table.album);
   if (table.games) invite();
   const pages = table.over ? table.view.pages.map((page) => ({ seconds: 8, page })) : [];
@@ -99,7 +99,7 @@ function fitAll() {
   fit(grid, 5);
   // A grid that is too wide to fill the height leaves room for the players beneath it.
   $("play").classList.toggle("strip", grid?.children.length * grid?.firstChild?.offsetHeight < 0.8 * grid?.clientHeight);
-  for (const [place, most] of [["line", 5], ["column", 3.6], ["side", table?.view?.lesson ? 6 : 3.4], ["tray", 3.4], ["seats", 4]]) fit($("board").querySelector(`.${place}`), most);
+  for (const [place, most] of [["line", 5], ["column", 3.6], ["side", /middle/.test($("play").dataset.has) && !table.view?.lesson ? 3.4 : 6], ["tray", 3.4], ["seats", 4]]) fit($("board").querySelector(`.${place}`), most);
   fit($("now"), table?.view?.lesson ? 5 : 4);
   fit($("scene"), 4.6);
   document.body.classList.remove("measuring");

@@ -16,7 +16,7 @@ export class Setup {
     const tile = (game) =>
       el("label", {},
         el("input.unseen", { type: "radio", name: "game", value: game.name, checked: game === this.game, onchange: () => this.pick(game) }),
-        icon(game.icon), el("strong", {}, game.title), el("span", {}, game.pitch));
+        icon(game.icon), el("strong", {}, game.title));
     $("games").replaceChildren(...games.map(tile));
     $("guide").onchange = $("players").onchange = $("seat").onchange = () => this.refresh();
     $("new-game").onclick = () => this.open();
@@ -59,6 +59,7 @@ export class Setup {
 
   refresh() {
     const { game } = this, lesson = ({ key, title }) => [key, game.guides.length > 1 ? `${WORDS["with-lesson"]}: ${title}` : WORDS["with-lesson"]];
+    $("pitch").textContent = game.pitch;
     offer($("guide"), [["", WORDS["plain-game"]], ...game.guides.map(lesson)], "");
     const guide = game.guides.find(({ key }) => key === $("guide").value);
     offer($("players"), (guide?.players ?? Object.keys(game.players)).map((count) => [count, count]), game.usual);

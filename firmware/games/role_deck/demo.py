@@ -6,7 +6,7 @@ from firmware.api.decks import PROTECT, REMOVE, Role
 from firmware.api.game import Chair
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
-from firmware.api.prompts import chain
+from firmware.api.prompts import Prompt
 from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.cards import role_on
 from firmware.games.role_deck.knowledge import Known
@@ -32,6 +32,19 @@ def _sides(known: Known, role: Role, seat: int) -> tuple[list[int], list[int]]:
     return foes, [at for at in known.living if at not in seems]
 
 
+def _for_the_table(known: Known, ask: Prompt, rng: Random) -> Answer:
+    answer = any_answer(TABLE, ask, rng)
+    if known.deck.has_nights and known.phase == "Talk" and known.steps >= _PATIENCE:
+        return Answer(TABLE, "ending")
+    if ask.id != "call" or not answer.values:
+        return answer
+    if known.deck.has_nights:
+        return answer if rng.random() < 0.2 else answer_to(ask, TABLE, "screens")
+    if known.steps >= _VOTES:
+        return answer_to(ask, TABLE, "end")
+    return answer_to(ask, TABLE, "all") if answer.values == ("end",) else answer
+
+
 def decide(chair: Chair, rng: Random) -> Move | None:
     seat, ask, known = chair.seat, chair.view.ask, chair.view.known
     if chair.view.tap:
@@ -39,10 +52,7 @@ def decide(chair: Chair, rng: Random) -> Move | None:
     if ask is None or ask.optional:
         return None
     if seat == TABLE:
-        if known.phase == "Talk" and known.steps >= (_PATIENCE if known.deck.has_nights else _VOTES):
-            return Answer(seat, "ending")
-        by_screens = ask.id == "call" and known.deck.has_nights and len(list(chain(ask))) > 1 and rng.random() < 0.8
-        return answer_to(ask, seat, "screens") if by_screens else any_answer(seat, ask, rng)
+        return _for_the_table(known, ask, rng)
     foes, strangers = _sides(known, known.role, seat)
     crowd = shuffled(known.living, Random(known.steps + sum(known.living)))
     if ask.id == "pick" and known.role.at_night != PROTECT:

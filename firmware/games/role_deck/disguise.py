@@ -25,9 +25,10 @@ class DeckDisguise(Disguise[r.Circle]):
 
     @cached_property
     def _swaps(self) -> dict[int, int]:
-        """Whose role each seat has in the second game. Those who last longest change, among those who seem alike."""
+        """Whose role each seat has in the second game. Roles change among seats that seem alike: those that last
+        longest, or at times all, if being out shows no role."""
         end = self.first.state
-        for kept in range(len(end.out), -1, -1):
+        for kept in range(len(end.out) * (end.deck.reveal or self.rng.random() < 0.5), -1, -1):
             alike: dict[str, list[int]] = {}
             for seat in set(self.setup.seats) - {self.viewer, *end.out[:kept]}:
                 alike.setdefault(self._seems(end, seat, at_night=False), []).append(seat)

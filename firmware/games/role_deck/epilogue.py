@@ -10,6 +10,8 @@ from firmware.games.role_deck import board
 from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.rules import Circle
 
+_HELP = msg("The story tells who was who, and what each of you did.")
+
 
 def _fallen(circle: Circle, step: r.Night | r.Vote) -> tuple[Text, ...]:
     return tuple(r.is_out(circle, seat) for seat in step.out) or (msg("Nobody is out."),) * circle.deck.has_nights
@@ -56,10 +58,12 @@ def _winners(circle: Circle, over: r.Over) -> list[int]:
 
 
 def view(circle: Circle, over: r.Over) -> View:
-    teams = msg("The win goes to: {teams}.", teams=listed(map(circle.deck.said, over.teams)))
-    verdict = (teams, who(*_winners(circle, over))) if over.teams else (msg("Nobody wins."),)
+    teams, seats = listed(map(circle.deck.said, over.teams)), who(*_winners(circle, over))
+    verdict = (
+        msg("The win goes to: {teams} ({seats}).", teams=teams, seats=seats) if over.teams else msg("Nobody wins.")
+    )
     last = _fallen(circle, circle.past[-1]) if circle.past and circle.past[-1].out else ()
-    return View(msg("The end"), (*last, *verdict), pages=tuple(_story(circle)))
+    return View(msg("The end"), (*last, verdict), pages=tuple(_story(circle)), help=_HELP)
 
 
 def _ballot(vote: r.Vote) -> Record:

@@ -1,13 +1,15 @@
 """What each seat knows. How many secret pages there are depends on the deck and the night, never on the seat."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
 from firmware.api.prompts import Page
-from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, run_on, who
+from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, plural, run_on, who
 from firmware.games.role_deck.rules import Circle
+from firmware.kit.shared import once_a_state
 
 Facts = tuple[tuple[int, str], ...]  # a seat, and the role or team that it seems to be
 DUTIES = {
@@ -60,8 +62,14 @@ def duty(deck: RoleDeck, role: Role) -> Text:
 def how_to_win(deck: RoleDeck, name: str) -> Text:
     (team,) = (team for team in deck.teams if team.name == name)
     said, others = deck.said(name), listed(map(deck.said, team.wins_without))
-    without = msg("{team}: a win once nobody is left of: {others}.", team=said, others=others)
-    at_half = msg("{team}: a win once that is at least half of those left.", team=said)
+    without = plural(
+        "Team {team} wins once team {others} is gone.",
+        "Team {team} wins once teams {others} are gone.",
+        len(team.wins_without),
+        team=said,
+        others=others,
+    )
+    at_half = msg("Team {team} wins once it is at least half of those left.", team=said)
     return run_on(without if team.wins_without else BLANK, at_half if team.wins_at_half else BLANK)
 
 
@@ -84,6 +92,7 @@ def _felt(deck: RoleDeck, facts: Facts) -> tuple[int, ...]:
     return tuple(count for at, name in facts for count in (at, _names(deck).index(name) + 1))
 
 
+@lru_cache(maxsize=2)
 def _facts_legend(deck: RoleDeck) -> Text:
     return msg("Each seat that you know, in pulses, and then what it is: {names}.", names=_legend(deck, _names(deck)))
 
@@ -94,9 +103,18 @@ def _shared_out(facts: Sequence[tuple[int, str]], most: int, taken: int = 0) -> 
 
 
 def role_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
-    deck, role = circle.deck, circle.role(seat)
+    return _role_pages(circle.deck, circle.role(seat), seen_by(circle, seat), _most_seen(circle))
+
+
+@once_a_state
+def _most_seen(circle: Circle) -> int:
+    return max(len(seen_by(circle, circle.roles.index(role) + 1)) for role in set(circle.roles))
+
+
+@lru_cache(maxsize=32)
+def _role_pages(deck: RoleDeck, role: Role, seen: Facts, most: int) -> tuple[Page, ...]:
     text, team = deck.said(role.text), msg("Team: {team}", team=deck.said(role.team))
-    whole = run_on(text, duty(deck, role), how_to_win(deck, role.team))
+    whole = run_on(text, BLANK if text and role.at_night else duty(deck, role), how_to_win(deck, role.team))
     own = Page(
         msg("You: {role}", role=deck.said(role.name)),
         (Varied(text or duty(deck, role) or team, whole),),
@@ -104,9 +122,8 @@ def role_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
         (deck.roles.index(role) + 1,),
         msg("Your role, in pulses: {names}.", names=_legend(deck, (role.name for role in deck.roles))),
     )
-    most = max(len(seen_by(circle, other)) for other in circle.setup.seats)
     pages = []
-    for at, facts in enumerate(_shared_out(seen_by(circle, seat), most, taken=1)):
+    for at, facts in enumerate(_shared_out(seen, most, taken=1)):
         nobody = msg("You know nobody else.")
         lines = (*(team,) * (at == 0), *(_lines(deck, facts) or (nobody,)))
         pages.append(Page(msg("Who is who"), lines, "", _felt(deck, facts), BLANK if at else _facts_legend(deck)))

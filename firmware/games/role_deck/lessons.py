@@ -30,7 +30,12 @@ def _role(deck: RoleDeck, role: Role) -> Idea:
         run_on(knowledge.DUTIES.get(role.at_night, BLANK) or deck.said(role.text), _sight(deck, role), passes),
     )
     card = Row(deck.said(role.team), (Piece(deck.said(role.name), role.icon),), "side")
-    return Idea(_DEALT, deck.said(role.name), tuple(rule for rule in rules if rule != run_on()), picture=(card,))
+    return Idea(
+        _DEALT,
+        msg("Role: {role}", role=deck.said(role.name)),
+        tuple(rule for rule in rules if rule != run_on()),
+        picture=(card,),
+    )
 
 
 def _nights(deck: RoleDeck, players: int) -> Iterator[Idea]:

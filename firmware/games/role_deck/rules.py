@@ -209,7 +209,7 @@ def apply(circle: Circle, move: Move) -> Circle:
             return _seat(circle, circle.shuffled)
         case _, Answer(_, ask, (seat,)) if ask == LEAVING:
             return _leave(circle, int(seat))
-        case _, Answer(ask="ending"):
+        case _, Answer(ask="ending") | Answer(ask="call", values=("end",)):
             return replace(circle, phase=Unmasked(), revealed=msg("The roles are shown."))
         case _, Answer(ask="nightfall"):
             return replace(circle, phase=Night())

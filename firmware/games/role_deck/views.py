@@ -1,5 +1,7 @@
 """What each viewer is shown and asked."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, NO_VOTE, OPEN, PROTECT, REMOVE
@@ -24,6 +26,7 @@ from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.cards import NO_CARDS, ROLE
 from firmware.games.role_deck.rules import Circle
 from firmware.kit.leaving import leaving_prompt
+from firmware.kit.shared import once_a_state
 
 _FEWEST = 2
 _ENDING = Read("ending", msg("Show every role, and end the game?"), msg("End the game"), ok=YES)
@@ -49,7 +52,8 @@ def _looking(circle: Circle, viewer: int) -> View:
     return View(msg("Roles"), (msg("Everyone sees their role."),), look, help=msg("You can peek again at any time."))
 
 
-def _confirm(circle: Circle, seat: int, at: int) -> Prompt:
+@cache
+def _pointing(at_night: str, at: int) -> Choice:
     """A pick cannot be taken back once it may have taught something, so each is confirmed."""
     look = msg("You look into {seat}.", seat=who(at))
     meanings = {
@@ -58,15 +62,15 @@ def _confirm(circle: Circle, seat: int, at: int) -> Prompt:
         LEARN_TEAM: look,
         LEARN_ROLE: look,
     }
-    meaning = meanings.get(circle.role(seat).at_night, msg("Your suspect: {seat}.", seat=who(at)))
+    meaning = meanings.get(at_night, msg("Your suspect: {seat}.", seat=who(at)))
     page = Page(msg("Is that right?"), (meaning,), pulses=(at,), legend=msg("The seat that you chose, in pulses."))
-    return Read("pick", say=msg("Then confirm."), secret=True, pages=(page,), ok=YES)
+    return seat_choices([at], then=Read("pick", say=msg("Then confirm."), secret=True, pages=(page,), ok=YES))[0]
 
 
 def _night_prompt(circle: Circle, night: r.Night, seat: int) -> Prompt:
     if at := dict(night.picks).get(seat):
         return Read("look", msg("See what you learnt."), secret=True, pages=(knowledge.tonight(circle, seat, at),))
-    choices = tuple(replace(c, then=_confirm(circle, seat, int(c.key))) for c in seat_choices(circle.living))
+    choices = tuple(_pointing(circle.role(seat).at_night, at) for at in circle.living)
     pick = ChooseOne("pick", msg("Point at someone."), secret=True, choices=choices)
     if len(circle.nights) > 1:
         return pick
@@ -87,6 +91,7 @@ def _day(circle: Circle) -> Text:
     return msg("Day {number}", number=len(circle.nights))
 
 
+@once_a_state
 def _ways_to_vote(circle: Circle) -> Prompt:
     if circle.deck.vote == NO_VOTE:
         return _NIGHTFALL if circle.deck.has_nights else Read("ending", ok=msg("end the game"), then=_ENDING)
@@ -96,8 +101,9 @@ def _ways_to_vote(circle: Circle) -> Prompt:
             Choice("few", msg("Yes or no: a few"), "user-group", then=few),
             Choice("all", msg("Yes or no: everyone"), "users"),
             Choice("point", msg("Vote for a player"), "hand-point-right"),
+            Choice("end", _ENDING.label, "flag-checkered", then=_ENDING),
         )
-        return Read("call", ok=msg("vote"), then=ChooseOne("call", msg("Which vote?"), choices=ways))
+        return Read("call", ok=msg("what next"), then=ChooseOne("call", choices=ways))
     if circle.deck.vote != OPEN:
         return Read("call", ok=msg("vote"))
     outcomes = [
@@ -123,7 +129,7 @@ def _talk(circle: Circle, viewer: int) -> View:
     if circle.deck.has_nights:
         help = msg("Say what you know, or what you want believed. Those who are out keep silent.")
         return View(_day(circle), (*epilogue.aftermath(circle), msg("Talk it over.")), ask, help=help, timed=True)
-    help = msg("Play as the game's rules say. When it is over, choose End the game, in the menu.")
+    help = msg("Play as the game's rules say. When it is over, choose End the game.")
     return View(msg("Talk"), epilogue.aftermath(circle) or (msg("Talk it over."),), ask, help=help, timed=True)
 
 
@@ -171,7 +177,7 @@ def _step(circle: Circle, viewer: int) -> View:
 def _actions(circle: Circle, viewer: int, step: View) -> tuple[Prompt, ...]:
     if not circle.roles or isinstance(circle.phase, r.Unmasked):
         return step.actions
-    may_end = isinstance(circle.phase, r.Talk) and step.ask is not None and step.ask.id != _ENDING.id
+    may_end = isinstance(circle.phase, r.Talk) and viewer == TABLE and circle.deck.has_nights
     present = [seat for seat in circle.setup.seats if seat not in circle.gone]
     return (_ENDING,) * may_end + (leaving_prompt(present),) * (viewer == TABLE and len(present) > _FEWEST)
 

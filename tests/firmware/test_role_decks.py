@@ -1,0 +1,201 @@
+import tomllib
+from collections import Counter
+
+import pytest
+
+from firmware.api.deckfile import deck_from, table_of
+from firmware.api.moves import TABLE
+from firmware.kit.rehearsal import Rehearsal
+from tests.decks import MUTINY, SPIES, WEREWOLF, made_up
+from tests.rules import GAMES, Rules, refusal
+
+WOLF, SEER, DOCTOR, VILLAGER = "Werewolf", "Seer", "Doctor", "Villager"
+
+
+def village(*roles):
+    return Rules(WEREWOLF, len(roles), "untagged", roles=roles)
+
+
+def eight():
+    return village(VILLAGER, WOLF, SEER, DOCTOR, WOLF, VILLAGER, VILLAGER, VILLAGER)
+
+
+def night(game, picks):
+    """Those who are not named point at themselves."""
+    for seat in reversed(game.view().waiting):
+        game.do(seat, "pick", picks.get(seat, seat))
+        game.do(seat, "look")
+
+
+def vote(game, votes):
+    game.do(TABLE, "call", "screens")
+    for seat, choice in zip(game.view().waiting, votes, strict=True):
+        game.do(seat, "vote", choice)
+
+
+@pytest.mark.parametrize(("sizes", "wolves", "doctors"), [((5, 6), 1, 0), (range(7, 12), 2, 1), ((12,), 3, 1)])
+def test_the_roles_for_each_number_of_players(sizes, wolves, doctors):
+    for players in sizes:
+        dealt = Counter(Rules(WEREWOLF, players).rehearsal.deal["roles"])
+        assert dealt == Counter({WOLF: wolves, SEER: 1, DOCTOR: doctors, VILLAGER: players - wolves - doctors - 1})
+
+
+def test_the_werewolves_know_each_other_and_nobody_else_knows_anyone():
+    game = eight()
+    assert "Werewolf: Seat 5" in game.secrets(2) and "Werewolf: Seat 2" in game.secrets(5)
+    assert all("You know nobody else." in game.secrets(seat) for seat in (1, 3, 4))
+
+
+@pytest.mark.parametrize(
+    ("picks", "out"),
+    [
+        ({1: 9, 2: 8, 3: 8}, [8]),
+        ({1: 9, 2: 8, 3: 7}, [9]),
+        ({1: 9, 2: 8, 3: 8, 4: 8}, []),
+        ({1: 9, 2: 8, 3: 8, 4: 9}, [8]),
+    ],
+)
+def test_most_werewolves_decide_a_tie_falls_to_the_lowest_seat_and_the_doctor_saves(picks, out):
+    game = village(WOLF, WOLF, WOLF, DOCTOR, SEER, *[VILLAGER] * 7)
+    night(game, picks)
+    assert (
+        list(game.state.out) == out
+        and (f"Seat {out[0]} is out. Role: Villager." if out else "Nobody is out.") in game.text
+    )
+
+
+def test_the_seer_learns_at_once_and_can_look_it_up_later():
+    game = eight()
+    game.do(3, "pick", 5)
+    assert game.view(3).ask.pages[0].lines == ("Seat 5: Werewolves",) and game.view().revealed
+    game.do(3, "look")
+    night(game, {2: 1, 5: 1})
+    assert "Seat 5: Werewolves" in game.secrets(3) and "Nothing new." in game.secrets(4)
+
+
+def test_on_a_tie_nobody_is_out_and_those_who_are_out_have_no_say():
+    game = eight()
+    night(game, {2: 1, 5: 1})
+    assert game.view(1).ask is None and "You are out. Keep silent." in game.view(1).lines
+    vote(game, [3, 2, 2, 3, 2, 3, 4])
+    assert "Nobody is out." in game.text and "Seat 2, from seats 3, 4, 6" in game.view().pages[-1].lines
+    game.do(8, "nightfall")
+    with game.refuses("not one of the choices"):
+        game.do(2, "pick", 1)
+    with game.refuses("Nothing for you"):
+        game.do(1, "pick", 2)
+
+
+def test_the_village_wins_as_soon_as_no_werewolf_is_left_and_the_dead_win_too():
+    game = village(WOLF, SEER, VILLAGER, VILLAGER, VILLAGER)
+    night(game, {1: 2})
+    game.do(TABLE, "call", "hands", 1)
+    assert (game.record["teams"], game.record["winners"]) == (["Village"], [2, 3, 4, 5])
+
+
+def test_the_werewolves_win_as_soon_as_they_are_half_of_those_left():
+    game = village(WOLF, SEER, VILLAGER, VILLAGER, VILLAGER)
+    night(game, {1: 2})
+    vote(game, [3, 4, 3, 3])
+    assert game.record is None
+    game.do(TABLE, "nightfall")
+    night(game, {1: 4})
+    assert game.record["winners"] == [1] and [step["out"] for step in game.record["nights"]] == [[2], [4]]
+    assert game.record["ballots"] == [{"votes": {"1": 3, "3": 4, "4": 3, "5": 3}, "out": [3]}]
+
+
+def test_whoever_goes_home_is_out_and_is_not_waited_for_or_removed_again():
+    game = eight()
+    for seat in range(1, 8):
+        game.do(seat, "pick", 8 if seat in (2, 5) else seat)
+        game.do(seat, "look")
+    game.do(TABLE, "leaving", 8)
+    assert game.state.out == (8,) and game.view().title == "Day 1"
+    game.do(TABLE, "leaving", 2)
+    game.do(TABLE, "leaving", 5)
+    assert game.record["teams"] == ["Village"] and game.record["left"] == [2, 5, 8]
+
+
+def test_role_cards_are_checked_as_a_set_and_name_no_seat():
+    game = Rules(WEREWOLF, 5)
+    for card in ("werewolf", "werewolf-2", "seer", "villager", "villager-2"):
+        game.tap(card)
+    assert "wrong role cards" in game.text
+    for card in ("villager", "seer", "villager-3", "werewolf-2", "villager-2"):
+        game.tap(card)
+    assert "You: Werewolf" in game.secrets(4)
+
+
+def test_the_lookout_sees_the_spies_but_not_the_sleeper_and_a_crew_votes_in_secret():
+    game = Rules(SPIES, 7, "untagged", roles=("Lookout", "Spy", "Sleeper", "Spy", *["Loyalist"] * 3))
+    assert game.secrets(1).endswith("Spy: Seats 2, 4") and game.secrets(2).endswith("Sleeper: Seat 3 Spy: Seat 4")
+    game.until("Talk").do(5, "call", "few", 2, 5, 6)
+    for seat, choice in ((5, 1), (2, 0), (6, 1)):
+        game.do(seat, "vote", choice)
+    assert game.view().lines == ("Yes: 2, No: 1",)
+    game.do(TABLE, "call", "end")
+    game.do(TABLE, "outcome", 2)
+    assert game.record["winners"] == [2, 3, 4] and "No, from seat 2" in game.view().pages[-1].lines
+
+
+@pytest.mark.parametrize("players", range(5, 13))
+def test_both_sides_win_some(players):
+    game = GAMES[WEREWOLF]
+    setup = game.set_up(players, ["untagged"], game.cards.made)
+    wins = Counter(tuple(Rehearsal(game, setup, seed).finish()["teams"]) for seed in range(25))
+    assert wins.keys() == {("Village",), ("Werewolves",)}
+
+
+def test_any_deck_that_is_taken_can_be_played_to_its_end_and_written_out():
+    for seed in range(60):
+        game = GAMES.game_of("any", deck := made_up(seed))
+        setup = game.set_up(deck.players[seed % 2], ["untagged"][: seed % 3], game.cards.made)
+        record = Rehearsal(game, setup, seed).finish()
+        assert record["winners"] == [
+            n for n, role in enumerate(record["roles"], 1) if deck.role(role).team in record["teams"]
+        ]
+        assert deck_from(table_of(deck)) == deck
+
+
+def test_letter_case_and_spaces_in_names_do_not_matter():
+    deck = deck_from(tomllib.loads(MUTINY))
+    leader = deck.roles[0]
+    assert (leader.team, leader.sees, leader.at_night) == ("Mutineers", (("Ring Leader",) * 2,), "remove")
+    assert deck.teams[0].wins_without == ("Mutineers",) and deck.roles[1].at_night == "learn-role"
+
+
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [
+        ({'"Rest"': "2"}, "roles.count: Too few roles when the players are 5: there are 4."),
+        ({"7 = 2": "7 = 7"}, "roles.count: Too many roles when the players are 7: there are 8."),
+        ({'"ringleader"': '"Cook"'}, "roles.Ring Leader.sees: “Cook” is not one of: Ring Leader, Parrot, Sailor."),
+        ({'"ringleader"': '{ Parrot = "Cook" }'}, "roles.Ring Leader.sees: “Cook” is not one of: Crew, Mutineers"),
+        ({'"crew"': '"Navy"'}, "roles.Sailor.team: “Navy” is not one of"),
+        ({'"Remove"': '"eat"'}, "roles.Ring Leader.at_night: “eat” is not one of: remove, protect"),
+        ({'"Remove"': '""', '"Secret"': '"none"'}, "vote: The nights would never end"),
+        ({'" mutineers"': "[]", "= true": "= false"}, "teams.wins_without: The nights would never end"),
+        ({'"Remove"': '""', '"learn_role"': '""'}, "teams.Crew: No role acts at night"),
+        ({"4 = 1": "4 = 2"}, "teams.Mutineers: It wins before the first night when the players are 4."),
+        ({"4 = 1": "5 = 1"}, "teams.Crew: It wins before the first night"),
+        ({'" mutineers"': '"Crew"'}, "teams.Crew.wins_without: “Crew” is not one of: Mutineers."),
+        ({'"Parrot"': '"ring  leader"'}, "roles.2.name: “ring leader” is there twice."),
+        ({'"Parrot"': '" "'}, "roles.2.name: It is empty."),
+        ({'"Parrot"': f'"{"a" * 21}"'}, "roles.2.name: It has 21 letters, and the limit is 20."),
+        ({"{ 4 = 1, 7 = 2 }": '"rest"'}, "roles.Sailor.count: Only one role can fill the rest."),
+        ({"4 = 1": "4 = -1"}, "roles.Ring Leader.count: Give a number from 0 to 12."),
+        ({"[4, 8]": "[4, 13]"}, "players: Give the fewest and the most, from 2 to 12."),
+        ({"sees =": "seas ="}, "roles.1: It contains unknown field `seas`."),
+        ({'title = "Mutiny"': ""}, "deck: It is missing the field `title`."),
+        ({"= true": '= "yes"'}, "teams.2.wins_at_half: Expected `bool`, got `str`."),
+        ({"# Ours": "version = 2 #"}, "version: It is for a newer Letterbox."),
+        ({"# Ours": 'icon = "../x" #'}, "icon: Give the name of a Font Awesome icon"),
+        ({"# Ours": f"rules = {['a'] * 9} #"}, "rules: There are 9, and the limit is 8."),
+    ],
+)
+def test_a_deck_that_cannot_be_played_is_refused_with_the_key_and_the_cause(changes, told):
+    text = MUTINY
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    with refusal(told):
+        deck_from(tomllib.loads(text))

@@ -1,0 +1,86 @@
+import re
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from device.catalogue.deckfile import read_deck
+from device.web.host.deckform import form_of, table_in
+from firmware.api.deckfile import deck_from
+from tests.decks import MUTINY, SPIES, WEREWOLF, made_up
+from tests.rules import GAMES
+from tests.sitting import open_store
+from tests.web.evening import Evening, Fingers
+from tests.web.venue import NO_SHIELDS, PHONE, Laptop, Venue, serious_findings, signed_in
+
+WOLF = "<i>Wolf</i> {0}"
+
+
+def test_the_form_holds_all_of_any_deck():
+    for deck in (GAMES[WEREWOLF].deck, GAMES[SPIES].deck, *map(made_up, range(40))):
+        again = deck_from(table_in(form_of(deck)))
+        assert form_of(again) == form_of(deck) and again.words == deck.words
+        assert [list(again.counts(n).values()) for n in again.sizes] == [
+            list(deck.counts(n).values()) for n in deck.sizes
+        ]
+
+
+def test_an_owner_makes_a_deck_on_the_host_page_and_five_phones_play_it(tmp_path, new_page):
+    with closing(Laptop(tmp_path, reader="none")) as venue:
+        page = signed_in(venue, new_page())
+        page.get_by_role("link", name="Make a deck").click()
+        preview = page.locator("#preview")
+        for label, text in {"Title": "Full moon", "Team 1": "Town", "Team 2": "Pack", "Role 1": "Baker"}.items():
+            page.get_by_role("textbox", name=label, exact=True).fill(text)
+        (wolf := page.get_by_role("group", name="Role 2")).get_by_role("textbox", name="Role 2").fill(WOLF)
+        wolf.locator("[name$=night]").select_option("remove")
+        wolf.get_by_role("combobox", name=WOLF).select_option(label="Pack")
+        wolf.get_by_label("From players").first.fill("8")
+        wolf.get_by_label("then").first.fill("2")
+        expect(preview).to_contain_text("The nights would never end")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_role("alert").first).to_contain_text("It is not saved. teams.wins_without")
+        page.get_by_label("Wins once nobody is left of: Pack").check()
+        page.get_by_role("group", name="Team 2").get_by_label("at least half").check()
+        page.get_by_role("button", name="Add a role").click()
+        expect(page.get_by_role("textbox", name="Role 4")).to_be_focused()
+        page.keyboard.type("Owl\n")
+        page.locator("[name=r3-night]").select_option("learn-role")
+        expect(preview).to_contain_text(re.compile(rf"You: {re.escape(WOLF)}.*Pack: Seat \d+.*You: Owl", re.DOTALL))
+        assert serious_findings(page) == [] and page.locator("i").count() == 0
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_role("status")).to_have_text("Full moon is on the menu.")
+        page.goto(f"{venue.url}/box")
+        phones = {seat: new_page(**PHONE) for seat in range(1, 6)}
+        for phone in phones.values():
+            phone.goto(venue.url)
+        for one in (page, *phones.values()):
+            one.evaluate(NO_SHIELDS)
+        evening = Evening(tmp_path, Fingers(page.evaluate), {seat: Fingers(p.evaluate) for seat, p in phones.items()})
+        evening.seat_everyone()
+        record = evening.play("full-moon", 5)
+        assert sorted(record["roles"]) == [WOLF, "Baker", "Baker", "Baker", "Owl"] and record["winners"]
+        expect(phones[1].locator("#play")).to_contain_text(f"{WOLF}: Guest {record['roles'].index(WOLF) + 1}")
+
+
+def test_a_deck_is_opened_from_a_file_saved_once_changed_passed_on_and_removed(tmp_path):
+    def titles():
+        with open_store(tmp_path) as store:
+            return {name: store.catalogue[name].deck.title for name in store.catalogue.own}
+
+    with closing(Venue(tmp_path).sign_in()) as venue:
+        assert 'value="Ring Leader"' in venue.upload("/host/deck", "a.toml", MUTINY.encode("utf-16"), do="read").text
+        assert "a.toml: It is not valid TOML" in venue.upload("/host/deck", "a.toml", b"Seer", do="read").text
+        form = form_of(deck := read_deck(MUTINY.encode(), "")) | {"do": "save"}
+        assert [venue.request("POST", "/host/deck", form).status for _ in "12"] == [303, 303]
+        assert form_of(read_deck(venue.request("GET", "/host/deck.toml?game=mutiny").body, "")) == form_of(deck)
+        other = venue.request("POST", "/host/deck", form | {"text": "Typed with care."})
+        assert other.status == 400 and "already a game named Mutiny" in other.text and "Typed with care." in other.text
+        venue.request("POST", "/host/deck", form | {"game": "mutiny", "title": "Ahoy"})
+        venue.request("POST", "/host/deck", form)
+        venue.request("POST", "/host/deck", form | {"title": "../🙂"})
+        assert titles() == {"mutiny": "Ahoy", "mutiny-2": "Mutiny", "deck": "../🙂"}
+        for game, status in (("mutiny", 303), ("mutiny", 400), (WEREWOLF, 400), ("../config", 400)):
+            assert venue.request("POST", "/host/deck", {"do": "remove", "game": game}).status == status
+        assert "mutiny" not in venue.sitting.store.catalogue and "deck" in venue.sitting.store.catalogue
+        for key in form:
+            assert venue.request("POST", "/host/deck", form | {key: "²", "do": "preview"}).status == 200

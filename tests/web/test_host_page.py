@@ -1,0 +1,143 @@
+"""The host page, when the box is gone, a form is old, or the history is long."""
+
+import re
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from device.system.clock import CLOCK
+from device.web.phone.phones import CallHost
+from tests.command import succeeds
+from tests.decks import MUTINY, SPIES
+from tests.sitting import GHOSTS, LETTERS
+from tests.web.venue import PHONE, Laptop, Venue, serious_findings, signed_in
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with closing(Venue(tmp_path / "box", pods=5)) as venue:
+        yield venue
+
+
+def test_the_page_follows_the_table_keeps_the_focus_and_says_when_the_box_is_gone(venue, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{venue.url}/host")
+    page.get_by_label("PIN").fill("1")
+    page.get_by_role("button").click()
+    expect(page.get_by_role("alert")).to_have_text("That is not the PIN.")
+    expect(page).to_have_url(f"{venue.url}/host")
+    signed_in(venue, page)
+    page.get_by_role("button", name="End and reset").focus()
+    with venue.table() as table:
+        table.start(SPIES, 5, "untagged").finish()
+        table.start(LETTERS, 4).do(CallHost(2), 2)
+        table.app.presenter.set_eyes_free(True)
+    expect(page.locator("#status")).to_contain_text("Seat 2 called for you")
+    expect(page.get_by_role("button", name="End and reset")).to_be_focused()
+    expect(page.locator(".games li")).to_have_text([re.compile(r"Recap 1 Spies 20\d\d-.* 5 players")])
+    expect(page.get_by_role("heading", name="Plays by game")).to_be_visible()
+    assert serious_findings(page) == [] and page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.locator(".games li > *").evaluate_all("parts => parts.every(part => part.offsetHeight < 30)")
+    page.get_by_label("Volume").fill("2")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_label("Eyes-free")).to_be_checked()
+    page.get_by_label("Eyes-free").uncheck()
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_role("button", name="Pause").click()
+    expect(page.locator("#status")).to_contain_text("Paused")
+    assert (table.store.settings.preferences.volume, table.store.settings.preferences.eyes_free) == (2, False)
+    page.route("**/host/status*", lambda request: None)  # out of reach: no answer ever comes
+    expect(page.get_by_text("The box does not answer")).to_be_visible()
+    expect(page.get_by_text("No part reports any trouble")).to_be_hidden()
+    page.unroute("**/host/status*")
+    expect(page.get_by_text("No part reports any trouble")).to_be_visible()
+
+
+def test_a_call_outlasts_a_restart_and_on_my_way_shows_all_round_the_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(CLOCK, "now", lambda: 1.8e9)
+    with closing(Venue(tmp_path, pods=3)) as venue, venue.table() as table:
+        table.do(CallHost(2), 2)
+    monkeypatch.setattr(CLOCK, "now", lambda: 1.8e9 + 300)
+    with closing(Venue(tmp_path, pods=3)) as again:
+        again.pin, phone, screen = venue.pin, again.seated(5), again.screen()
+        assert "Seat 2 called for you, 5 min ago" in again.sign_in().request("GET", "/host").text
+        again.request("POST", "/host/table", {"do": "answered"})
+        for page in (phone, screen):
+            page.hear(lambda message: message["host"] == "The host is on the way.")
+        with again.table() as table:
+            table.wait(20)
+            assert ["on the way" in table.text(panel) for panel in range(4)] == [True, False, True, False]
+            table.wait(110)
+        screen.hear(lambda message: message["host"] == "")
+    with closing(Laptop(tmp_path)) as laptop:
+        assert not laptop.cafe.phones.calls
+        (window := laptop.window()).choose(CallHost)
+        laptop.pin = venue.pin
+        laptop.sign_in().request("POST", "/host/table", {"do": "answered"})
+        assert window.caught_up()["host"] == "The host is on the way."
+
+
+def test_every_recap_can_be_reached_and_has_its_date(tmp_path):
+    succeeds("demo", GHOSTS, "--games", 2, "--seed", 1, "--data", tmp_path)
+    with closing(Venue(tmp_path).sign_in()) as venue:
+        with venue.table() as table, table.store.database.writing() as db:
+            copy = (
+                "INSERT INTO games SELECT ?, game, status, opening, pack, ?, seconds, record, recap, names, link, tried"
+            )
+            days = [(n, datetime(2026, 1 + n // 28, 1 + n % 28, 12).timestamp()) for n in range(3, 46)]
+            db.executemany(f"{copy} FROM games WHERE id = 1", days)
+            db.execute("UPDATE games SET started = ? WHERE id < 3", (datetime(2025, 5, 4, 3, 2).timestamp(),))
+        links, older = [], ["/host"]
+        while older:
+            page = venue.request("GET", older[0]).text
+            links += re.findall(r'href="(/recap/(\d+).+?)"', page)
+            older = re.findall(r'href="(/host/past\?before=\d+)"', page)
+        assert [int(number) for _, number in links] == list(range(45, 0, -1))
+        assert "2025-05-04 03:02" in venue.request("GET", links[-1][0], Cookie="").text
+        assert re.search(r"/recap/(\d+)", venue.request("GET", "/host/past?day=2026-01-10").text)[1] == "9"
+        assert "There is no earlier game." in venue.request("GET", "/host/past?day=2020-01-01").text
+
+
+def test_a_restore_says_what_it_replaces_and_can_be_undone(venue, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    (other / "config.toml").write_text("[table]\nvolume = 1\n")
+    succeeds("demo", GHOSTS, "--data", other)
+    succeeds("backup", tmp_path / "other.zip", "--data", other)
+    (tmp_path / "deck.toml").write_text(MUTINY)
+    succeeds("games", "add", tmp_path / "deck.toml", "--data", tmp_path / "box")
+    venue.sign_in().request("POST", "/host/settings", {"talk_seconds": "45"})
+    store = venue.sitting.store
+
+    def held():
+        games = [past.record["game"] for past in store.journal.finished()]
+        return (
+            store.settings.preferences.talk_seconds,
+            list(store.catalogue.own),
+            games,
+            (tmp_path / "box/config.toml").exists(),
+        )
+
+    page = venue.request("GET", "/host").text
+    assert "past games and settings" in page and "Undo the restore" not in page
+    venue.upload("/host/restore", "b.zip", (tmp_path / "other.zip").read_bytes())
+    assert held() == (0, [], [GHOSTS], True)
+    (number,) = re.findall(r'name="undo" value="(\d+)"', venue.request("GET", "/host").text)
+    for _ in range(2):  # a double click
+        assert venue.request("POST", "/host/restore", {"undo": number}).status == 303
+        assert held() == (45, ["mutiny"], [], False)
+    assert venue.request("POST", "/host/restore", {"undo": "../1"}).status == 400
+
+
+def test_no_address_is_a_dead_end_and_a_blank_name_is_told_plainly(venue):
+    for path in ("/host/sign-in", "/host/settings", "/host/"):
+        assert venue.request("GET", path).headers["Location"] == "/host"
+    for path, status in (("/recap/7-abc", 404), ("/nowhere", 404), ("/photo", 405)):
+        answer = venue.request("GET", path)
+        assert (
+            answer.status == status and "There is nothing at this address" in answer.text and 'href="/"' in answer.text
+        )
+    blank = venue.sign_in().request("POST", "/host/settings", {"name": "  ", "volume": "2"})
+    assert "Nothing was changed. Name of this table: It is empty." in blank.text
+    assert venue.sitting.store.settings.preferences.volume == 6
