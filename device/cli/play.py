@@ -8,7 +8,7 @@ from random import Random
 import click
 
 from device.catalogue import installed_games
-from device.cli.shared import PATH, bench_option, config_option, data_option, lang_option, open_browser
+from device.cli.shared import PATH, bench_option, config_option, data_folder, data_option, lang_option, open_browser
 from device.locale.words import typed
 from device.system.config import load_config
 from device.system.errors import InputError
@@ -17,7 +17,7 @@ from hal.ports import MOST_PODS
 
 def known_game(context: click.Context, option: click.Parameter, name: str) -> str:
     """`--data` has been read by now, since it is eager."""
-    games = installed_games().with_own(context.params.get("data"))
+    games = installed_games().with_own(data_folder(context.params["data"]))
     for problem in (*games.problems, *typed.all(games.skipped)):
         click.echo(f"letterbox: {problem}", err=True)
     return str(click.Choice(list(games)).convert(name, option, context))
@@ -56,7 +56,7 @@ def sim(port: int, hal: str, phones: bool, browser: bool, data: Path, config_fil
     type=PATH,
     metavar="DIR",
     is_eager=True,
-    help="Use this data folder's role decks, and store the games in it.",
+    help="Store the games in this data folder.",
 )
 def demo(
     game: str,
@@ -80,13 +80,14 @@ def demo(
     from device.storage.database import FULL
     from device.storage.store import Store
 
-    entry, named = installed_games().with_own(data)[game].entry, names.rstrip(", ").split(",")
+    catalogue = installed_games().with_own(data_folder(data))
+    entry, named = catalogue[game].entry, names.rstrip(", ").split(",")
     players = entry.usual if players is None else players
     entry.settled(players, options)
     if len(named) > players:
         raise InputError(f"--names has {len(named)} names, for {players} players. Give --players {len(named)}.")
     config = load_config(None, data)
-    with Store(data, installed_games(), config.table, owner=True, pretend=True) as store:
+    with Store(data, catalogue, config.table, owner=True, pretend=True) as store:
         if pack and not store.catalogue[game].cards.kinds:
             raise InputError(f"{game} has no cards, and so no packs. Leave --pack out.")
         if pack:

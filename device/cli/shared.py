@@ -13,9 +13,9 @@ from hal.ports import UID_FORMATS
 from hal.wiring import parse_reader
 
 
-def _data_folder(context: click.Context, option: click.Parameter, value: Path | None) -> Path:
-    if value:
-        return value
+def data_folder(given: Path | None) -> Path:
+    if named := given or os.environ.get("LETTERBOX_DATA"):
+        return Path(named)
     import platformdirs
 
     return Path(platformdirs.user_data_dir("letterbox"))
@@ -26,8 +26,7 @@ data_option = click.option(
     "--data",
     type=PATH,
     metavar="DIR",
-    envvar="LETTERBOX_DATA",
-    callback=_data_folder,
+    callback=lambda context, option, value: data_folder(value),
     is_eager=True,
     help="The data folder.  [default: $LETTERBOX_DATA, or the user's data folder]",
 )

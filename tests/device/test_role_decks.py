@@ -85,6 +85,11 @@ def test_a_bad_file_is_refused_and_changes_nothing(data, text, told):
     assert [path.read_text() for path in (data / "games").iterdir()] == [MUTINY]
 
 
+def test_demo_plays_a_deck_from_the_usual_data_folder_and_stores_nothing_there(data, monkeypatch):
+    monkeypatch.setenv("LETTERBOX_DATA", str(data))
+    assert "Ring Leader" in succeeds("demo", "mutiny") and [path.name for path in data.iterdir()] == ["games"]
+
+
 def test_what_a_pod_cannot_show_is_told(tmp_path):
     odd = f'name = "Parrot"\nicon = "parrot"\ntext = "{"WWWW " * 19}"'
     result = add(tmp_path, MUTINY.replace('name = "Parrot"', odd))

@@ -1,6 +1,8 @@
 """Resuming, and what happens when the disk, the database or the code lets us down."""
 
+import cProfile
 import json
+import pstats
 import shutil
 import sqlite3
 import zipfile
@@ -9,8 +11,10 @@ from contextlib import closing
 import pytest
 
 from device.activities.play import Abandon, CarryOn, Undo
+from device.core.session import Replay
 from device.storage.database import DATABASE, Database
 from device.storage.schema import connect
+from device.tools.bench.stores import long_story, stock_journal
 from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
 from tests.journals import FORMAT_1
@@ -278,3 +282,21 @@ def test_only_the_table_mends_a_damaged_database(tmp_path):
     (tmp_path / DATABASE).write_bytes(b"rubbish" * 999)
     assert "is damaged" in refused("cards", "rename", "Anchor", "Hook", "--game", LETTERS, "--data", tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == b"rubbish" * 999
+
+
+def calls_in(work):
+    (profile := cProfile.Profile()).runcall(work)
+    return pstats.Stats(profile).total_calls
+
+
+def test_resuming_a_long_story_and_listing_a_long_history_take_work_in_proportion(tmp_path):
+    def work(size):
+        long_story(data := tmp_path / f"story-{size}", size)
+        stock_journal(listed := tmp_path / f"history-{size}", size, GHOSTS, 4)
+        with open_store(data) as store:
+            resuming = calls_in(lambda: Replay(store.journal.in_play(), store.catalogue))
+        assert len(succeeds("history", "--data", listed).splitlines()) == size + 1
+        return resuming, calls_in(lambda: succeeds("history", "--data", listed))
+
+    few, many = work(40), work(160)
+    assert many[0] < 4 * few[0] and many[1] - few[1] < 120 * 100

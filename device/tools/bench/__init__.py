@@ -57,9 +57,10 @@ def report(what: str, quick: bool, as_json: bool = False) -> Iterator[str]:
             buses,
             phones,
             photos,
+            stores,
         )  # only now: their libraries would count as the box's memory
 
         head = ("Work", "Driver", "Transfers", "Bus time (modelled)", "CPU (measured)")
         yield from table(*head, rows=buses.against_stock(scale))
-        for figures in (buses.figures(scale), process.figures(scale), phones.figures(scale), photos.figures(scale)):
-            yield from table("Measure", "Result", "Reach", rows=figures)
+        for part in (buses, process, stores, phones, photos):
+            yield from table("Measure", "Result", "Reach", rows=part.figures(scale))

@@ -23,6 +23,7 @@ from device.storage.store import Store
 from device.system.config import SoundConfig
 from device.tools.bench import percentile_99
 from device.tools.bench.pi import QUIET, ModelledPi, family, modelled_pi
+from device.tools.bench.stores import stock_journal
 from hal.mock import MockHardware
 from hal.pi.speaker import AlsaSpeaker
 from hal.ports import BOX
@@ -70,23 +71,6 @@ def _languages(pi: ModelledPi, data: Path, rounds: int) -> Iterator[Row]:
     for measure, (english, *others) in (("start", times), ("memory at the menu", sizes)):
         more = (f"{folder.name} {value / english - 1:+.1%}" for folder, value in zip(folders[1:], others, strict=True))
         yield f"{measure}, against English", ", ".join(more), "5%"
-
-
-def _stock_journal(data: Path, games: int) -> None:
-    """One game is played and copied; one more is left in its first round."""
-    with Store(data, installed_games(), owner=True, pretend=True) as store:
-        players = demo_table(store, "mock", 12, Random(0))
-        players.play("ghost-letters", 12)
-        with store.database.writing() as db:
-            for row in range(2, games + 1):
-                db.execute(
-                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap,"
-                    " names, link, tried FROM games WHERE id = 1",
-                    (row,),
-                )
-                db.execute("INSERT INTO moves SELECT ?, number, move FROM moves WHERE game = 1", (row,))
-        players.start("ghost-letters", 12, ())
-        players.play_on(until=lambda: players.table.offers.view(BOX).timed)
 
 
 def _import_seconds(data: Path, cards: int) -> float:
@@ -151,8 +135,8 @@ def figures(scale: float) -> Iterator[Row]:
         result = f"{ours / libraries:.2f} times ({ours * 1e3:.0f} against {libraries * 1e3:.0f} ms)"
         yield "start to a usable menu, against importing the hardware libraries", result, "1.8 times"
         yield from _languages(pi, data, 3 * rounds)
-        _stock_journal(data / "few", 10)
-        _stock_journal(data / "many", stored := int(10_000 * scale))
+        stock_journal(data / "few", 10)
+        stock_journal(data / "many", stored := int(10_000 * scale))
         _, few, many = _start_times(pi, 3 * rounds, data / "few", data / "many")
         yield (
             f"start and resume with {stored:,} stored games, against 10",

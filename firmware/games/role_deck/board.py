@@ -4,17 +4,18 @@ from collections import Counter
 
 from firmware.api.decks import OPEN, RoleDeck
 from firmware.api.prompts import Page, Piece, Row
-from firmware.api.text import BLANK, Text, digits, listed, msg, who
+from firmware.api.text import BLANK, Series, Text, digits, listed, msg, who
 from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.rules import Circle, Vote
 from firmware.kit.shared import once_a_state
 
+_TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
 _LAST_VOTES = 5  # that are pictured
 
 
 def dealt(deck: RoleDeck, players: int) -> Text:
     counts = deck.counts(players).items()
-    return listed(msg("{role} × {count}", role=deck.said(role.name), count=count) for role, count in counts)
+    return listed(Series((deck.said(role.name), digits(count)), _TIMES) for role, count in counts)
 
 
 def role_cards(deck: RoleDeck, players: int) -> Row:

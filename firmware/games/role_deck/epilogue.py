@@ -62,8 +62,8 @@ def view(circle: Circle, over: r.Over) -> View:
     verdict = (
         msg("The win goes to: {teams} ({seats}).", teams=teams, seats=seats) if over.teams else msg("Nobody wins.")
     )
-    last = _fallen(circle, circle.past[-1]) if circle.past and circle.past[-1].out else ()
-    return View(msg("The end"), (*last, verdict), pages=tuple(_story(circle)), help=_HELP)
+    last = (r.is_out(circle, seat) for seat in over.last_out)
+    return View(msg("The end"), (verdict, *last), pages=tuple(_story(circle)), help=_HELP)
 
 
 def _ballot(vote: r.Vote) -> Record:

@@ -8,7 +8,7 @@ from firmware.api.game import Setup, Teacher
 from firmware.api.lessons import Guide, Idea
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row
-from firmware.api.text import BLANK, Text, listed, msg, run_on
+from firmware.api.text import BLANK, Text, listed, msg
 from firmware.games.role_deck import board, knowledge
 
 _DEALT, _TALK = ("Night", "Looking"), ("Talk",)
@@ -24,18 +24,11 @@ def _sight(deck: RoleDeck, role: Role) -> Text:
 
 def _role(deck: RoleDeck, role: Role) -> Idea:
     team = msg("Team: {team}", team=deck.said(role.team))
+    part = knowledge.DUTIES.get(role.at_night) or deck.said(role.text)
     passes = msg("At night it passes for: {role}.", role=deck.said(role.learnt_as)) if role.learnt_as else BLANK
-    rules = (
-        team,
-        run_on(knowledge.DUTIES.get(role.at_night, BLANK) or deck.said(role.text), _sight(deck, role), passes),
-    )
     card = Row(deck.said(role.team), (Piece(deck.said(role.name), role.icon),), "side")
-    return Idea(
-        _DEALT,
-        msg("Role: {role}", role=deck.said(role.name)),
-        tuple(rule for rule in rules if rule != run_on()),
-        picture=(card,),
-    )
+    rules = tuple(filter(None, (part, _sight(deck, role), passes, team)))
+    return Idea(_DEALT, msg("Role: {role}", role=deck.said(role.name)), rules, picture=(card,))
 
 
 def _nights(deck: RoleDeck, players: int) -> Iterator[Idea]:

@@ -55,6 +55,7 @@ class Unmasked(Struct, frozen=True):
 
 class Over(Struct, frozen=True):
     teams: tuple[str, ...]
+    last_out: tuple[int, ...] = ()  # whose going has ended it
 
 
 Phase = Tapping | Looking | Night | Talk | Vote | Dusk | Unmasked | Over
@@ -154,14 +155,16 @@ def is_out(circle: Circle, seat: int) -> Text:
     return msg("{seat} is out. Role: {role}.", seat=who(seat), role=circle.deck.said(circle.role(seat).name))
 
 
-def _judged(circle: Circle) -> Circle:
+def _judged(circle: Circle, last_out: tuple[int, ...] = ()) -> Circle:
     teams = circle.deck.winners([circle.role(seat).team for seat in circle.living])
-    return replace(circle, phase=Over(teams)) if circle.deck.has_nights and (teams or not circle.living) else circle
+    over = circle.deck.has_nights and (teams or not circle.living)
+    return replace(circle, phase=Over(teams, last_out)) if over else circle
 
 
 def _closed(circle: Circle, step: Night | Vote, then: Phase) -> Circle:
     revealed = msg("The night is over.") if isinstance(step, Night) else msg("The votes are counted.")
-    return _judged(replace(circle, past=(*circle.past, step), out=circle.out + step.out, phase=then, revealed=revealed))
+    circle = replace(circle, past=(*circle.past, step), out=circle.out + step.out, phase=then, revealed=revealed)
+    return _judged(circle, step.out)
 
 
 def _go_on(circle: Circle) -> Circle:
