@@ -35,6 +35,11 @@ MIDDLE = """selector => {
   const whole = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
   return whole && node.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
 }"""
+# As on a busy machine, where the second click is handled before the first one's timers.
+SWITCH_THEN_NEW_GAME = """() => new Promise((done) => {
+  for (const id of ["sound", "new-game"]) document.getElementById(id).click();
+  setTimeout(done);
+})"""
 # The buttons that lead on from the phone's question, once it has one.
 ON_THE_PHONE = """() => {
   const phone = document.querySelector("#phone iframe").contentDocument, ask = phone.getElementById("ask");
@@ -255,6 +260,10 @@ def test_the_keys_come_back_move_between_panels_and_a_game_is_not_abandoned_unas
     expect(page.locator("#start")).to_have_text("Abandon it, and start")
     keys.press("Enter")
     expect(page.locator("#setup")).to_be_hidden()
+    expect(page.locator("#box .panel")).to_be_focused()
+    page.evaluate(SWITCH_THEN_NEW_GAME)
+    expect(page.locator("#stay")).to_be_focused()
+    keys.press("Enter")
     expect(page.locator("#box .panel")).to_be_focused()
     newcomer.use("#sound")
     expect(page.locator("#box .panel")).to_be_focused()

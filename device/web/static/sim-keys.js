@@ -43,6 +43,7 @@ export class Keys {
   }
 
   back() {
+    if ($("setup").open) return;
     document.activeElement.blur();
     this.give(this.asked ?? this.box);
   }

@@ -17,7 +17,7 @@ const post = connect({
   received: (message) => (message.error ? setup.refuse(message.error) : show(message)),
   lost: () => ($("coach").textContent = WORDS.stopped),
 });
-const setup = new Setup(post, () => $("setup").open || keys.back());
+const setup = new Setup(post, () => keys.back());
 const box = new Panel(0, WORDS["the-box"], send);
 box.node.classList.add("large");
 $("box").append(box.node);
