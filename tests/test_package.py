@@ -73,7 +73,8 @@ def test_from_a_wheel_six_browsers_play_every_game_with_no_reader(tmp_path, new_
 
 def test_from_a_wheel_six_browsers_play_ghost_letters_with_cards_read_through_pcscd(tmp_path, new_page):
     def tap(card):
-        return reader.lay(uids[card.id]).wait(30)
+        assert reader.lay(uids[card.id]).wait(30), "the card was never read"
+        return True
 
     with closing(PcscStand(tmp_path)) as reader:
         letterbox, data = install(tmp_path, "wheel", "[pcsc]"), tmp_path / "data"

@@ -15,6 +15,7 @@ CLAIMED = (
     "/etc/modprobe.d/letterbox.conf, run `sudo modprobe -r pn533_usb`, and plug the reader in again."
 )
 _GET_UID, _DONE = [0xFF, 0xCA, 0x00, 0x00, 0x00], [0x90, 0x00]
+_ASK_AGAIN = 10  # polls
 _ACR122U = ("072f", "2200")
 
 
@@ -29,6 +30,7 @@ class Pcsc:
         self._root = root
         self._context: Any = None
         self._read: dict[str, tuple[int, bytes]] = {}  # each reader's state when its card was asked, and the reply
+        self._polls = 0
 
     def open(self) -> str:
         result, context = scard.SCardEstablishContext(scard.SCARD_SCOPE_USER)
@@ -46,7 +48,9 @@ class Pcsc:
         return list(readers)
 
     def poll(self) -> list[bytes]:
-        """A card is asked once, since one of the readers may be a security key. A state counts its reader's cards."""
+        """A card with no UID is asked only once, since it may be a security key. A state counts its reader's cards,
+        but misses one that takes another's place between two of pcscd's own looks, so the others are asked again."""
+        self._polls += 1
         unaware = [(reader, scard.SCARD_STATE_UNAWARE) for reader in self._readers()]
         result, states = scard.SCardGetStatusChange(self._context, 0, unaware)
         if result != scard.SCARD_S_SUCCESS:
@@ -55,7 +59,11 @@ class Pcsc:
         for reader, flags, _ in states:
             if flags & scard.SCARD_STATE_PRESENT:
                 before, uid = self._read.get(reader, (None, None))
-                if (uid := uid if before == flags >> 16 else self._ask(reader)) is not None:
+                if before != flags >> 16:
+                    uid = self._ask(reader)
+                elif uid and self._polls % _ASK_AGAIN == 0:
+                    uid = self._ask(reader) or uid
+                if uid is not None:
                     read[reader] = flags >> 16, uid
         self._read = read
         return [uid for _, uid in read.values() if uid]

@@ -80,7 +80,7 @@ NEEDED = {
     (WEREWOLF, "first", 7): [
         {
             "pick": [
-                *("team Werewolves is gone", "at least half of those left", "Werewolf . 2", "Sees: Werewolf"),
+                *("team Werewolves is gone", "at least half of those left", r"Werewolf\s×\s2", "Sees: Werewolf"),
                 *("point at a victim", "to protect", "learn their team", "Everyone points", "lowest seat decides"),
             ],
             "call": ["not protected is out", "role is shown", "vote one player out", "tie, nobody", "wins together"],

@@ -69,6 +69,7 @@ class PcscStand(Stand):
         os.environ["PCSCLITE_CSOCK_NAME"] = str(self.SOCKET)
         self._folder, self._daemon, self._line = folder / "reader.conf.d", None, None
         self._folder.mkdir()
+        self.times_asked = 0
         self.put_back()
 
     def open(self, lane):
@@ -119,15 +120,20 @@ class PcscStand(Stand):
                 self._line = socket.create_connection(("127.0.0.1", self._port))
                 break
             asked.wait(0.01)
-        threading.Thread(target=self._be_a_card, args=(self._line, uid, asked), daemon=True).start()
+        threading.Thread(target=self._be_a_card, args=(self._line, asked), daemon=True).start()
         return asked
 
-    def _be_a_card(self, line, uid, asked):
+    def swap(self, uid):
+        """So quickly that pcscd never finds the reader empty."""
+        self.card = uid
+
+    def _be_a_card(self, line, asked):
         """Each message has a length of two bytes. One byte alone is power off, on, reset, or 4 for the ATR."""
         with suppress(OSError), line, line.makefile("rb") as file:
             while message := file.read(int.from_bytes(file.read(2))):
                 if message == bytes.fromhex("FFCA000000"):
-                    reply = uid + b"\x90\x00" if uid else b"\x6a\x81"
+                    self.times_asked += 1
+                    reply = uid + b"\x90\x00" if (uid := self.card) else b"\x6a\x81"
                 elif len(message) > 1 or message == b"\x04":
                     reply = self.ATR if message == b"\x04" else b"\x6d\x00"
                 else:

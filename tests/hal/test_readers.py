@@ -82,9 +82,17 @@ def test_a_card_that_rests_through_a_loose_cable_does_not_count_again(stand, com
 
 @only("pcsc")
 def test_a_smart_card_with_no_uid_is_no_letter(stand, computer):
-    assert stand.lay(b"").wait(PATIENCE) and computer.wait(0.3) is None
+    assert stand.lay(b"").wait(PATIENCE) and computer.wait(1) is None and stand.times_asked == 1
     stand.lay(UIDS[0])
     assert next_card(computer) == UIDS[0]
+
+
+@only("pcsc")
+def test_a_card_that_takes_anothers_place_unseen_by_pcscd_is_read(stand, computer):
+    stand.lay(UIDS[0])
+    assert next_card(computer) == UIDS[0]
+    stand.swap(UIDS[1])
+    assert next_card(computer) == UIDS[1] and computer.wait(1) is None
 
 
 @only("pn532")
