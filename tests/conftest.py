@@ -71,7 +71,8 @@ def bugs_fail_the_test(request, monkeypatch, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    """The headless shell is the same engine with no windows around it, and needs a third less CPU."""
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     from playwright.sync_api import expect, sync_playwright
 
