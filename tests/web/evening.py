@@ -101,8 +101,8 @@ class Evening:
         for seat, phone in self._phones.items():
             assert phone.shows("#who", f"Guest {seat}")
 
-    def play(self, game, players, *choices):
-        """Returns the record."""
+    def play(self, game, players, *choices, look=lambda view: None):
+        """Returns the record. `look` is given the table's view before each move."""
         assert self._box.answer("box/ToMenu", "", [f"game {game}", str(players), *choices], 20_000)
         with open_store(self._data) as store:
             ((row,),) = store.database.rows("SELECT max(id) FROM games")
@@ -110,6 +110,7 @@ class Evening:
             for _ in range(1000):
                 if record := replay.record_of(replay.state):
                     return record
+                look(replay.game.rules.view(replay.state, TABLE))
                 assert any(self._move(replay, patience) for patience in (0, 20, 100, 500, 5000)), self._box.text()
                 for move in until(lambda: store.journal.entry(row).moves[len(replay.entry.moves) :]):
                     replay.state = replay.game.rules.play(replay.state, move)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from device.cards.deck import Deck
 from device.web import screen as screens
 from firmware.api.moves import TABLE
+from firmware.games.ghost_letters.state import ARREST
 from firmware.kit.rehearsal import Rehearsal
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import GAMES
@@ -74,6 +75,11 @@ def test_a_deck_is_photographed_and_tagged_and_then_shows_the_right_picture_in_e
                 table.tap(uids[card.name])
             return True
 
+        def look(view):  # a page skips what is gone before it can be drawn
+            if view.known.phase == "Tally" and view.known.ballots[-1].stage != ARREST:
+                for page in (screen, phones[1]):
+                    expect(page.locator("#board .tray img")).to_have_count(3)
+
         screen, box = watching(new_page, f"{laptop.url}/screen", **TABLET), new_page()
         phones = {seat: watching(new_page, laptop.url, **PHONE) for seat in range(1, 5)}
         box.goto(f"{laptop.url}/box")
@@ -83,7 +89,7 @@ def test_a_deck_is_photographed_and_tagged_and_then_shows_the_right_picture_in_e
         evening.seat_everyone()
         for page in (screen, *phones.values()):
             page.evaluate("addEventListener('pictures', () => (window.stocked = true))")
-        record = evening.play(LETTERS, 4, "tagged:mine", "short")
+        record = evening.play(LETTERS, 4, "tagged:mine", "short", look=look)
         expect(screen.locator("#scene h2")).to_have_text("The roles")
         screen.keyboard.press("ArrowRight")
         expect(screen.locator("#scene img")).to_have_count(3)
