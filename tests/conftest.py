@@ -87,8 +87,8 @@ def new_page(browser):
     """Any error in a page's script or console fails the test."""
     contexts, errors = [], []
 
-    def open_page(**options):
-        contexts.append(browser.new_context(**options))
+    def open_page(locale="en-US", **options):  # unlike a phone, the headless shell names no language of its own
+        contexts.append(browser.new_context(locale=locale, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
