@@ -1,5 +1,6 @@
 """The header's pins, with the libraries' traps stepped round."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -23,10 +24,17 @@ def header_chip(lgpio: Any) -> int:
 
 
 def release(button: Any) -> None:
-    """gpiozero's `close` leaves lgpio's callback, and the pin's next edge would kill lgpio's only thread."""
-    if not button.closed:
-        button.pin.when_changed = None
-        button.close()
+    """gpiozero's `close` leaves lgpio's callback, and the pin's next edge would kill lgpio's only thread.
+    The pin is busy until that thread has left its poll, and lgpio waits only 2 ms for that."""
+    patient_until = time.monotonic() + 5
+    while not button.closed:
+        try:
+            button.pin.when_changed = None
+            button.close()
+        except Exception as error:  # lgpio has one kind for all
+            if "GPIO busy" not in str(error) or time.monotonic() > patient_until:
+                raise
+            time.sleep(0.002)
 
 
 @contextmanager
