@@ -29,10 +29,10 @@ class Drawn(NamedTuple):
 
 
 class _Canvas:
-    def __init__(self) -> None:
-        self.image = Image.new("1", (WIDTH, HEIGHT))
+    def __init__(self, like: "_Canvas | None" = None) -> None:
+        self.image: Image.Image = like.image.copy() if like else Image.new("1", (WIDTH, HEIGHT))
         self.pen = ImageDraw.Draw(self.image)
-        self.clipped = False
+        self.clipped: bool = bool(like and like.clipped)
         self.width = WIDTH  # of the body's text
 
     def stamp(self, shape: Image.Image, x: int, y: int, ink: int = 1) -> None:
@@ -57,15 +57,16 @@ class _Canvas:
         return left
 
 
-def _frame(canvas: _Canvas, frame: Frame) -> None:
-    right = canvas.chip(frame.badge, WIDTH, 0) - 2 if frame.badge else WIDTH
-    canvas.fitted(
-        frame.title,
-        right,
-        10,
-        ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")),
-    )
+@lru_cache(maxsize=32)
+def _headed(title: str, badge: str) -> _Canvas:
+    canvas = _Canvas()
+    right = canvas.chip(badge, WIDTH, 0) - 2 if badge else WIDTH
+    canvas.fitted(title, right, 10, ((12, _BOLD), (11, "RobotoBlack"), (11, "Roboto"), (10, "Roboto"), (9, "Roboto")))
     canvas.pen.point(_DOTTED_LINE, 1)
+    return canvas
+
+
+def _foot(canvas: _Canvas, frame: Frame) -> None:
     right = WIDTH
     if frame.ok:
         right -= width(frame.ok, _SMALL)
@@ -216,8 +217,8 @@ def _even_out(image: Image.Image) -> bytes:
 
 
 def _lettered(screen: Screen, sizes: Sizes) -> _Canvas:
-    canvas = _Canvas()
-    _frame(canvas, screen.frame)
+    canvas = _Canvas(_headed(screen.frame.title, screen.frame.badge))
+    _foot(canvas, screen.frame)
     if dots := screen.picture and thumbnail(screen.picture):
         canvas.stamp(dots, WIDTH - dots.width, (_TOP + _BOTTOM - dots.height) // 2)
         canvas.width -= dots.width + 2

@@ -48,11 +48,15 @@ class Lettering:
         rosters = dict.fromkeys([*(_within(names, room) for room in _NAME_WIDTHS), ()])
         self.ever_shorter = [Words(Surface.SHORT, language, roster, drawable) for roster in rosters]
         self._leaves = lru_cache(maxsize=256)(self._split)
+        self.leaves_of_all = lru_cache(maxsize=16)(self._leaves_of_all)
 
     def leaves(self, page: Page, figure: str = "", *, heard: bool = False) -> tuple[Leaf, ...]:
         """A page that is only `heard` has no need of the screenfuls that merely finish a line."""
         leaves = self._leaves(page, figure)
         return tuple(leaf for leaf in leaves if leaf.begins or leaf is leaves[0]) if heard else leaves
+
+    def _leaves_of_all(self, pages: tuple[Page, ...], *, heard: bool) -> tuple[Leaf, ...]:
+        return tuple(leaf for page in pages for leaf in self.leaves(page, heard=heard))
 
     def _split(self, page: Page, figure: str) -> tuple[Leaf, ...]:
         """A line that fits on one screen is not split across two. Names may take smaller type, to save a press."""

@@ -246,7 +246,7 @@ class Panel:
     def leaves(self) -> tuple[tuple[Leaf, ...], int]:
         """All that there is to read, and how many screens of it say what is happening now."""
         now = self._split(Page(self.view.title, self.view.lines), self.view.figure)
-        return now + tuple(leaf for page in self.view.pages for leaf in self._split(page)), len(now)
+        return now + self.lettering.leaves_of_all(self.view.pages, heard=self.dark), len(now)
 
     @property
     def bare_ok(self) -> Text:

@@ -61,7 +61,7 @@ class Camera(MockHardware):
             name = "-".join(re.findall(r"[^\W\dш]+", " ".join(words).lower()))
             if panel == BOX and shown.counting and not (shown.peeking or shown.notices):
                 name = "take-the-box"
-            if LONG_NAME[:11] in repr(screen) or WIDEST_NAMES[0][:2] in repr(screen):
+            if LONG_NAME[:11] in (written := repr(screen)) or WIDEST_NAMES[0][:2] in written:
                 name += "-long-name"
             self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
 
