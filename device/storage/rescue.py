@@ -48,13 +48,19 @@ def is_sound(db: sqlite3.Connection, tables: Iterable[str] = ()) -> bool:
         raise
 
 
-def _until_damage(db: sqlite3.Connection, sql: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+class _UntilDamage:
     """Python reads a row ahead, and so would lose the last good one. A function sees each as SQLite reaches it."""
-    rows: list[tuple[Any, ...]] = []
-    db.create_function("keep", -1, lambda *row: rows.append(row))
-    with suppress(*UNREADABLE):
-        db.execute(sql, parameters).fetchall()
-    return iter(rows)
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._rows: list[tuple[Any, ...]] = []
+        db.create_function("keep", -1, lambda *row: self._rows.append(row))
+
+    def __call__(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        self._rows = []
+        with suppress(*UNREADABLE):
+            self._db.execute(sql, parameters).fetchall()
+        return self._rows
 
 
 def _tags_in_their_index(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
@@ -69,24 +75,25 @@ def _tags_in_their_index(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
                 "PRAGMA writable_schema = RESET",
             ):
                 db.execute(statement)
-            yield from _until_damage(db, "SELECT keep(uid, game, pack, card, copy) FROM twin")
+            yield from _UntilDamage(db)("SELECT keep(uid, game, pack, card, copy) FROM twin")
         finally:
             db.rollback()
 
 
 def _rows(db: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
     """From both ends, up to the damage. A row may come more than once."""
-    columns = ", ".join(row[0] for row in _until_damage(db, "SELECT keep(name) FROM pragma_table_info(?)", table))
+    read = _UntilDamage(db)
+    columns = ", ".join(row[0] for row in read("SELECT keep(name) FROM pragma_table_info(?)", table))
     select, key = f"SELECT keep({columns}) FROM {table}", _TABLES[table][0]
     if table in ("games", "moves"):  # one game at a time, since there may be many
         game, last = 0, 0
         while (game := game + 1) <= last + _LONGEST_GAP:
-            for row in _until_damage(db, f"{select} WHERE {key} = ?", game):
+            for row in read(f"{select} WHERE {key} = ?", game):
                 last = game
                 yield row
         return
     for direction in ("ASC", "DESC"):
-        yield from _until_damage(db, f"{select} ORDER BY {key} {direction}")
+        yield from read(f"{select} ORDER BY {key} {direction}")
     if table == "tags":
         yield from _tags_in_their_index(db)
 
