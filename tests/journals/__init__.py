@@ -1,6 +1,6 @@
-"""What release 7917b04 really wrote. These files must never be made again.
+"""What each release really wrote. These files must never be made again.
 
-`format-1.zip` has a backup for each game, made in mid-play. `7917b04.zip` has:
+`format-1.zip` has a backup for each game, made in mid-play by 7917b04. `7917b04.zip` has:
 
     games/        a data folder with whole games: every option, at every level of kit
     games.json    each one's record, and what changed in each viewer's knowledge before each move
@@ -9,6 +9,15 @@
     evening.json  its PIN, tokens, link, roles and phrases
     evening.zip   its backup
     broken/       the same box, with its game marked as one that could not be resumed
+
+`0f884ff.zip` has:
+
+    games/        whole games with role decks, `classic`, claims, photos, dropped seats and lessons
+    games.json    each one's record and names, and what changed on each seat's secret pages before each move
+    evening/      a café's box in mid-game, with phones, a call for the host, and the owner's own files of every kind
+    evening.json  its PIN, tokens, link, roles and card list, and the facts about carried-on/
+    evening.zip   its backup
+    carried-on/   the game from 7917b04's evening, which 0f884ff resumed and left in the middle of a later round
 """
 
 import json
@@ -17,16 +26,16 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
-FORMAT_1 = Path(__file__).parent / "format-1.zip"
-RELEASE = Path(__file__).parent / "7917b04.zip"
+FOLDER = Path(__file__).parent
+FORMAT_1 = FOLDER / "format-1.zip"
 
 
 @cache
-def facts(name):
-    with zipfile.ZipFile(RELEASE) as archive:
+def facts(name, release="7917b04"):
+    with zipfile.ZipFile(FOLDER / f"{release}.zip") as archive:
         return json.loads(archive.read(f"{name}.json"))
 
 
-def unpacked(folder):
-    shutil.unpack_archive(RELEASE, folder)
+def unpacked(folder, release="7917b04"):
+    shutil.unpack_archive(FOLDER / f"{release}.zip", folder)
     return folder

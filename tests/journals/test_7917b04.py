@@ -1,4 +1,4 @@
-"""What the release stored opens whole, whatever becomes of the code."""
+"""What release 7917b04 stored opens whole, whatever becomes of the code."""
 
 import copy
 import csv
