@@ -5,23 +5,23 @@ from random import Random, SystemRandom
 from typing import TYPE_CHECKING
 
 from device.activities import Context
-from device.activities.lobby import Lobby
+from device.activities.main_menu import MainMenu
 from device.activities.play import resume
 from device.core.buttons import Buttons
-from device.core.clockwork import Clockwork
-from device.core.controls import Controls
 from device.core.displays import Displays
+from device.core.equipment import THE_BOX, Equipment
 from device.core.health import Health
 from device.core.idle import Idle
-from device.core.kit import THE_BOX, Kit
+from device.core.language_menu import LanguageMenu
 from device.core.loop import Loop
+from device.core.name_menu import NameMenu
+from device.core.players import Roster
 from device.core.presenter import Presenter
-from device.core.roster import Roster
-from device.core.seating import Seating
+from device.core.settings_menu import SettingsMenu
 from device.core.table import Table
-from device.core.tongues import Tongues
+from device.core.timers import Timers
 from device.locale.words import Surface
-from device.sound.herald import Herald
+from device.sound.feedback import Feedback
 from device.sound.narrator import Narrator
 from device.sound.voice import Voice
 from device.storage.store import Store
@@ -47,7 +47,7 @@ class App:
         hardware: Hardware,
         store: Store,
         *,
-        kit: Kit = THE_BOX,
+        kit: Equipment = THE_BOX,
         rng: Random | None = None,
         voice: Voice | None = None,
         roster: Roster | None = None,
@@ -65,26 +65,29 @@ class App:
             lambda: roster.language.code,
             lambda: settings.preferences.volume,
         )
-        displays, herald = Displays(hardware, faults, exist=kit.screen), Herald(narrator, hardware, buttons=kit.screen)
-        presenter = Presenter(displays, herald, settings, health, roster, idle, store.library.pictures)
+        displays, feedback = (
+            Displays(hardware, faults, exist=kit.screen),
+            Feedback(narrator, hardware, buttons=kit.screen),
+        )
+        presenter = Presenter(displays, feedback, settings, health, roster, idle, store.library.pictures)
         self.presenter, self.table = presenter, (table := Table(presenter, idle))
-        tongues = Tongues(roster, asks=asks_language)
-        controls = Controls(presenter, settings, health, tongues.offer, power_off)
-        table.extras += [Seating(roster, table, presenter), tongues, controls]
+        language_menu = LanguageMenu(roster, asks=asks_language)
+        controls = SettingsMenu(presenter, settings, health, language_menu.offer, power_off)
+        table.addons += [NameMenu(roster, table, presenter), language_menu, controls]
         self.context = Context(
             store,
             roster,
             kit,
             rng or SystemRandom(),
             hardware.now,
-            menu=lambda: Lobby(self.context),
-            posters=lambda: [page for extra in table.extras if kit.screen and (page := extra.poster())],
+            menu=lambda: MainMenu(self.context),
+            posters=lambda: [page for extra in table.addons if kit.screen and (page := extra.poster())],
             screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
-            stand_ins=lambda: table.stand_ins,
+            demo_seats=lambda: table.demo_seats,
         )
         buttons = Buttons(table, presenter, settings, idle)
-        clockwork = Clockwork(table, store, idle, narrator.time_to_say)
-        loop = Loop(hardware, table, buttons, presenter, health, faults, clockwork, self.read_line)
+        timers = Timers(table, store, idle, narrator.time_to_say)
+        loop = Loop(hardware, table, buttons, presenter, health, faults, timers, self.read_line)
         self.run_for = loop.run_for
         table.go(resume(self.context, health, faults))
         loop.take_stock()
@@ -92,10 +95,10 @@ class App:
 
     def read_line(self, line: str) -> bytes:
         """The card that a reader has typed. A known one in the wrong format must not pass for a new one."""
-        from device.cards.uids import Typist
+        from device.cards.uids import UidParser
 
         given = self.context.kit.uid_format
-        uid, told = Typist(self.store, given).read(line)
+        uid, told = UidParser(self.store, given).read(line)
         if told and given:
             raise Refusal(told)
         if told:
@@ -133,12 +136,12 @@ class App:
         from device.front.box import BoxFront
         from device.web.cafe import Cafe
         from hal.computer import Playlist
-        from hal.readers.typed import Lines
+        from hal.readers.typed import TypedLines
 
         speaker, box = self.hardware.speaker, None
         if isinstance(speaker, Playlist):
             types = self.context.kit.reader == "keyboard"
-            lines = Lines(self.hardware.events.put, self.hardware.now) if types else None
+            lines = TypedLines(self.hardware.events.put, self.hardware.now) if types else None
             box = BoxFront(self.table, self.presenter, speaker, lines)
         return Cafe(*self._fronts(), box, network, self.store.database.folder)
 

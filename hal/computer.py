@@ -34,8 +34,8 @@ class Computer:
     def __init__(self, open_reader: OpenReader) -> None:
         self.speaker = Playlist()
         self._runner = Threads()
-        self._reader = open_reader(lane := self._runner.lane("reader"))
-        lane.start(self._reader.step)
+        self._reader = open_reader(worker := self._runner.worker("reader"))
+        worker.start(self._reader.step)
 
     @property
     def events(self) -> "SimpleQueue[Event]":

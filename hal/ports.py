@@ -58,13 +58,13 @@ class PartChanged:
 
 
 @dataclass(frozen=True)
-class Call:
+class RunOnTable:
     """Work that another thread hands to the one that owns the state."""
 
     run: Callable[[], None]
 
 
-Event = TagSeen | TagTyped | InputEnded | ButtonMoved | PanelChanged | PartChanged | Call
+Event = TagSeen | TagTyped | InputEnded | ButtonMoved | PanelChanged | PartChanged | RunOnTable
 
 
 class Light(Enum):
@@ -137,7 +137,7 @@ class Hardware(Screens, Motors, Inputs, Protocol):
         """Blank the screens and stop the motors."""
 
 
-class Bench(Hardware, Protocol):
+class VirtualHardware(Hardware, Protocol):
     """A back end that can also be worked from outside, as people work the real one."""
 
     @property

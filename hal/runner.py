@@ -15,7 +15,7 @@ _STALLED = 10.0
 log = logging.getLogger(__name__)
 
 
-class Lane(Clock, Protocol):
+class Worker(Clock, Protocol):
     """One worker's share of time."""
 
     def start(self, step: Step) -> None: ...
@@ -26,7 +26,7 @@ class Lane(Clock, Protocol):
 class Runner(Protocol):
     events: "SimpleQueue[Event]"
 
-    def lane(self, name: str) -> Lane: ...
+    def worker(self, name: str) -> Worker: ...
     def now(self) -> float: ...
     def wait(self, seconds: float) -> Event | None: ...
     def alive(self) -> bool: ...
@@ -86,11 +86,11 @@ class _Thread(RealClock):
 class Threads(RealClock):
     def __init__(self) -> None:
         self.events: SimpleQueue[Event] = SimpleQueue()
-        self._lanes: list[_Thread] = []
+        self._workers: list[_Thread] = []
 
-    def lane(self, name: str) -> Lane:
-        self._lanes.append(_Thread(name, self.events))
-        return self._lanes[-1]
+    def worker(self, name: str) -> Worker:
+        self._workers.append(_Thread(name, self.events))
+        return self._workers[-1]
 
     def wait(self, seconds: float) -> Event | None:
         try:
@@ -99,8 +99,8 @@ class Threads(RealClock):
             return None
 
     def alive(self) -> bool:
-        return all(self.now() - lane.stepped < _STALLED for lane in self._lanes)
+        return all(self.now() - worker.stepped < _STALLED for worker in self._workers)
 
     def stop(self) -> None:
-        for lane in self._lanes:
-            lane.stop()
+        for worker in self._workers:
+            worker.stop()

@@ -24,7 +24,7 @@ def parse_reader(text: str) -> tuple[str, str]:
     raise ValueError(f"{text!r} is no reader; use none, rc522, pcsc, pn532:PORT, keyboard or keyboard:DEVICE")
 
 
-class Reader(Struct, frozen=True, forbid_unknown_fields=True):
+class ReaderWiring(Struct, frozen=True, forbid_unknown_fields=True):
     kind: str = ""  # each command has its own default. The rest is for the RC522
     spi_bus: Small = 0
     spi_device: Annotated[int, Meta(ge=0, le=2)] = 0
@@ -43,7 +43,7 @@ class Reader(Struct, frozen=True, forbid_unknown_fields=True):
         return self.spi_bus, self.spi_device, self.spi_hz, self.reset
 
 
-class Buttons(Struct, frozen=True, forbid_unknown_fields=True):
+class ButtonWiring(Struct, frozen=True, forbid_unknown_fields=True):
     prev: Pin = 5
     next: Pin = 6
     ok: Pin = 13
@@ -51,7 +51,7 @@ class Buttons(Struct, frozen=True, forbid_unknown_fields=True):
     peek: Pin = 26
 
 
-class Panels(Struct, frozen=True, forbid_unknown_fields=True):
+class PanelWiring(Struct, frozen=True, forbid_unknown_fields=True):
     """Multiplexer channels count on from the first to the second. The box has 0, and pod N has N."""
 
     i2c_bus: Small = 1
@@ -65,9 +65,9 @@ class Panels(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Wiring(Struct, frozen=True, forbid_unknown_fields=True):
-    reader: Reader = field(default_factory=Reader)
-    buttons: Buttons = field(default_factory=Buttons)
-    panels: Panels = field(default_factory=Panels)
+    reader: ReaderWiring = field(default_factory=ReaderWiring)
+    buttons: ButtonWiring = field(default_factory=ButtonWiring)
+    panels: PanelWiring = field(default_factory=PanelWiring)
 
     def __post_init__(self) -> None:
         used = {pin: f"the {bus} bus" for bus, pins in BUS_PINS.items() for pin in pins}

@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw
 from device.cards.printing import CARD_HEIGHT, CARD_WIDTH, print_pack
 from device.locale.words import Surface, Words
 from device.storage.pictures import key_of
+from tests.mock_table import LETTERS
 from tests.rules import GAMES, house_pack
-from tests.sitting import LETTERS
 
 PRINT = (24, 32)  # the size at which pictures are compared
 SIZE, CORNERS = (1500, 2000), ((260, 240), (1290, 190), (1420, 1830), (110, 1760))

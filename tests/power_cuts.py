@@ -14,10 +14,10 @@ from pathlib import Path
 from random import Random
 
 from device.activities.play import CarryOn
-from device.panels.showing import screen_of
+from device.panels.current_screen import screen_of
 from hal.mock import MockHardware
+from tests.mock_table import MockTable
 from tests.rules import GAMES
-from tests.sitting import Sitting
 
 
 class Reporting(MockHardware):
@@ -32,8 +32,8 @@ class Reporting(MockHardware):
 
 
 def play_until_killed(data, seed):
-    table = Sitting(data=data, seed=seed, bench=Reporting(range(1, 4)))
-    table.bench.table = table.table
+    table = MockTable(data=data, seed=seed, hardware=Reporting(range(1, 4)))
+    table.hardware.table = table.table
     if table.session:
         table.do(CarryOn())
         table.finish()
@@ -53,7 +53,7 @@ def cut_power(data, cuts, seed):
             child.kill()
             told += child.stdout.read()
         assert child.returncode == -signal.SIGKILL
-        table = Sitting(3, data=data)
+        table = MockTable(3, data=data)
         assert not table.app.faults.count and not list(data.glob("*.damaged-*"))
         screens = [screen_of(panel) for panel in table.panels.values()]
         assert not any(screen.frame.secret for screen in screens)

@@ -12,7 +12,7 @@ from device.locale.words import Surface, Words
 from firmware.api.moves import TABLE, Answer, Refusal, Tap
 from firmware.api.packs import Card
 from firmware.api.text import Text
-from firmware.kit.rehearsal import Rehearsal
+from firmware.kit.dry_run import DryRun
 
 GAMES = installed_games()
 SHORT = Words(Surface.SHORT)
@@ -44,20 +44,20 @@ class Rules:
     def __init__(self, game, players, *options, pack=None, seed=0, **deal):
         self.game = GAMES[game]
         self.setup = self.game.set_up(players, options, pack or house_pack(game))
-        self.rehearsal = Rehearsal(self.game, self.setup, seed)
-        self.rehearsal.redeal(**deal)
-        self.play = self.rehearsal.play
+        self.dry_run = DryRun(self.game, self.setup, seed)
+        self.dry_run.redeal(**deal)
+        self.play = self.dry_run.play
 
     @property
     def state(self):
-        return self.rehearsal.state
+        return self.dry_run.state
 
     @property
     def record(self):
-        return self.rehearsal.record
+        return self.dry_run.record
 
     def view(self, viewer=TABLE):
-        return read(self.rehearsal.view(viewer))
+        return read(self.dry_run.view(viewer))
 
     @property
     def text(self):
@@ -74,7 +74,7 @@ class Rules:
         self.play(Answer(seat, ask, tuple(map(str, values))))
 
     def ok(self, seat=TABLE, *values):
-        self.do(seat, self.rehearsal.view(seat).ask.id, *values)
+        self.do(seat, self.dry_run.view(seat).ask.id, *values)
 
     def card(self, name):
         return next(card for card in self.setup.pack.cards if name in (card.name, card.id))
@@ -83,8 +83,8 @@ class Rules:
         self.play(Tap(self.card(name)))
 
     def until(self, title):
-        while not SHORT(self.rehearsal.view().title).startswith(title):
-            self.play(self.rehearsal.demo_move())
+        while not SHORT(self.dry_run.view().title).startswith(title):
+            self.play(self.dry_run.demo_move())
         return self
 
 

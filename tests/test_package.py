@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from device.storage.library import pretend_uid
-from tests.hal.stands import PcscStand
+from tests.hal.reader_stands import PcscStand
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.evening import Evening, Fingers, serving
-from tests.web.venue import PHONE
+from tests.web.served_table import PHONE
 
 PROJECT = Path(__file__).parents[1]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from device.core.activity import Activity
-from device.core.kit import Kit
-from device.core.roster import Roster
+from device.core.equipment import Equipment
+from device.core.players import Roster
 from device.storage.store import Store
 from firmware.api.prompts import Action, Page, View
 from firmware.api.text import Text, Varied, msg, who
@@ -33,14 +33,14 @@ class StartGame(Action, frozen=True):
 class Context:
     store: Store
     roster: Roster
-    kit: Kit
+    kit: Equipment
     rng: Random
     now: Callable[[], float]
     menu: Callable[[], Activity]
     posters: Callable[[], list[Page]]
     screens: Callable[[], set[int]]  # the seats that have a pod or a phone
-    stand_ins: Callable[[], Collection[int]]  # at the virtual table: the seats that demo players have
+    demo_seats: Callable[[], Collection[int]]  # at the virtual table: the seats that demo players have
 
 
-def bystander(viewer: int, line: Text) -> View:
+def idle_view(viewer: int, line: Text) -> View:
     return View(who(viewer), (line,), help=_HELP)

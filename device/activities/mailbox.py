@@ -1,7 +1,7 @@
 """The mailbox by itself, for any game: it counts letters, and lists them when asked."""
 
-from device.activities import Context, ToMenu, bystander
-from device.activities.decks import ANY_CARD, CardWork
+from device.activities import Context, ToMenu, idle_view
+from device.activities.tagging import ANY_CARD, CardWork
 from device.catalogue.mailbox import ANY_GAME
 from device.core.activity import Activity
 from device.locale.words import Surface
@@ -42,7 +42,7 @@ class Mailbox(CardWork):
         return plural("{n} letter", "{n} letters", len(self._letters))
 
     def view(self, viewer: int) -> View:
-        return self.box_view() if viewer == TABLE else bystander(viewer, self._count)
+        return self.box_view() if viewer == TABLE else idle_view(viewer, self._count)
 
     def box_view(self) -> View:
         title = ANY_GAME.entry.title

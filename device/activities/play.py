@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from device.activities import Context, ToMenu
-from device.activities.afterwards import Rematch, rematch, what_next
+from device.activities.game_over import Rematch, rematch, what_next
 from device.activities.lesson import EXPLAIN, Lesson, Teach
-from device.core.activity import Activity, Halt
+from device.core.activity import Activity, PauseReason
 from device.core.health import Health
 from device.core.session import Session
 from device.panels.offer import Intent
-from device.storage.journal import Entry, Opening
+from device.storage.journal import JournalEntry, Opening
 from device.storage.library import is_changing
 from device.system.errors import InputError
 from device.system.faults import Faults
@@ -55,7 +55,7 @@ _WAYS_ON = (Choice("on", msg("Carry on"), "play"), Choice("end", msg("End this g
 class Play(Activity):
     session: Session
 
-    def __init__(self, context: Context, entry: Entry) -> None:
+    def __init__(self, context: Context, entry: JournalEntry) -> None:
         store = context.store
         self.session = Session(entry, store.catalogue, store.journal, context.now, lambda: context.roster.names)
         self.seats = self.session.setup.seats
@@ -74,7 +74,7 @@ class Play(Activity):
 
     @property
     def _pupils(self) -> list[int]:
-        away = (*self.session.view(TABLE).gone, *self._context.stand_ins())
+        away = (*self.session.view(TABLE).gone, *self._context.demo_seats())
         return [seat for seat in self.seats if seat not in away]
 
     @property
@@ -105,7 +105,7 @@ class Play(Activity):
 
     def _undo(self, viewer: int) -> Prompt:
         try:
-            move = self.session.undoable(viewer, self._context.stand_ins())
+            move = self.session.undoable(viewer, self._context.demo_seats())
             return Read(Undo(viewer), msg("Take back {move}?", move=move), msg("Undo"), ok=YES)
         except Refusal as refusal:
             return Read(Undo(viewer), refusal.reason, msg("Undo"), aside=True)
@@ -128,10 +128,10 @@ class Play(Activity):
                 self.paused = None
                 self.session.start_clock()
             case Pause():
-                self.halt(Halt.ASKED)
+                self.halt(PauseReason.ASKED)
                 self.session.save()
             case Undo(seat):
-                news = (msg("Undone: {move}.", move=self.session.undo(seat, self._context.stand_ins())),)
+                news = (msg("Undone: {move}.", move=self.session.undo(seat, self._context.demo_seats())),)
         self._news = news
         return self
 
@@ -150,7 +150,7 @@ class Play(Activity):
             return (msg("The new cards are not saved. {reason}", reason=Quote(str(error))),)
         return None
 
-    def halt(self, why: Halt, ago: float = 0) -> "Play":
+    def halt(self, why: PauseReason, ago: float = 0) -> "Play":
         self.paused = why
         self.session.stop_clock(ago)
         return self
@@ -189,9 +189,9 @@ class Play(Activity):
 
     def left_alone(self, seconds: float) -> Activity | None:
         minutes = self._context.store.settings.preferences.reset_minutes
-        if not minutes or seconds < 60 * minutes or self.paused is Halt.FORGOTTEN:
+        if not minutes or seconds < 60 * minutes or self.paused is PauseReason.FORGOTTEN:
             return None
-        return self._context.menu() if self.session.over else self.halt(Halt.FORGOTTEN, seconds)
+        return self._context.menu() if self.session.over else self.halt(PauseReason.FORGOTTEN, seconds)
 
 
 def start_game(
@@ -220,7 +220,7 @@ def start_game(
         copies=True,
         deck=game.deck,
     )
-    play = Play(context, Entry(opening, pack))
+    play = Play(context, JournalEntry(opening, pack))
     play.session.save()
     return play
 
@@ -230,7 +230,7 @@ def resume(context: Context, health: Health, faults: Faults) -> Activity:
     try:
         entry = context.store.journal.in_play()
         if entry and (context.kit.screen or not entry.opening.pretend or context.store.library.pretend):
-            return Play(context, entry).halt(Halt.RESTARTED)
+            return Play(context, entry).halt(PauseReason.RESTARTED)
     except Exception as error:
         faults.note("resuming a game", error)
         context.store.journal.give_up()

@@ -8,7 +8,7 @@ from typing import IO
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from device.cards.layout import Layout
+from device.cards.photo_grid import PhotoGrid
 from device.locale.words import refusing
 from device.system.errors import InputError
 from firmware.api.text import Text, Verbatim, msg
@@ -91,7 +91,7 @@ def _as_picture(image: Image.Image) -> bytes:
     return picture
 
 
-def cut(photo: Image.Image, layout: Layout, whole: tuple[int, int]) -> list[bytes]:
+def cut(photo: Image.Image, layout: PhotoGrid, whole: tuple[int, int]) -> list[bytes]:
     """In reading order. The corners are in pixels of the whole photo."""
     for x, y in layout.corners:
         if not all(-_OVERSHOOT <= share <= 1 + _OVERSHOOT for share in (x / whole[0], y / whole[1])):
@@ -108,7 +108,7 @@ def cut(photo: Image.Image, layout: Layout, whole: tuple[int, int]) -> list[byte
     ]
 
 
-def cut_file(path: Path, layout: Layout) -> list[bytes]:
+def cut_file(path: Path, layout: PhotoGrid) -> list[bytes]:
     try:
         if path.stat().st_size > LARGEST_PHOTO:
             raise InputError(f"{path} {TOO_LARGE}.")

@@ -51,7 +51,7 @@ def _guess(line: str) -> str:
     return "decimal" if re.fullmatch(r"[0-9]{9,10}", line) else "hex" if _hexadecimal(line, 1) else ""
 
 
-class Typist:
+class UidParser:
     """Makes UIDs of a typing reader's lines. Unless the format is given, a known card teaches it."""
 
     def __init__(self, store: Store, given: str = "") -> None:

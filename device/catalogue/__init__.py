@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from device.catalogue import mailbox
-from device.catalogue.deckfile import DECKS, MOST_DECKS, name_for, read_deck
-from device.catalogue.packfile import read_pack
+from device.catalogue.pack_file import read_pack
+from device.catalogue.role_deck_file import DECKS, MOST_DECKS, name_for, read_deck
 from device.locale.words import refusing, text_of
 from device.system.errors import InputError
 from device.system.textfile import read_limited
-from firmware.api.decks import RoleDeck
 from firmware.api.game import Game, WithCards
 from firmware.api.packs import MAILBOX, PACK_VERSION, Pack
+from firmware.api.role_decks import RoleDeck
 from firmware.api.text import Text, Verbatim, msg
 from firmware.games import FOLDERS
 from hal.ports import MOST_PODS

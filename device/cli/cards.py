@@ -9,11 +9,11 @@ import click
 from click.core import ParameterSource
 
 from device.catalogue import HOUSE, installed_games
+from device.cli.options import PATH, config_option, data_option, lang_option, reader_option, uid_format_option
 from device.cli.play import known_game
-from device.cli.shared import PATH, config_option, data_option, lang_option, reader_option, uid_format_option
 from device.locale.words import Surface, Words, typed
 from device.storage.library import MOST_COPIES
-from device.storage.shelf import check_pack_name
+from device.storage.pack_files import check_pack_name
 from device.storage.store import Store
 from device.system.errors import InputError
 from device.system.files import write_whole
@@ -64,16 +64,16 @@ def cards() -> None:
 def enrol(game: str, pack: str, data: Path, copy: int, card: str | None, **desk: Any) -> None:
     """Tag a pack, one tap a card. A new pack's cards get numbers for names."""
     from device.activities import Context
-    from device.activities.decks import DeckWork, Enrol, Replace
-    from device.cards.deck import Deck
-    from device.cards.transfer import find_card
-    from device.tools.desk import work_at_desk
+    from device.activities.tagging import Enrol, PackWork, Replace
+    from device.cards.import_export import find_card
+    from device.cards.pack_editor import PackEditor
+    from device.tools.terminal_tagging import work_at_desk
 
-    def begin(context: Context) -> DeckWork:
+    def begin(context: Context) -> PackWork:
         library = context.store.library
         if card:
             return Replace(context, game, pack, copy).of(find_card(library, game, pack, card).card)
-        Deck(library, game, pack).make_if_new()
+        PackEditor(library, game, pack).make_if_new()
         return Enrol(context, game, pack, copy)
 
     work_at_desk(data, installed_games(), begin, click.echo, **desk)
@@ -83,8 +83,8 @@ def enrol(game: str, pack: str, data: Path, copy: int, card: str | None, **desk:
 @desk_options
 def check(game: str, pack: str, data: Path, copy: int, **desk: Any) -> int:
     """Tap through a deck, and list what is missing, doubled or from another box. Exits 1 if anything is."""
-    from device.activities.decks import Check
-    from device.tools.desk import work_at_desk
+    from device.activities.tagging import Check
+    from device.tools.terminal_tagging import work_at_desk
 
     findings = work_at_desk(
         data, installed_games(), lambda context: Check(context, game, pack, copy), click.echo, **desk
@@ -100,8 +100,8 @@ def check(game: str, pack: str, data: Path, copy: int, **desk: Any) -> int:
 @click.option("--encoding", default="", metavar="NAME", help="Of a CSV file that is not Unicode, such as windows-1251.")
 def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None:
     """Read a card list: CSV, .xlsx, .xls or .ods with name, kind, and optionally uid, icon and symbols."""
-    from device.cards.cardlist import read_card_list
-    from device.cards.transfer import import_cards
+    from device.cards.card_list import read_card_list
+    from device.cards.import_export import import_cards
     from device.system.textfile import read_limited
 
     listed = read_card_list(read_limited(file), str(file), installed_games().with_own(data).with_cards[game], encoding)
@@ -115,7 +115,7 @@ def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None
 @click.option("--pictures", "folder", type=PATH, metavar="DIR", help="Save the cards' pictures there, and list them.")
 def export(game: str, pack: str, data: Path, output: Path | None, folder: Path | None) -> None:
     """Print a pack and its tags as UTF-8 CSV."""
-    from device.cards.transfer import card_rows, save_pictures
+    from device.cards.import_export import card_rows, save_pictures
     from device.system.spreadsheet import as_csv, as_xlsx, to_csv
 
     write = output and {".csv": as_csv, ".xlsx": as_xlsx}.get(output.suffix.casefold())
@@ -148,13 +148,13 @@ def export(game: str, pack: str, data: Path, output: Path | None, folder: Path |
 )
 def photo(file: Path, game: str, pack: str, data: Path, rows: int, columns: int, corners: str, first: int) -> None:
     """Cut a photo into cards, and give them to the pack's cards in reading order."""
-    from device.cards.deck import Deck
-    from device.cards.layout import Layout
+    from device.cards.pack_editor import PackEditor
     from device.cards.photo import cut_file
+    from device.cards.photo_grid import PhotoGrid
 
-    pictures = cut_file(file, Layout.parse(rows, columns, corners))
+    pictures = cut_file(file, PhotoGrid.parse(rows, columns, corners))
     with Store(data, installed_games()) as store:
-        click.echo(Deck(store.library, game, pack).picture_in_order(pictures, first, columns))
+        click.echo(PackEditor(store.library, game, pack).picture_in_order(pictures, first, columns))
 
 
 @cards.command()
@@ -163,12 +163,12 @@ def photo(file: Path, game: str, pack: str, data: Path, rows: int, columns: int,
 @pack_options
 def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
     """Give CARD a new NAME. It keeps its tags."""
-    from device.cards.deck import Deck
-    from device.cards.transfer import find_card, letters_note
+    from device.cards.import_export import find_card, letters_note
+    from device.cards.pack_editor import PackEditor
 
     with Store(data, installed_games()) as store:
         found = find_card(store.library, game, pack, card)
-        if note := letters_note([Deck(store.library, game, pack).rename(found.card, name)]):
+        if note := letters_note([PackEditor(store.library, game, pack).rename(found.card, name)]):
             click.echo(note)
 
 
@@ -179,8 +179,8 @@ def rename(card: str, name: str, game: str, pack: str, data: Path) -> None:
 @lang_option
 def print_(file: Path | None, game: str, pack: str, data: Path, paper: str, lang: str) -> None:
     """Save a print-and-play PDF as FILE.  [default: GAME-PACK.pdf]"""
+    from device.cards.import_export import letters_note
     from device.cards.printing import print_pack
-    from device.cards.transfer import letters_note
     from device.panels.typeset import drawable
 
     file = file or Path(f"{game}-{pack}.pdf")

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from device.catalogue import installed_games
-from device.catalogue.deckfile import read_deck
-from device.cli.shared import PATH, data_option
+from device.catalogue.role_deck_file import read_deck
+from device.cli.options import PATH, data_option
 from device.locale.words import typed
-from device.storage.decks import OwnDecks
+from device.storage.role_decks import OwnRoleDecks
 from device.system.errors import InputError
 from device.system.textfile import decode, read_limited
 
@@ -24,9 +24,9 @@ def games() -> None:
 @data_option
 def add(file: Path, replace: bool, data: Path) -> None:
     """Check a role deck, and put it on the menu."""
-    from device.panels.preview import warnings
+    from device.panels.role_deck_preview import warnings
 
-    deck, own = read_deck(content := read_limited(file), str(file)), OwnDecks(data, installed_games())
+    deck, own = read_deck(content := read_limited(file), str(file)), OwnRoleDecks(data, installed_games())
     content, taken = decode(content, str(file)).text.encode(), own.titled(deck.title)
     if taken in installed_games():
         raise InputError(f"{file}: title: {deck.title} comes with Letterbox. Give yours another title.")
@@ -43,5 +43,5 @@ def add(file: Path, replace: bool, data: Path) -> None:
 @data_option
 def remove(game: str, data: Path) -> None:
     """Take one of your decks off the menu. Its games, its tags and its file are kept."""
-    own = OwnDecks(data, installed_games())
+    own = OwnRoleDecks(data, installed_games())
     click.echo(f"Removed. Its file is kept as {own.remove(own.titled(game) or game)}.")

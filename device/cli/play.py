@@ -8,7 +8,7 @@ from random import Random
 import click
 
 from device.catalogue import installed_games
-from device.cli.shared import PATH, bench_option, config_option, data_folder, data_option, lang_option, open_browser
+from device.cli.options import PATH, bench_option, config_option, data_folder, data_option, lang_option, open_browser
 from device.locale.words import typed
 from device.system.config import load_config
 from device.system.errors import InputError

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from device.catalogue import installed_games
-from device.cli.shared import PATH, data_option
+from device.cli.options import PATH, data_option
 
 
 @click.command()

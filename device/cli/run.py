@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from device.cli.shared import config_option, data_option, reader_option, uid_format_option
-from device.core.kit import Kit
+from device.cli.options import config_option, data_option, reader_option, uid_format_option
+from device.core.equipment import Equipment
 from device.panels.draw import draw
-from device.panels.screens import Frame, Sheet
+from device.panels.screens import Border, TextScreen
 from device.storage.database import Database
 from device.system import backends, readers, service
 from device.system.config import load_config
@@ -26,12 +26,12 @@ def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> N
     gc.disable()  # until the table is up: starting makes little rubbish, and looking for it takes a tenth of the time
     config = load_config(config_file, data)
     backends.need_pi()
-    kit = Kit(True, reader or config.reader.kind or "rc522", uid_format)
+    kit = Equipment(True, reader or config.reader.kind or "rc522", uid_format)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
         opener = readers.opener(kit.reader, config, must_answer=bool(reader))
         hardware = stack.enter_context(closing(backends.open_real(config, opener)))
-        hardware.show(BOX, draw(Sheet(Frame("Letterbox"), ("…",), "envelope")).frame)
+        hardware.show(BOX, draw(TextScreen(Border("Letterbox"), ("…",), "envelope")).frame)
         hardware.light(BOX, Light.ON)
         from device.app import App
         from device.catalogue import installed_games

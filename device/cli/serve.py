@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from device.cli.shared import config_option, data_option, open_browser, reader_option, uid_format_option
+from device.cli.options import config_option, data_option, open_browser, reader_option, uid_format_option
 from device.system import backends, readers, service
 from device.system.config import load_config
 
@@ -33,7 +33,7 @@ def serve(
 
     from device.app import App
     from device.catalogue import installed_games
-    from device.core.kit import Kit
+    from device.core.equipment import Equipment
     from device.sound.voice import Voice
     from device.storage.store import Store
     from hal.computer import Computer
@@ -41,7 +41,7 @@ def serve(
     config = load_config(config_file, data)
     network = config.network
     network = replace(network, listen=listen or network.listen, port=network.port if port is None else port)
-    kit = Kit(False, reader or config.reader.kind or ("keyboard" if uid_format else "none"), uid_format)
+    kit = Equipment(False, reader or config.reader.kind or ("keyboard" if uid_format else "none"), uid_format)
     with ExitStack() as stack:
         store = stack.enter_context(Store(data, installed_games(), config.table, owner=True))
         computer = stack.enter_context(closing(Computer(readers.opener(kit.reader, config, must_answer=bool(reader)))))

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from enum import Enum
 
 from device.core.session import Session
-from device.panels.menus import Entry
+from device.panels.menus import MenuItem
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import Refusal
 from firmware.api.prompts import NO_CARD, Page, View
 from firmware.api.text import msg
 
 
-class Halt(Enum):
+class PauseReason(Enum):
     """Why a game stands still, and the title of the screen that says so."""
 
     ASKED = msg("Paused")
@@ -25,7 +25,7 @@ class Activity:
     seats = range(0)
     dark = False
     session: Session | None = None
-    paused: Halt | None = None
+    paused: PauseReason | None = None
     rules: tuple[Page, ...] = ()  # the whole game
 
     @property
@@ -45,7 +45,7 @@ class Activity:
     def tap(self, uid: bytes) -> "Activity":
         raise Refusal(NO_CARD)
 
-    def stirred(self, button: str) -> "Activity | None":
+    def on_any_press(self, button: str) -> "Activity | None":
         """What to do instead, if a press should do only that."""
         return None
 
@@ -54,10 +54,10 @@ class Activity:
         return None
 
 
-class Extra:
+class Addon:
     """A part of the box that works beside the activity."""
 
-    def entries(self, viewer: int) -> Sequence[Entry]:
+    def entries(self, viewer: int) -> Sequence[MenuItem]:
         return ()
 
     def interruption(self) -> Offer | None:
@@ -71,7 +71,7 @@ class Extra:
     def tick(self, now: float) -> None:
         pass
 
-    def greet(self) -> None:
+    def game_started(self) -> None:
         """A game has begun."""
 
     def part(self) -> None:

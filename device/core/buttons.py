@@ -5,7 +5,7 @@ from math import inf
 from device.core.idle import Idle
 from device.core.presenter import Presenter
 from device.core.table import Table
-from device.panels.panel import Feel, Panel, Submit
+from device.panels.panel import Panel, Pulses, Submit
 from device.storage.settings import Settings
 from firmware.api.moves import Refusal
 from hal.ports import BOX
@@ -31,12 +31,12 @@ class Buttons:
         self._held[panel.number, button] = now
         if waking:
             return
-        if instead := self._table.activity.stirred(button):
+        if instead := self._table.activity.on_any_press(button):
             self._table.go(instead)
             self._table.refresh()
             return
         if not (panel.counting and panel.number != BOX):  # one seat's counting must not cut the reading short
-            presenter.herald.hush()
+            presenter.feedback.hush()
         try:
             outcome = panel.press(button, now, by_count=presenter.spoken)
         except Refusal as refusal:
@@ -45,11 +45,11 @@ class Buttons:
         if isinstance(outcome, Submit):
             self._table.submit(outcome.offer, outcome.values, panel.number)
             return
-        if isinstance(outcome, Feel):
-            presenter.herald.pass_on(panel.number, outcome)
+        if isinstance(outcome, Pulses):
+            presenter.feedback.pass_on(panel.number, outcome)
         presenter.displays.draw(panel, urgent=True)
         if presenter.spoken and button != "peek":
-            presenter.herald.follow(panel)
+            presenter.feedback.follow(panel)
 
     def release(self, panel: Panel, button: str) -> None:
         brief = self._held.pop((panel.number, button), None) is not None
@@ -57,7 +57,7 @@ class Buttons:
             panel.release(button, self._idle.now())
             self._presenter.displays.draw(panel, urgent=True)
             if self._presenter.spoken and brief:
-                self._presenter.herald.repeat(panel)
+                self._presenter.feedback.repeat(panel)
 
     def forget(self, pod: int) -> None:
         """Whatever was held on a pod that has gone is let go."""
@@ -76,4 +76,4 @@ class Buttons:
             self._presenter.set_eyes_free(just_started or not self._settings.preferences.eyes_free)
             self._table.refresh()
         elif self._presenter.spoken and (feel := panel.feel_secret()):
-            self._presenter.herald.pass_on(panel.number, feel)
+            self._presenter.feedback.pass_on(panel.number, feel)

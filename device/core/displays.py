@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from device.panels.current_screen import screen_of
 from device.panels.draw import cannot_draw, draw
 from device.panels.panel import Panel
-from device.panels.showing import screen_of
 from device.system.faults import Faults
 from hal.frames import BLANK
 from hal.ports import Light, Screens
@@ -26,7 +26,7 @@ class Displays:
             frame = draw(screen_of(panel)).frame
         except Exception as error:
             self._faults.note("drawing", error)
-            frame = cannot_draw(panel.lettering.ever_shorter[-1])
+            frame = cannot_draw(panel.screen_words.ever_shorter[-1])
         self._show(panel.number, frame, urgent)
 
     def wipe(self, number: int) -> None:

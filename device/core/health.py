@@ -21,7 +21,7 @@ class Health:
             self.tell(Quote(problem))
         for notice in store.catalogue.skipped:
             self.tell(notice)
-        for problem in store.library.shelf.all_problems():
+        for problem in store.library.pack_files.all_problems():
             self.tell(msg("A pack is skipped. {problem}", problem=Quote(problem)))
         self._languages: list[Text] = [
             msg("A language is skipped. {problem}", problem=Quote(problem)) for problem in store.languages.problems
@@ -57,7 +57,7 @@ class Health:
         return [self._parts[part] for part in ("speaker", "voice") if part in self._parts]
 
     def troubles(self) -> tuple[Text, ...]:
-        packs = [problem for problems in self._store.library.shelf.problems.values() for problem in problems]
+        packs = [problem for problems in self._store.library.pack_files.problems.values() for problem in problems]
         files = (*map(Quote, (*self._store.catalogue.problems, *packs)), *self._store.catalogue.skipped)
         return (*self._parts.values(), *files, *self._languages, *(() if self.saving else (NOT_SAVING,)))
 

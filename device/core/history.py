@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from device.core.session import Replay
 from device.locale.words import Names
-from device.storage.journal import Past
+from device.storage.journal import PastGame
 from device.storage.store import Store
 from device.system.errors import InputError
 from device.system.spreadsheet import to_csv
@@ -34,7 +34,7 @@ def when(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
 
 
-def summary(past: Past) -> tuple[str, ...]:
+def summary(past: PastGame) -> tuple[str, ...]:
     record = past.record
     return (
         str(past.id),
@@ -47,11 +47,11 @@ def summary(past: Past) -> tuple[str, ...]:
     )
 
 
-def history_csv(games: Iterable[Past]) -> str:
+def history_csv(games: Iterable[PastGame]) -> str:
     return to_csv((COLUMNS, *map(summary, games)))
 
 
-def history_table(games: Iterable[Past]) -> str:
+def history_table(games: Iterable[PastGame]) -> str:
     rows = [tuple(map(str.title, COLUMNS)), *map(summary, games)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
@@ -68,12 +68,12 @@ def _replay(store: Store, row: int) -> Replay:
     raise InputError(f"Game {row} cannot be played again from its moves: they are damaged, or its game is missing.")
 
 
-def replayed(store: Store, past: Past) -> Past:
+def replayed(store: Store, past: PastGame) -> PastGame:
     replay = _replay(store, past.id)
     return replace(past, record=replay.record_of(replay.state) or {})
 
 
-def readable(store: Store, games: Iterable[Past]) -> Iterator[Past]:
+def readable(store: Store, games: Iterable[PastGame]) -> Iterator[PastGame]:
     """A damaged record is worked out afresh from its moves. Failing that, its game is reported and left out."""
     for past in games:
         try:

@@ -10,7 +10,7 @@ from device.core.table import Table
 from device.system.faults import Faults
 from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Quote, Text, msg, who
-from hal.ports import BOX, ButtonMoved, Call, Event, Hardware, PanelChanged, PartChanged, TagSeen, TagTyped
+from hal.ports import BOX, ButtonMoved, Event, Hardware, PanelChanged, PartChanged, RunOnTable, TagSeen, TagTyped
 
 TICK = 0.1
 
@@ -24,7 +24,7 @@ class Loop:
         presenter: Presenter,
         health: Health,
         faults: Faults,
-        clockwork: Callable[[float], None],
+        timers: Callable[[float], None],
         read_line: Callable[[str], bytes],
     ) -> None:
         self._hardware = hardware
@@ -33,7 +33,7 @@ class Loop:
         self._presenter = presenter
         self._health = health
         self._faults = faults
-        self._clockwork = clockwork
+        self._timers = timers
         self._read_line = read_line
         table.watchers.append(self._follow)
 
@@ -69,7 +69,7 @@ class Loop:
     def _handle(self, event: Event) -> None:
         panels = self._presenter.panels
         match event:
-            case Call(run):
+            case RunOnTable(run):
                 run()
             case TagSeen(uid):
                 self._table.tap(uid)
@@ -119,5 +119,5 @@ class Loop:
         now = self._hardware.now()
         self._buttons.tick(now)
         self._presenter.tick(now)
-        self._clockwork(now)
+        self._timers(now)
         self._presenter.light()

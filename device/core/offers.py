@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from device.core.activity import Activity, Extra
-from device.panels.menus import SECRETS, Entry, Group
+from device.core.activity import Activity, Addon
+from device.panels.menus import SECRETS, Group, MenuItem
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Action, Page, Read, View, watching
@@ -32,11 +32,11 @@ class Offers:
     """What is on offer at one moment."""
 
     def __init__(
-        self, activity: Activity, take: Callable[[Intent], None], with_panels: set[int], extras: Sequence[Extra]
+        self, activity: Activity, take: Callable[[Intent], None], with_panels: set[int], addons: Sequence[Addon]
     ) -> None:
         self._activity = activity
         self._take = take
-        self._extras = extras
+        self._addons = addons
         self._views: dict[int, View] = {}
         self.seats = activity.seats
         gone = activity.session.view(TABLE).gone if activity.session else ()
@@ -54,7 +54,7 @@ class Offers:
 
     def on_the_box(self, holder: Offer | None, *, in_use: bool) -> Offer | None:
         """Whoever has the box keeps it until they have answered."""
-        for extra in self._extras if not in_use else ():
+        for extra in self._addons if not in_use else ():
             if offer := extra.interruption():
                 return offer
         for seat in sorted(self.passed, key=lambda seat: holder is None or seat != holder.seat):
@@ -66,9 +66,9 @@ class Offers:
     def actions(self, viewer: int) -> list[Offer]:
         return [Offer(viewer, action, self._take) for action in self.view(viewer).actions]
 
-    def menu(self, viewer: int) -> list[Entry]:
+    def menu(self, viewer: int) -> list[MenuItem]:
         view = self.view(viewer)
-        entries: list[Entry] = [*self.actions(viewer)]
+        entries: list[MenuItem] = [*self.actions(viewer)]
         if view.pages:
             look = Read(LookAtTable(), label=msg("Look at the table"), aside=True, pages=view.pages)
             entries.append(Offer(viewer, look))
@@ -78,11 +78,11 @@ class Offers:
         step = Page(msg("This step") if rules else msg("Help"), (view.help or _BUTTONS,))
         pages = (step, *(_MY_ROLE,) * bool(view.secrets), *rules)
         entries.append(Offer(viewer, Read(Help(), label=_HELP if rules else step.title, aside=True, pages=pages)))
-        for extra in self._extras:
+        for extra in self._addons:
             entries += extra.entries(viewer)
         return entries
 
-    def _for_passed_seats(self) -> list[Entry]:
+    def _for_passed_seats(self) -> list[MenuItem]:
         secrets, seats = [], []
         for seat in self.passed:
             if pages := self.view(seat).secrets:

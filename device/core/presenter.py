@@ -8,10 +8,10 @@ from device.core.displays import Displays
 from device.core.health import Health
 from device.core.idle import Idle
 from device.core.offers import Offers
-from device.core.roster import Roster
-from device.panels.lettering import lettering_for
+from device.core.players import Roster
 from device.panels.panel import HAND_OVER, Panel
-from device.sound.herald import Herald
+from device.panels.screen_words import screen_words_for
+from device.sound.feedback import Feedback
 from device.storage.pictures import Pictures
 from device.storage.settings import Settings
 from firmware.api.moves import TABLE
@@ -34,7 +34,7 @@ class Presenter:
     def __init__(
         self,
         displays: Displays,
-        herald: Herald,
+        feedback: Feedback,
         settings: Settings,
         health: Health,
         roster: Roster,
@@ -42,8 +42,8 @@ class Presenter:
         pictures: Pictures,
     ) -> None:
         self.displays = displays
-        self.herald = herald
-        self.box = Panel(BOX, lettering_for(roster.language, roster.names), lru_cache(maxsize=32)(pictures.read))
+        self.feedback = feedback
+        self.box = Panel(BOX, screen_words_for(roster.language, roster.names), lru_cache(maxsize=32)(pictures.read))
         self.panels = {BOX: self.box}
         self.light_asked = False
         self.notices: list[Notice] = []  # for the table's page, where there is no screen
@@ -74,7 +74,7 @@ class Presenter:
         return self._idle.light(self._settings.preferences) is Light.OFF and not self.dark
 
     def plug(self, pod: int) -> None:
-        self.panels[pod] = Panel(pod, self.box.lettering, self.box.pictures)
+        self.panels[pod] = Panel(pod, self.box.screen_words, self.box.pictures)
 
     def unplug(self, pod: int) -> None:
         del self.panels[pod]
@@ -84,7 +84,7 @@ class Presenter:
         """The box has turned to something else."""
         eyes_free = self._settings.preferences.eyes_free
         self._dark_game, self.light_asked = dark_game, self.light_asked and eyes_free
-        self.herald.begin(dark_game and not eyes_free)
+        self.feedback.begin(dark_game and not eyes_free)
         for panel in self.panels.values():
             panel.answered(self._now())
             panel.peeking = False
@@ -94,7 +94,7 @@ class Presenter:
     def set_eyes_free(self, on: bool) -> None:
         self._settings.prefer(eyes_free=on)
         self.light_asked = False
-        self.herald.turn(on)
+        self.feedback.turn(on)
         if on:
             self._warn_if_speechless()
 
@@ -107,9 +107,9 @@ class Presenter:
         if not shown:
             self.post(Page(title, lines))
         if self.spoken and not self._health.ails("voice"):
-            self.herald.say(lines)
+            self.feedback.say(lines)
 
-    def proclaim(self, numbers: set[int], title: Text, line: Text) -> None:
+    def announce_to(self, numbers: set[int], title: Text, line: Text) -> None:
         self.announce(title, line, shown=True)
         for number in numbers & self.panels.keys() if self.displays.exist and not self.dark else ():
             self.panels[number].notify(Page(title, (line,)), self._now(), lasting=True)
@@ -119,7 +119,7 @@ class Presenter:
         if not self.displays.exist:
             self._pin_up(page)
         elif not self.dark:
-            self.box.lettering = lettering_for(self._roster.language, self._roster.names)
+            self.box.screen_words = screen_words_for(self._roster.language, self._roster.names)
             self.box.notify(page, self._now())
 
     def _pin_up(self, page: Page, *, refusal: bool = False) -> None:
@@ -132,7 +132,7 @@ class Presenter:
             self._pin_up(page, refusal=True)
         elif not self.dark:
             panel.notify(page, self._now(), passing=True)
-        self.herald.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else BLANK)
+        self.feedback.refused(number, reason if self.spoken and not (panel.counting and number != BOX) else BLANK)
         self.displays.draw(panel, urgent=True)
 
     def apologise(self) -> None:
@@ -150,9 +150,9 @@ class Presenter:
             holder = box.main.offer if box.main else None
             offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
             panel.dark = self.dark
-            panel.lettering = lettering_for(self._roster.language_of(number), self._roster.names)
+            panel.screen_words = screen_words_for(self._roster.language_of(number), self._roster.names)
             panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
-        self.herald.note_lesson(view.lesson)
+        self.feedback.note_lesson(view.lesson)
         if fresh:
             self.notices[:] = [notice for notice in self.notices if not notice.refusal]
         if fresh and view.news:
@@ -166,13 +166,13 @@ class Presenter:
             self.displays.draw(panel)
         self.light()
         views = {seat: offers.view(seat) for seat in offers.seats}
-        self.herald.tell(view, views, self.panels, fresh=fresh, spoken=self.spoken or bool(view.script))
+        self.feedback.tell(view, views, self.panels, fresh=fresh, spoken=self.spoken or bool(view.script))
 
     def light(self) -> None:
         self.displays.light(self.panels, Light.OFF if self.dark else self._idle.light(self._settings.preferences))
 
     def tick(self, now: float) -> None:
-        timer = self.herald.time_talk(self.box.view, self._settings.preferences.talk_seconds, now)
+        timer = self.feedback.time_talk(self.box.view, self._settings.preferences.talk_seconds, now)
         for panel in self.panels.values():
             if panel.tick(now) or (panel is self.box and timer != panel.timer):
                 self.box.timer = timer

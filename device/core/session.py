@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from device.catalogue import Catalogue
 from device.locale.words import Names
-from device.storage.journal import ABANDONED, FINISHED, Entry, Journal
-from firmware.api.game import Record, Saved, Setup
+from device.storage.journal import ABANDONED, FINISHED, Journal, JournalEntry
+from firmware.api.game import Record, SavedGame, Setup
 from firmware.api.moves import TABLE, Answer, Move, Refusal, mover
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, View
@@ -18,13 +18,13 @@ from firmware.api.text import Text, msg, who
 class Replay:
     """A stored game, brought up to today's version of its steps and played again."""
 
-    def __init__(self, entry: Entry, catalogue: Catalogue) -> None:
+    def __init__(self, entry: JournalEntry, catalogue: Catalogue) -> None:
         opening = entry.opening
         self.entry = entry
         self.game = catalogue.game_of(opening.game, opening.deck)
         rules = self.game.rules
         setup = Setup(opening.game, opening.players, opening.options, entry.pack)
-        saved = rules.upgraded(Saved(setup, opening.deal, tuple(entry.moves)), opening.steps)
+        saved = rules.upgraded(SavedGame(setup, opening.deal, tuple(entry.moves)), opening.steps)
         if opening.steps != rules.version:  # it is stored afresh at its next save
             entry.opening = replace(opening, deal=saved.deal, steps=rules.version)
             entry.pack, entry.moves, entry.saved = saved.setup.pack, list(saved.moves), 0
@@ -67,7 +67,12 @@ class Replay:
 
 class Session(Replay):
     def __init__(
-        self, entry: Entry, catalogue: Catalogue, journal: Journal, now: Callable[[], float], names: Callable[[], Names]
+        self,
+        entry: JournalEntry,
+        catalogue: Catalogue,
+        journal: Journal,
+        now: Callable[[], float],
+        names: Callable[[], Names],
     ) -> None:
         super().__init__(entry, catalogue)
         self._journal = journal
@@ -110,27 +115,27 @@ class Session(Replay):
         hands = ((seat, self.game.demo.hand(state, seat, self.entry.opening.cardboard)) for seat in self.setup.seats)
         return next((seat for seat, hand in hands if any(card.id == move.card.id for card in hand)), TABLE)
 
-    def _moves_to_undo(self, viewer: int, stand_ins: Collection[int]) -> int:
+    def _moves_to_undo(self, viewer: int, demo_seats: Collection[int]) -> int:
         """A seat may undo its own answer or a tap; the box, anything. Demo players would only make their moves
         again, so among people those go along with the last move that a person made."""
         if self.over:
             raise Refusal(msg("No going back. {reason}", reason=msg("The game is over.")))
-        mixed = 0 < len(stand_ins) < self.setup.players and viewer not in stand_ins
+        mixed = 0 < len(demo_seats) < self.setup.players and viewer not in demo_seats
         for back in range(1, len(self._past) + 1):
             maker = self._maker(back) if mixed else mover(self.entry.moves[-back])
-            if mixed and maker in stand_ins:
+            if mixed and maker in demo_seats:
                 continue
             if viewer != TABLE and maker not in (TABLE, viewer):
                 raise Refusal(msg("The last move was another seat's. Undo it on the box."))
             return back
         raise Refusal(msg("No going back. {reason}", reason=self._barrier))
 
-    def undoable(self, viewer: int, stand_ins: Collection[int] = ()) -> Text:
+    def undoable(self, viewer: int, demo_seats: Collection[int] = ()) -> Text:
         """What undo would take back."""
-        return self._past[-self._moves_to_undo(viewer, stand_ins)][1]
+        return self._past[-self._moves_to_undo(viewer, demo_seats)][1]
 
-    def undo(self, viewer: int, stand_ins: Collection[int] = ()) -> Text:
-        back = self._moves_to_undo(viewer, stand_ins)
+    def undo(self, viewer: int, demo_seats: Collection[int] = ()) -> Text:
+        back = self._moves_to_undo(viewer, demo_seats)
         self.state, label = self._past[-back]
         del self._past[-back:], self.entry.moves[-back:]
         self._views = [replace(view, news=()) for view in self._views_of(self.state)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from device.core.activity import Activity, Extra
+from device.core.activity import Activity, Addon
 from device.core.idle import Idle
 from device.core.offers import Offers
 from device.core.presenter import Presenter
@@ -20,8 +20,8 @@ class Table:
     def __init__(self, presenter: Presenter, idle: Idle) -> None:
         self.activity = Activity()
         self.phones: set[int] = set()  # seats whose prompts go to a phone
-        self.stand_ins: set[int] = set()  # at the virtual table: the seats that demo players have
-        self.extras: list[Extra] = []
+        self.demo_seats: set[int] = set()  # at the virtual table: the seats that demo players have
+        self.addons: list[Addon] = []
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
         self.on_refusal: Callable[[Text], None] = lambda reason: None
         self.on_card: Callable[[bytes], None] = lambda uid: None  # never told of one in a game
@@ -44,7 +44,7 @@ class Table:
         self.activity, self._moved = activity, True
 
     def tap(self, uid: bytes) -> None:
-        self._presenter.herald.hush()
+        self._presenter.feedback.hush()
         self._presenter.box.notices.clear()
         in_a_game = self.in_play
         self._attempt(BOX, lambda: self.go(self.activity.tap(uid)))
@@ -86,13 +86,13 @@ class Table:
             if panel is not None:
                 self.refuse(panel, reason)
             return reason
-        self._presenter.herald.taken(panel)
+        self._presenter.feedback.taken(panel)
         self.refresh(fresh=self._moved, first=panel or BOX)
         return BLANK
 
     def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
         """Offer each panel what is now its own."""
-        self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.extras)
+        self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.addons)
         self._presenter.show(self.offers, fresh=fresh, first=first)
         self._tell_watchers()
 
@@ -112,6 +112,6 @@ class Table:
 
     def part(self) -> None:
         """The players have gone: free their seats, and forget their names."""
-        for extra in self.extras:
+        for extra in self.addons:
             extra.part()
         self.refresh()

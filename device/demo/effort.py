@@ -12,7 +12,7 @@ from device.web.present import needs_cover
 from firmware.api.game import Record
 from firmware.api.moves import Answer, Move, ask_of
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
-from hal.ports import Bench
+from hal.ports import VirtualHardware
 
 
 class Effort(Struct):
@@ -52,14 +52,14 @@ def touches(view: View, answer: Answer) -> int:
 class CountingPlayers(DemoPlayers):
     """If `patient`, they leave a notice to go by itself, as someone who reads it would."""
 
-    def __init__(self, app: App, bench: Bench, rng: Random, *, patient: bool = True) -> None:
-        super().__init__(app, bench, rng, patient=patient)
+    def __init__(self, app: App, hardware: VirtualHardware, rng: Random, *, patient: bool = True) -> None:
+        super().__init__(app, hardware, rng, patient=patient)
         self._steps: Counter[str] = Counter()
         self._touches: Counter[int] = Counter()
         self._hand_overs = self._holder = 0
 
     def make(self, move: Move) -> None:
-        before, holder = self.hands.presses.total(), 0
+        before, holder = self.presser.presses.total(), 0
         if isinstance(move, Answer) and move.seat:
             view = self.table.offers.view(move.seat)
             if move.seat in self.app.presenter.panels:
@@ -69,14 +69,14 @@ class CountingPlayers(DemoPlayers):
         self._hand_overs += holder not in (0, self._holder)
         self._holder = holder
         super().make(move)
-        self._steps[ask_of(move)] += self.hands.presses.total() - before
+        self._steps[ask_of(move)] += self.presser.presses.total() - before
 
     def count(self, game: str, players: int, options: Sequence[str], pack: str) -> tuple[Record, Effort]:
         self.to_the_menu()
-        for counter in (self._steps, self._touches, self.hands.presses):
+        for counter in (self._steps, self._touches, self.presser.presses):
             counter.clear()
-        self._hand_overs = self.hands.taps = 0
-        record, presses = self.play(game, players, options, pack), self.hands.presses.total()
+        self._hand_overs = self.presser.taps = 0
+        record, presses = self.play(game, players, options, pack), self.presser.presses.total()
         steps = {"menu": presses - self._steps.total(), **+self._steps}
         by_seat = [self._touches[seat] if seat in self.app.presenter.panels else None for seat in range(1, players + 1)]
-        return record, Effort(presses, self._hand_overs, self.hands.taps, steps, by_seat)
+        return record, Effort(presses, self._hand_overs, self.presser.taps, steps, by_seat)

@@ -7,27 +7,27 @@ from device.activities import StartGame, ToMenu
 from device.activities.lesson import GoOn
 from device.activities.play import Abandon
 from device.app import App
-from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
-from device.demo.hands import Hands, Motions, Stuck
+from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME
+from device.demo.presser import Motions, Presser, Stuck
 from device.locale.words import typed
-from firmware.api.game import UNTAGGED, Chair, Record
+from firmware.api.game import UNTAGGED, DemoSeat, Record
 from firmware.api.moves import TABLE, Answer, Move
-from hal.ports import Bench
+from hal.ports import VirtualHardware
 
 WIDEST_NAMES = tuple(f"{'Ш' * (LONGEST_PLAYER_NAME - 2)}{seat:02}" for seat in ALL_SEATS)  # for trying the screens
 _MOST_MOVES = 5_000
 
 
 class DemoPlayers:
-    def __init__(self, app: App, bench: Bench, rng: Random, *, patient: bool = False) -> None:
+    def __init__(self, app: App, hardware: VirtualHardware, rng: Random, *, patient: bool = False) -> None:
         self.app, self.table = app, app.table
-        self.hands = Hands(app, bench, patient=patient)
+        self.presser = Presser(app, hardware, patient=patient)
         self._rng = rng
 
-    def chair(self, seat: int) -> Chair:
+    def demo_seat(self, seat: int) -> DemoSeat:
         session = self.table.session
         assert session is not None
-        return Chair(seat, session.view(seat), session.hand(seat) if seat else (), seat in self.app.presenter.panels)
+        return DemoSeat(seat, session.view(seat), session.hand(seat) if seat else (), seat in self.app.presenter.panels)
 
     def next_move(self, seats: Iterable[int], *, work_the_box: bool) -> Move | None:
         """Each decides from its own view and its own cards alone."""
@@ -37,17 +37,17 @@ class DemoPlayers:
         order = [seat for seat in seats if seat in session.setup.seats]
         self._rng.shuffle(order)
         for seat in (*order, TABLE) if work_the_box else order:
-            move = session.game.demo.decide(self.chair(seat), self._rng)
-            if move is not None and (not isinstance(move, Answer) or self.hands.can_reach(move)):
+            move = session.game.demo.decide(self.demo_seat(seat), self._rng)
+            if move is not None and (not isinstance(move, Answer) or self.presser.can_reach(move)):
                 return move
         return None
 
     def motions(self, move: Move) -> Motions:
         if isinstance(move, Answer):
-            return self.hands.do(move.seat, move)
+            return self.presser.do(move.seat, move)
         assert self.table.session is not None
         opening = self.table.session.entry.opening
-        return self.hands.tap(self.app.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
+        return self.presser.tap(self.app.store.library.pretend_tag(opening.game, opening.pack_name, move.card.id))
 
     def perform(self, motions: Motions) -> None:
         for seconds in motions:
@@ -58,7 +58,7 @@ class DemoPlayers:
 
     def to_the_menu(self) -> None:
         if session := self.table.session:
-            self.perform(self.hands.do(TABLE, ToMenu() if session.over else Abandon()))
+            self.perform(self.presser.do(TABLE, ToMenu() if session.over else Abandon()))
 
     def start(self, game: str, players: int, options: Sequence[str], pack: str = "") -> None:
         """From wherever the box is, by way of its menu."""
@@ -67,7 +67,7 @@ class DemoPlayers:
         implied = catalogue[game].entry.settled(players, ())
         ticked = tuple(option for option in dict.fromkeys(options) if option not in (UNTAGGED, *implied))
         pack = pack or (catalogue.usual_pack(game)[0] if catalogue[game].cards.kinds else "")
-        self.perform(self.hands.do(TABLE, StartGame(game, players, pack, UNTAGGED not in options, ticked)))
+        self.perform(self.presser.do(TABLE, StartGame(game, players, pack, UNTAGGED not in options, ticked)))
 
     def play_on(self, until: Callable[[], bool] = lambda: False) -> None:
         session = self.table.session
@@ -78,7 +78,7 @@ class DemoPlayers:
             if session.over or until():
                 return
             if self.table.offers.view(TABLE).lesson:
-                self.perform(self.hands.do(TABLE, GoOn()))
+                self.perform(self.presser.do(TABLE, GoOn()))
                 continue
             move = self.next_move(session.setup.seats, work_the_box=True)
             if move is None:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from device.app import App
-from device.core.roster import Roster
+from device.core.players import Roster
 from device.core.session import Session
 from device.demo.effort import CountingPlayers
 from device.locale.languages import ENGLISH
 from device.locale.words import Surface
 from device.storage.store import Store
-from device.system.backends import open_bench
+from device.system.backends import open_virtual_hardware
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page
 from firmware.api.text import BLANK, Series, Text, Verbatim, plural, run_on
@@ -29,10 +29,10 @@ def demo_table(
     """It has a roster of its own, so the store's is neither used nor changed."""
     roster = Roster(None, store.languages, language)
     roster.rename(dict(enumerate(names, 1)))
-    bench = open_bench(hal, range(1, pods + 1))
-    app = App(bench, store, rng=Random(rng.getrandbits(64)), roster=roster)
-    players = CountingPlayers(app, bench, Random(rng.getrandbits(64)), patient=patient)
-    app.table.watchers.append(bench.heard.clear)  # nobody is listening, and it would pile up
+    hardware = open_virtual_hardware(hal, range(1, pods + 1))
+    app = App(hardware, store, rng=Random(rng.getrandbits(64)), roster=roster)
+    players = CountingPlayers(app, hardware, Random(rng.getrandbits(64)), patient=patient)
+    app.table.watchers.append(hardware.heard.clear)  # nobody is listening, and it would pile up
     app.run_for(1)
     return players
 

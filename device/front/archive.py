@@ -10,23 +10,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
-from device.cards.cardlist import read_card_list
-from device.cards.contents import changes, contents_of, losses, replaces_ours, with_the_rest
-from device.cards.transfer import card_rows, from_list, from_toml, install
+from device.cards.card_list import read_card_list
+from device.cards.import_export import card_rows, from_list, from_toml, install
+from device.cards.pack_changes import changes, contents_of, losses, replaces_ours, with_the_rest
 from device.catalogue import Catalogue
 from device.core.history import Recap, history_csv, readable, recap_of
 from device.front.host import HostFront
 from device.front.seats import Front
 from device.locale.words import refusing, worded
 from device.storage.backup import give_back_config, replaced_by_restores, unpacked_backup, write_backup
-from device.storage.decks import OwnDecks
-from device.storage.journal import Past
+from device.storage.journal import PastGame
+from device.storage.pack_files import check_pack_name
 from device.storage.pictures import Pictures
-from device.storage.shelf import check_pack_name
+from device.storage.role_decks import OwnRoleDecks
 from device.storage.store import Store
 from device.system.spreadsheet import as_csv
-from firmware.api.decks import RoleDeck
 from firmware.api.game import Game
+from firmware.api.role_decks import RoleDeck
 from firmware.api.text import Text, msg
 
 Result = TypeVar("Result")
@@ -90,11 +90,11 @@ class Archive:
             raise refusing(msg("Choose a game that has cards."))
         return game, check_pack_name(pack)
 
-    def finished(self) -> Iterator[Past]:
+    def finished(self) -> Iterator[PastGame]:
         with self._store() as store:
             yield from readable(store, store.journal.finished())
 
-    def latest(self, most: int, before: int) -> tuple[list[Past], int]:
+    def latest(self, most: int, before: int) -> tuple[list[PastGame], int]:
         """And if there are older ones, the number that they are before."""
         with self._store() as store:
             games = store.journal.latest(most + 1, before)
@@ -109,9 +109,9 @@ class Archive:
         return self._catalogue.game_of(name, deck)
 
     @contextmanager
-    def _own_decks(self) -> Iterator[OwnDecks]:
+    def _own_decks(self) -> Iterator[OwnRoleDecks]:
         assert self._data is not None
-        yield OwnDecks(self._data, self._catalogue)
+        yield OwnRoleDecks(self._data, self._catalogue)
         self._on_table(self._host.catch_up)
 
     def save_role_deck(self, file: bytes, replaces: str) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from device.core.offers import LookAtTable
 from device.core.presenter import Notice, Presenter
 from device.core.table import Table
-from device.panels.menus import Entry, Group
+from device.panels.menus import Group, MenuItem
 from device.panels.offer import Offer
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Page
 from hal.computer import Playlist
-from hal.readers.typed import Lines
+from hal.readers.typed import TypedLines
 
 
 class BoxFront:
-    def __init__(self, table: Table, presenter: Presenter, playlist: Playlist, lines: Lines | None) -> None:
+    def __init__(self, table: Table, presenter: Presenter, playlist: Playlist, lines: TypedLines | None) -> None:
         self.playlist = playlist
         self.lines = lines  # where a reader's typing goes, if the table has such a reader
         self._table = table
@@ -25,7 +25,7 @@ class BoxFront:
         main = self._presenter.box.main
         return main.offer if main else None
 
-    def menu(self) -> Sequence[Entry]:
+    def menu(self) -> Sequence[MenuItem]:
         entries = self._table.offers.menu(TABLE)
         return [entry for entry in entries if isinstance(entry, Group) or not isinstance(entry.prompt.id, LookAtTable)]
 

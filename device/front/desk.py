@@ -8,16 +8,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from device.activities import Context
-from device.activities.decks import Busy
-from device.activities.desk import DeskWork, Naming, Sorting, Tagging
-from device.cards import contents
-from device.cards.deck import Deck
+from device.activities.card_desk_work import DeskWork, Naming, Sorting, Tagging
+from device.activities.tagging import Busy
+from device.cards import pack_changes
+from device.cards.import_export import letters_note
+from device.cards.pack_editor import PackEditor
 from device.cards.photo import turned
-from device.cards.transfer import letters_note
 from device.core.table import Table
 from device.front.host import HostFront
 from device.locale.words import Words, refusing, text_of, worded
-from device.storage import earlier
+from device.storage import earlier_lists
 from device.system.errors import InputError
 from firmware.api.packs import COIN, Card
 from firmware.api.text import Text, Verbatim, msg
@@ -32,12 +32,12 @@ class DeskFront:
         self._context = context
         self._host = host
 
-    def deck(self, game: str, pack: str) -> Deck:
-        return Deck(self._context.store.library, game, pack)
+    def deck(self, game: str, pack: str) -> PackEditor:
+        return PackEditor(self._context.store.library, game, pack)
 
-    def _work(self, deck: Deck) -> DeskWork | None:
+    def _work(self, deck: PackEditor) -> DeskWork | None:
         work = self._table.activity
-        if isinstance(work, DeskWork) and (work.deck.game, work.deck.name) == (deck.game, deck.name):
+        if isinstance(work, DeskWork) and (work.editor.game, work.editor.name) == (deck.game, deck.name):
             return work
         return None
 
@@ -46,19 +46,19 @@ class DeskFront:
         """A card that is refused changes nothing, so nobody is told of it. This count moves."""
         return self._table.activity.taps if isinstance(self._table.activity, DeskWork) else 0
 
-    def sheet(self, deck: Deck, words: Words) -> Data:
+    def sheet(self, deck: PackEditor, words: Words) -> Data:
         """During a game it has no cards, since the game may be learning some."""
         if self._table.in_play:
             return {"closed": words(msg("A game is in play. The desk opens again when it is over."))}
         library, work = deck.library, self._work(deck)
-        past = earlier.headings(library, deck.game, deck.name)
+        past = earlier_lists.headings(library, deck.game, deck.name)
         sheet: Data = {
             "earlier": [
                 {"number": number, "when": f"{datetime.fromtimestamp(was.when):%Y-%m-%d %H:%M}"}
                 | {"before": words(_change_of(was.before)), "cards": was.cards, "tags": was.tagged}
                 for number, was in past.items()
             ],
-            "built_in": library.shelf.is_built_in(deck.game, deck.name),
+            "built_in": library.pack_files.is_built_in(deck.game, deck.name),
             "kinds": list(deck.kit.kinds),
         }
         try:
@@ -66,12 +66,12 @@ class DeskFront:
         except InputError as error:
             return sheet | {
                 "problem": words(text_of(error)),
-                "changed": library.shelf.path(deck.game, deck.name).exists(),
+                "changed": library.pack_files.path(deck.game, deck.name).exists(),
             }
         copies = sorted({1, *library.copies(deck.game, deck.name)})
         return sheet | {
             "changed": pack != library.catalogue.packs(deck.game).get(deck.name),
-            "problem": " ".join(p for p in library.shelf.problems[deck.game] if p.startswith(f"{deck.name}.toml")),
+            "problem": " ".join(p for p in library.pack_files.problems[deck.game] if p.startswith(f"{deck.name}.toml")),
             "cards": [_card(deck, card, [tags.get((card.id, copy)) for copy in copies]) for card in pack.cards],
             "work": work and _progress(work, words),
         }
@@ -88,11 +88,11 @@ class DeskFront:
         except OSError as error:
             raise refusing(msg("That was not saved: {cause}.", cause=Verbatim(str(error.strerror)))) from None
 
-    def make(self, deck: Deck) -> None:
+    def make(self, deck: PackEditor) -> None:
         with self._change():
             deck.make_if_new()
 
-    def give_pictures(self, deck: Deck, pictures: Sequence[str], card: str) -> None:
+    def give_pictures(self, deck: PackEditor, pictures: Sequence[str], card: str) -> None:
         """To one card, or else to those that are tapped next."""
         with self._change():
             if card:
@@ -100,7 +100,7 @@ class DeskFront:
             else:
                 self._table.go(Sorting(self._context, deck, pictures))
 
-    def do(self, deck: Deck, what: str, card: str, value: str) -> str:
+    def do(self, deck: PackEditor, what: str, card: str, value: str) -> str:
         """Returns what there is to tell."""
         with self._change():
             told = self._to_the_pack(deck, what, value)
@@ -108,14 +108,14 @@ class DeskFront:
                 told = self._at_work(deck, what, card, value)
             return self._to_a_card(deck, what, card, value) if told is None else told
 
-    def _to_the_pack(self, deck: Deck, what: str, value: str) -> str | None:
+    def _to_the_pack(self, deck: PackEditor, what: str, value: str) -> str | None:
         match what:
             case "add":
                 return letters_note([deck.add(value)])
             case "go-back" if value.isdecimal():
-                told = contents.go_back(deck.library, deck.game, deck.name, int(value))
+                told = pack_changes.go_back(deck.library, deck.game, deck.name, int(value))
             case "delete":
-                told = contents.delete(deck.library, deck.game, deck.name)
+                told = pack_changes.delete(deck.library, deck.game, deck.name)
             case "stop":
                 told = ""
             case _:
@@ -124,7 +124,7 @@ class DeskFront:
             self._table.go(self._context.menu())
         return told
 
-    def _at_work(self, deck: Deck, what: str, card: str, value: str) -> str | None:
+    def _at_work(self, deck: PackEditor, what: str, card: str, value: str) -> str | None:
         match what, self._work(deck):
             case "naming", _:
                 self._table.go(Naming(self._context, deck))
@@ -148,7 +148,7 @@ class DeskFront:
                 return None
         return ""
 
-    def _to_a_card(self, deck: Deck, what: str, id: str, value: str) -> str:
+    def _to_a_card(self, deck: PackEditor, what: str, id: str, value: str) -> str:
         match what:
             case "name":
                 return letters_note([deck.rename(id, value)])
@@ -191,7 +191,7 @@ def _sticker(digits: str) -> bytes:
         raise refusing(msg("Tap the card on the box first.")) from None
 
 
-def _card(deck: Deck, card: Card, tags: list[bytes | None]) -> Data:
+def _card(deck: PackEditor, card: Card, tags: list[bytes | None]) -> Data:
     return {
         "id": card.id,
         "name": card.name,

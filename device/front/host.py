@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from device.activities import Context, ToMenu
-from device.activities.decks import Busy
 from device.activities.play import CarryOn, Pause, resume
+from device.activities.tagging import Busy
 from device.core.activity import Activity
 from device.core.health import Health
 from device.core.idle import Idle
 from device.core.table import Table
 from device.locale.words import refusing
 from device.storage.backup import restore_unpacked
-from device.storage.earlier import packs_with_a_past
+from device.storage.earlier_lists import packs_with_a_past
 from device.system.backends import pi_model
 from device.system.clock import CLOCK
 from device.system.config import Preferences
@@ -111,7 +111,7 @@ class HostFront:
         """Each game's packs, with a title. Those that are deleted or broken come after the others."""
         found: list[tuple[str, str, Text]] = []
         for game in self._store.catalogue.with_cards.values():
-            packs = self._store.library.shelf.packs(game.name)
+            packs = self._store.library.pack_files.packs(game.name)
             titles: dict[str, Text] = {name: Quote(pack.title) for name, pack in packs.items()}
             for name in sorted(packs_with_a_past(self._store.library, game.name) - packs.keys()):
                 titles[name] = msg("{pack} (not in use)", pack=Quote(name))

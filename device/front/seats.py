@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from device.activities import Context
 from device.activities.play import Undo
-from device.cards.sightings import sighting
-from device.core.activity import Extra
+from device.cards.card_reports import card_report
+from device.core.activity import Addon
 from device.core.health import Health
 from device.core.idle import Idle
+from device.core.language_menu import SetLanguage
 from device.core.offers import LookAtTable
 from device.core.presenter import SORRY, Presenter
 from device.core.table import Table
-from device.core.tongues import SetLanguage
 from device.locale.words import Names, Surface, Words, words_for
 from device.panels.offer import Offer, key_of
 from device.system.faults import Faults
@@ -26,7 +26,7 @@ from firmware.api.game import MenuEntry
 from firmware.api.moves import PHOTO, TABLE, Answer, Refusal, ask_of, mover
 from firmware.api.prompts import Page, Photos, View
 from firmware.api.text import BLANK, Text, msg
-from hal.ports import BOX, Call, Event
+from hal.ports import BOX, Event, RunOnTable
 
 Result = TypeVar("Result")
 
@@ -41,7 +41,7 @@ def hand_over(events: "SimpleQueue[Event]", work: Callable[[], Result]) -> "Futu
             except Exception as error:
                 future.set_exception(error)
 
-    events.put(Call(run))
+    events.put(RunOnTable(run))
     return future
 
 
@@ -224,7 +224,7 @@ class Front:
 
     def watch_cards(self, watcher: Callable[[Callable[[], str]], None]) -> None:
         """It is told of each card that is read outside a game, and given a way to describe it."""
-        self._table.on_card = lambda uid: watcher(lambda: sighting(self._context.store.library, uid))
+        self._table.on_card = lambda uid: watcher(lambda: card_report(self._context.store.library, uid))
 
     def check_names(self, names: Mapping[int, str]) -> None:
         self._context.roster.with_changes(names)
@@ -249,10 +249,10 @@ class Front:
     def remember(self, key: str, value: Any) -> None:
         self._context.store.settings.set(key, value)
 
-    def join(self, extra: Extra, watcher: Callable[[], None] | None = None) -> None:
+    def join(self, extra: Addon, watcher: Callable[[], None] | None = None) -> None:
         """Add to the box's menus, and be told of each change."""
         table = self._table
-        table.extras.append(extra)
+        table.addons.append(extra)
         table.watchers += filter(None, [watcher])
         if extra.poster() and table.session is None:
             table.go(self._context.menu())
@@ -273,10 +273,10 @@ class Front:
     def announce(self, title: Text, *lines: Text) -> None:
         self._presenter.announce(title, *lines)
 
-    def proclaim(self, seats: set[int], title: Text, line: Text) -> None:
+    def announce_to(self, seats: set[int], title: Text, line: Text) -> None:
         """Wake the table, and keep it on these seats' screens until someone has seen it."""
         self._idle.touch()
-        self._presenter.proclaim(seats, title, line)
+        self._presenter.announce_to(seats, title, line)
 
     def post(self, page: Page) -> None:
         self._presenter.post(page)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFilter
 
 from device.locale.words import Words
-from device.panels.screens import BESIDE, FIGURE, Frame, Item, Listing, Screen, Sheet, text_room
+from device.panels.screens import BESIDE, FIGURE, Border, ListItem, ListScreen, Screen, TextScreen, text_room
 from device.panels.thumbnail import thumbnail
 from device.panels.typeset import BODY, icon, picture, width, wrap, wrap_all
 from firmware.api.text import msg
@@ -66,7 +66,7 @@ def _headed(title: str, badge: str) -> _Canvas:
     return canvas
 
 
-def _foot(canvas: _Canvas, frame: Frame) -> None:
+def _foot(canvas: _Canvas, frame: Border) -> None:
     right = WIDTH
     if frame.ok:
         right -= width(frame.ok, _SMALL)
@@ -81,7 +81,7 @@ def _foot(canvas: _Canvas, frame: Frame) -> None:
         canvas.fitted(hint, right, HEIGHT - 2, ((_SMALL, "Roboto"), (9, "Roboto")))
 
 
-def _text(canvas: _Canvas, screen: Sheet, sizes: Sizes) -> None:
+def _text(canvas: _Canvas, screen: TextScreen, sizes: Sizes) -> None:
     beside = screen.icon if canvas.width == WIDTH else ""
     if beside and len(wrap_all(screen.lines, text_room(beside, screen.figure), 11)) > 3:
         beside = ""
@@ -101,7 +101,7 @@ def _text(canvas: _Canvas, screen: Sheet, sizes: Sizes) -> None:
         canvas.text(row, left, top + number * pitch + pitch - 2 - (pitch > 10), size)
 
 
-def _listing(canvas: _Canvas, screen: Listing, sizes: Sizes) -> None:
+def _listing(canvas: _Canvas, screen: ListScreen, sizes: Sizes) -> None:
     indent = _INDENT if any(item.icon for item in screen.items) else 3
     room = canvas.width - indent - 2
     chosen = screen.items[screen.cursor]
@@ -148,7 +148,7 @@ def _next_window(heights: list[int], first: int, free: int) -> int:
 
 def _item(
     canvas: _Canvas,
-    item: Item,
+    item: ListItem,
     rows: tuple[str, ...],
     place: tuple[int, int, int, int],
     chosen: bool,
@@ -169,7 +169,7 @@ def _item(
         canvas.text(row, indent, y + number * pitch + pitch - 2 - (pitch > 10), size, ink=ink)
 
 
-def _code(canvas: _Canvas, screen: Sheet) -> None:
+def _code(canvas: _Canvas, screen: TextScreen) -> None:
     import segno
 
     matrix = segno.make_qr(screen.code, error="l", boost_error=False).matrix
@@ -222,7 +222,7 @@ def _lettered(screen: Screen, sizes: Sizes) -> _Canvas:
     if dots := screen.picture and thumbnail(screen.picture):
         canvas.stamp(dots, WIDTH - dots.width, (_TOP + _BOTTOM - dots.height) // 2)
         canvas.width -= dots.width + 2
-    if isinstance(screen, Sheet):
+    if isinstance(screen, TextScreen):
         _text(canvas, screen, sizes)
     else:
         _listing(canvas, screen, sizes)
@@ -231,7 +231,7 @@ def _lettered(screen: Screen, sizes: Sizes) -> _Canvas:
 
 @lru_cache(maxsize=512)
 def draw(screen: Screen) -> Drawn:
-    if isinstance(screen, Sheet) and screen.code:
+    if isinstance(screen, TextScreen) and screen.code:
         _code(canvas := _Canvas(), screen)
         return Drawn(pack(canvas.image), canvas.clipped)
     for largest in range(len(_SIZES)):

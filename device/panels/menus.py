@@ -18,11 +18,11 @@ class Group:
     entries: tuple["Offer | Group", ...]
 
 
-Entry = Offer | Group
-Entries = Callable[[], Sequence[Entry]]
+MenuItem = Offer | Group
+MenuItems = Callable[[], Sequence[MenuItem]]
 
 
-def find(entries: Sequence[Entry], wanted: Callable[[Offer], bool]) -> tuple[Entry, ...]:
+def find(entries: Sequence[MenuItem], wanted: Callable[[Offer], bool]) -> tuple[MenuItem, ...]:
     """The way to the first offer that is wanted: the groups to open, then the offer. Empty if there is none."""
     for entry in entries:
         if isinstance(entry, Offer):
@@ -33,7 +33,7 @@ def find(entries: Sequence[Entry], wanted: Callable[[Offer], bool]) -> tuple[Ent
     return ()
 
 
-def _places(entries: Sequence[Entry]) -> list[Place]:
+def _places(entries: Sequence[MenuItem]) -> list[Place]:
     seen: Counter[Hashable] = Counter()
     places = []
     for entry in entries:
@@ -45,12 +45,12 @@ def _places(entries: Sequence[Entry]) -> list[Place]:
 class Menu:
     """It keeps its place by key, since entries come and go as others play."""
 
-    def __init__(self, entries: Entries, group: Hashable = None) -> None:
+    def __init__(self, entries: MenuItems, group: Hashable = None) -> None:
         self.root = entries
         self._path: list[Place] = [] if group is None else [(group, 0)]
         self._at: Place | None = None
 
-    def _opened(self) -> tuple[Text, Sequence[Entry]]:
+    def _opened(self) -> tuple[Text, Sequence[MenuItem]]:
         title: Text = msg("Menu")
         entries = self.root()
         for depth, place in enumerate(self._path):
@@ -65,7 +65,7 @@ class Menu:
     def title(self) -> Text:
         return self._opened()[0]
 
-    def place(self) -> tuple[Sequence[Entry], int]:
+    def place(self) -> tuple[Sequence[MenuItem], int]:
         entries = self._opened()[1]
         return entries, next((n for n, place in enumerate(_places(entries)) if place == self._at), 0)
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from device.panels.lettering import Leaf, Lettering
-from device.panels.menus import SECRETS, Entries, Group, Menu, find
+from device.panels.answering import Answering, Values
+from device.panels.menus import SECRETS, Group, Menu, MenuItems, find
 from device.panels.offer import Offer
-from device.panels.walk import Values, Walk
+from device.panels.screen_words import Screenful, ScreenWords
 from firmware.api.moves import Refusal
 from firmware.api.prompts import GO_ON, ChooseSeveral, Page, Read, View
 from firmware.api.text import BLANK, Text, msg
@@ -25,7 +25,7 @@ class Submit:
 
 
 @dataclass(frozen=True)
-class Feel:
+class Pulses:
     """Counts to pass on through the motor. With none, it just marks a step taken."""
 
     counts: tuple[int, ...] = ()
@@ -34,43 +34,43 @@ class Feel:
 
 
 class Panel:
-    def __init__(self, number: int, lettering: Lettering, pictures: Callable[[str], bytes]) -> None:
+    def __init__(self, number: int, screen_words: ScreenWords, pictures: Callable[[str], bytes]) -> None:
         self.number = number
         self.pictures = pictures
-        self.lettering = lettering
+        self.screen_words = screen_words
         self.view = View(BLANK)
         self.warning = False
         self.dark = False  # the text is spoken whole, so there is no need to page through it
         self.timer: Text = BLANK
-        self.main: Walk | None = None  # the prompt that the view asks
-        self.action: Walk | None = None  # one picked from the menu, on top of it
+        self.main: Answering | None = None  # the prompt that the view asks
+        self.action: Answering | None = None  # one picked from the menu, on top of it
         self.menu: Menu | None = None
-        self.notices: list[Leaf] = []
+        self.notices: list[Screenful] = []
         self.peeking = False
-        self.entries: Entries = tuple
-        self.leaf = self.secret_page = 0
+        self.entries: MenuItems = tuple
+        self.screenful = self.secret_page = 0
         self.at_secrets = False  # peek shows the secret pages although a secret prompt is open
         self.notice_until = self.peek_from = self._touched = 0.0
         self._notices_pass = False
 
     @property
-    def walk(self) -> Walk | None:
+    def answering(self) -> Answering | None:
         return self.action or (None if self.menu else self.main)
 
     @property
     def counting(self) -> bool:
         """Whether a secret prompt is open."""
-        return self.walk is not None and self.walk.secret
+        return self.answering is not None and self.answering.secret
 
-    def update(self, view: View, offer: Offer | None, entries: Entries, now: float) -> None:
-        before = self.walk
+    def update(self, view: View, offer: Offer | None, entries: MenuItems, now: float) -> None:
+        before = self.answering
         if (view.title, view.lines, view.lesson) != (self.view.title, self.view.lines, self.view.lesson):
-            self.leaf = 0
+            self.screenful = 0
         self.view, self.entries = view, entries
         if self.menu:
             self.menu.root = entries
         if offer != (self.main.offer if self.main else None):
-            old, self.main = self.main, Walk(offer, self._split) if offer else None
+            old, self.main = self.main, Answering(offer, self._split) if offer else None
             if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and old.offer.key == offer.key:
                 self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
             if self._notices_pass:
@@ -79,8 +79,8 @@ class Panel:
             self.action = self.menu = None
         self._changed_hands(before, now)
 
-    def _changed_hands(self, before: Walk | None, now: float) -> None:
-        if self.walk is not before:
+    def _changed_hands(self, before: Answering | None, now: float) -> None:
+        if self.answering is not before:
             self.at_secrets = False
             if self.number == BOX:
                 self.peeking = False
@@ -88,7 +88,7 @@ class Panel:
                     self.peek_from = now + HAND_OVER
 
     def answered(self, now: float) -> None:
-        before = self.walk
+        before = self.answering
         self.main = self.action = self.menu = None
         self._changed_hands(before, now)
 
@@ -98,7 +98,7 @@ class Panel:
             self.notices.clear()
         self._notices_pass = passing
         fresh = not self.notices
-        self.notices += self.lettering.leaves(page)
+        self.notices += self.screen_words.screenfuls(page)
         if lasting:
             self.notice_until = now + _TO_SCAN
         elif fresh:
@@ -131,9 +131,9 @@ class Panel:
             if self.action and self.action.secret and self.action.offer.prompt.aside:
                 self.action = self.menu = None
 
-    def press(self, button: str, now: float, *, by_count: bool = False) -> Submit | Feel | None:
+    def press(self, button: str, now: float, *, by_count: bool = False) -> Submit | Pulses | None:
         """`by_count` lets a secret prompt be answered unseen. May raise a Refusal."""
-        before, self._touched = self.walk, now
+        before, self._touched = self.answering, now
         try:
             if button == "peek":
                 self._peek(now, by_count)
@@ -146,10 +146,10 @@ class Panel:
                 return self._turn_secrets(button, by_count)
             if self.menu and not self.action:
                 return self._in_menu(self.menu, button)
-            if self.walk and self.walk.secret and not self.peeking:
-                return self._unseen(self.walk, button, by_count)
-            if self.walk and not self.reading:
-                return self._in_walk(self.walk, button)
+            if self.answering and self.answering.secret and not self.peeking:
+                return self._unseen(self.answering, button, by_count)
+            if self.answering and not self.reading:
+                return self._in_question(self.answering, button)
             return self._in_text(button)
         finally:
             self._changed_hands(before, now)
@@ -166,21 +166,21 @@ class Panel:
         elif not by_count:
             raise Refusal(msg("There is no secret here."))
 
-    def feel_secret(self) -> Feel | None:
+    def feel_secret(self) -> Pulses | None:
         if not (self.peeking and self.view.secrets) or self.number == BOX:
             return None
         self.at_secrets |= self.dark or not self.counting  # with the light on, someone may be reading the question
         page = self.view.secrets[self.secret_page % len(self.view.secrets)]
-        return Feel(page.pulses, page.legend)
+        return Pulses(page.pulses, page.legend)
 
-    def _turn_secrets(self, button: str, by_count: bool) -> Feel | None:
+    def _turn_secrets(self, button: str, by_count: bool) -> Pulses | None:
         if button == "back":
             self.at_secrets = False
             return None
         self.secret_page += _STEP.get(button, 1)
         return self.feel_secret() if by_count else None
 
-    def _in_menu(self, menu: Menu, button: str) -> Submit | Feel | None:
+    def _in_menu(self, menu: Menu, button: str) -> Submit | Pulses | None:
         if button in _STEP:
             menu.move(_STEP[button])
         elif button == "back":
@@ -190,17 +190,17 @@ class Panel:
             prompt = offer.prompt
             if isinstance(prompt, Read) and prompt.bare and not prompt.then:
                 return Submit(offer, ())
-            self.action = Walk(offer, self._split)
+            self.action = Answering(offer, self._split)
             if isinstance(prompt, Read) and prompt.count is not None:
-                return Feel((prompt.count,), public=True)
+                return Pulses((prompt.count,), public=True)
         return None
 
-    def _unseen(self, walk: Walk, button: str, by_count: bool) -> Submit | Feel | None:
-        step = walk.step
+    def _unseen(self, answering: Answering, button: str, by_count: bool) -> Submit | Pulses | None:
+        step = answering.step
         if button == "back":
             if by_count and step.count:
                 step.count = 0
-                return Feel()
+                return Pulses()
             self._leave()
         elif not by_count:
             raise Refusal(msg("Hold peek while you press."))
@@ -209,18 +209,18 @@ class Panel:
         else:
             if isinstance(step.prompt, Read) and step.count == 0:
                 step.count = 1  # the first ok on a page pulses it out, and the second turns it
-                return Feel(step.leaf.page.pulses)
-            values = walk.ok_by_count()
-            return Feel() if values is None else Submit(walk.offer, values)
+                return Pulses(step.screenful.page.pulses)
+            values = answering.ok_by_count()
+            return Pulses() if values is None else Submit(answering.offer, values)
         return None
 
-    def _in_walk(self, walk: Walk, button: str) -> Submit | None:
+    def _in_question(self, answering: Answering, button: str) -> Submit | None:
         if button in _STEP:
-            walk.move(_STEP[button])
+            answering.move(_STEP[button])
         elif button == "ok":
-            if (values := walk.ok()) is not None:
-                return Submit(walk.offer, values)
-        elif not walk.back():
+            if (values := answering.ok()) is not None:
+                return Submit(answering.offer, values)
+        elif not answering.back():
             if self.peeking and self.view.secrets and not self.action:
                 self.at_secrets = True
             else:
@@ -237,38 +237,40 @@ class Panel:
     @property
     def reading(self) -> bool:
         """Whether the prompt is a bare ok under the view's own text."""
-        prompt = self.walk.step.prompt if self.walk else None
+        prompt = self.answering.step.prompt if self.answering else None
         return isinstance(prompt, Read) and prompt.bare
 
-    def _split(self, page: Page, figure: str = "") -> tuple[Leaf, ...]:
-        return self.lettering.leaves(page, figure, heard=self.dark)
+    def _split(self, page: Page, figure: str = "") -> tuple[Screenful, ...]:
+        return self.screen_words.screenfuls(page, figure, heard=self.dark)
 
-    def leaves(self) -> tuple[tuple[Leaf, ...], int]:
+    def screenfuls(self) -> tuple[tuple[Screenful, ...], int]:
         """All that there is to read, and how many screens of it say what is happening now."""
         now = self._split(Page(self.view.title, self.view.lines), self.view.figure)
-        return now + self.lettering.leaves_of_all(self.view.pages, heard=self.dark), len(now)
+        return now + self.screen_words.screenfuls_of_all(self.view.pages, heard=self.dark), len(now)
 
     @property
     def bare_ok(self) -> Text:
         """What ok does under the view's own text."""
-        prompt = self.walk.step.prompt if self.walk else None
+        prompt = self.answering.step.prompt if self.answering else None
         return prompt.ok or GO_ON if isinstance(prompt, Read) else BLANK
 
     @property
     def must_read_on(self) -> bool:
-        skippable = self.dark or (self.walk is not None and self.walk.offer.prompt.optional and not self.view.lesson)
-        return self.leaf + 1 < self.leaves()[1] and not skippable
+        skippable = self.dark or (
+            self.answering is not None and self.answering.offer.prompt.optional and not self.view.lesson
+        )
+        return self.screenful + 1 < self.screenfuls()[1] and not skippable
 
     def _in_text(self, button: str) -> Submit | None:
         if button == "back":
-            if self.leaf:
-                self.leaf = 0
+            if self.screenful:
+                self.screenful = 0
             else:
                 self._leave()
         elif button in _STEP or self.must_read_on:
-            self.leaf = (self.leaf + _STEP.get(button, 1)) % len(self.leaves()[0])
-        elif self.walk:
-            return self._in_walk(self.walk, button)
+            self.screenful = (self.screenful + _STEP.get(button, 1)) % len(self.screenfuls()[0])
+        elif self.answering:
+            return self._in_question(self.answering, button)
         elif not self.view.script:
             raise Refusal(
                 msg("Tap a card, please.") if self.view.tap and not self.number else msg("Not your turn just now.")

@@ -9,7 +9,7 @@ BESIDE = 30  # the width given to an icon
 FIGURE = 44
 
 
-class Frame(Struct, frozen=True):
+class Border(Struct, frozen=True):
     """What surrounds the body: where we are, whose panel it is, who must act, and which button."""
 
     title: str
@@ -20,8 +20,8 @@ class Frame(Struct, frozen=True):
     secret: bool = False
 
 
-class Sheet(Struct, frozen=True):
-    frame: Frame
+class TextScreen(Struct, frozen=True):
+    frame: Border
     lines: tuple[str, ...]
     icon: str = ""
     figure: str = ""
@@ -29,20 +29,20 @@ class Sheet(Struct, frozen=True):
     picture: bytes = b""  # of the one card that it names
 
 
-class Item(Struct, frozen=True):
+class ListItem(Struct, frozen=True):
     label: str
     icon: str = ""
 
 
-class Listing(Struct, frozen=True):
-    frame: Frame
+class ListScreen(Struct, frozen=True):
+    frame: Border
     question: str
-    items: tuple[Item, ...]
+    items: tuple[ListItem, ...]
     cursor: int
     picture: bytes = b""  # of the card under the cursor
 
 
-Screen = Sheet | Listing
+Screen = TextScreen | ListScreen
 
 
 def text_room(icon: str, figure: str) -> int:

@@ -12,11 +12,11 @@ from aiohttp import WSMsgType, web
 
 from device.app import App
 from device.catalogue import Catalogue
-from device.sim.stage import Request, Stage
+from device.sim.virtual_table import Request, VirtualTable
 from device.sim.words import SIM_PHRASES
 from device.sound.voice import Voice
 from device.storage.store import Store
-from device.system.backends import open_bench
+from device.system.backends import open_virtual_hardware
 from device.system.config import Config, Network
 from device.system.service import serve
 from device.web.guests import GUEST_FILES, Guests
@@ -31,16 +31,16 @@ _TURN = 0.015
 _FILES = ("sim.css", "sim.js", "sim-keys.js", "sim-panel.js", "sim-setup.js", "speaker.js")
 
 
-def sim_app(stage: Stage, guests: Guests, pages: set[Outbox]) -> web.Application:
+def sim_app(virtual_table: VirtualTable, guests: Guests, pages: set[Outbox]) -> web.Application:
     async def games(request: web.Request) -> web.Response:
-        return web.json_response(await on_table(stage, stage.games))
+        return web.json_response(await on_table(virtual_table, virtual_table.games))
 
     async def socket(request: web.Request) -> web.WebSocketResponse:
         page = web.WebSocketResponse(heartbeat=20, max_msg_size=2048)
         await page.prepare(request)
         outbox = Outbox()
         sending = asyncio.create_task(outbox.deliver(page))
-        await on_table(stage, lambda: pages.add(outbox))
+        await on_table(virtual_table, lambda: pages.add(outbox))
         try:
             async for message in page:
                 if message.type is not WSMsgType.TEXT:
@@ -50,7 +50,7 @@ def sim_app(stage: Stage, guests: Guests, pages: set[Outbox]) -> web.Application
                 except msgspec.DecodeError as error:
                     await page.send_json({"error": f"The page sent something odd: {error}"})
                     continue
-                if wrong := await on_table(stage, partial(stage.request, wish)):
+                if wrong := await on_table(virtual_table, partial(virtual_table.request, wish)):
                     await page.send_json({"error": wrong})
         finally:
             sending.cancel()
@@ -65,7 +65,7 @@ def sim_app(stage: Stage, guests: Guests, pages: set[Outbox]) -> web.Application
             web.get("/phone", own_page(guests.front, "phone.html")),
             web.get("/sim/games", games),
             web.get("/sim/socket", socket),
-            web.get(r"/sound/{number:\d{1,9}}.wav", sound_handler(stage.playlist)),
+            web.get(r"/sound/{number:\d{1,9}}.wav", sound_handler(virtual_table.playlist)),
         ]
     )
     return app
@@ -83,14 +83,14 @@ def run_sim(
 ) -> None:
     with ExitStack() as stack:
         store = stack.enter_context(Store(data, catalogue, config.table, owner=True, pretend=True))
-        bench = stack.enter_context(closing(open_bench(hal, range(1, MOST_PODS + 1), config)))
-        app = App(bench, store, voice=Voice(config.sound, data))
+        hardware = stack.enter_context(closing(open_virtual_hardware(hal, range(1, MOST_PODS + 1), config)))
+        app = App(hardware, store, voice=Voice(config.sound, data))
         network = Network(True, LOOPBACK, port and port + 1)
         cafe = stack.enter_context(closing(app.cafe(network))) if phones else None
         guests = cafe.guests if cafe else app.guests()
-        stage = Stage(app, bench, guests.phones)
+        virtual_table = VirtualTable(app, hardware, guests.phones)
         pages: set[Outbox] = set()
-        server = stack.enter_context(closing(Server(sim_app(stage, guests, pages), LOOPBACK, port)))
+        server = stack.enter_context(closing(Server(sim_app(virtual_table, guests, pages), LOOPBACK, port)))
         address = f"http://{LOOPBACK}:{server.port}/"
         print(f"The virtual table is at {address} (Ctrl-C stops it).", flush=True)
         if cafe:
@@ -102,9 +102,9 @@ def run_sim(
             nonlocal last
             time.sleep(max(0.001, last + _TURN - time.monotonic()))
             before, last = last, time.monotonic()
-            stage.turn(min(last - before, 0.25))
-            picture = msgspec.json.encode(stage.picture()).decode()
+            virtual_table.turn(min(last - before, 0.25))
+            picture = msgspec.json.encode(virtual_table.picture()).decode()
             for page in tuple(pages):
                 page.post(picture)
 
-        serve(bench, turn)
+        serve(hardware, turn)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from device.panels.lettering import Leaf
+from device.panels.answering import Step
 from device.panels.panel import Panel
-from device.panels.walk import Step
+from device.panels.screen_words import Screenful
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View, chain
 from firmware.api.text import BLANK, Numbered, Text, digits, mentioned, msg, run_on, who
 
@@ -47,8 +47,8 @@ def situation(table: View, asks: Iterable[Prompt]) -> Phrases:
     return tuple(phrases)
 
 
-def _leaf(leaf: Leaf) -> Phrases:
-    return leaf.page.title, run_on(*leaf.begins)
+def _screenful(screenful: Screenful) -> Phrases:
+    return screenful.page.title, run_on(*screenful.begins)
 
 
 def _step(step: Step) -> Phrases:
@@ -57,7 +57,7 @@ def _step(step: Step) -> Phrases:
     question = prompt.say or prompt.text
     match prompt:
         case Read():
-            return _leaf(step.leaf) if prompt.pages else (question,)
+            return _screenful(step.screenful) if prompt.pages else (question,)
         case EnterNumber():
             return question, digits(prompt.low + step.cursor)
         case ChooseSeveral() if step.cursor == len(step.choices):
@@ -71,16 +71,20 @@ def _step(step: Step) -> Phrases:
 
 
 def in_the_open(panel: Panel) -> Phrases:
-    walk = panel.walk
-    if walk is None and panel.menu:
+    answering = panel.answering
+    if answering is None and panel.menu:
         entries, cursor = panel.menu.place()
         return panel.menu.title, entries[cursor].label
-    if walk and walk.secret:
-        return (msg("{seat}, take the box.", seat=who(walk.offer.seat)),) if walk.offer.seat != panel.number else ()
-    if walk and not panel.reading:
-        whose = msg("{seat}.", seat=who(walk.offer.seat)) if walk.offer.seat and not panel.action else BLANK
-        return whose, *_step(walk.step)
-    leaves, current = panel.leaves()
-    if panel.leaf % len(leaves) >= current:
-        return _leaf(leaves[panel.leaf % len(leaves)])
-    return (msg("OK: {action}.", action=panel.bare_ok),) if walk else ()
+    if answering and answering.secret:
+        return (
+            (msg("{seat}, take the box.", seat=who(answering.offer.seat)),)
+            if answering.offer.seat != panel.number
+            else ()
+        )
+    if answering and not panel.reading:
+        whose = msg("{seat}.", seat=who(answering.offer.seat)) if answering.offer.seat and not panel.action else BLANK
+        return whose, *_step(answering.step)
+    screenfuls, current = panel.screenfuls()
+    if panel.screenful % len(screenfuls) >= current:
+        return _screenful(screenfuls[panel.screenful % len(screenfuls)])
+    return (msg("OK: {action}.", action=panel.bare_ok),) if answering else ()

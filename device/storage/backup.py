@@ -16,15 +16,15 @@ from typing import IO, Any
 import msgspec
 
 from device.catalogue import Catalogue
-from device.catalogue.deckfile import DECKS
+from device.catalogue.role_deck_file import DECKS
 from device.locale.words import refusing, worded
 from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
 from device.storage.journal import Opening
+from device.storage.pack_files import PACKS
 from device.storage.pictures import PICTURES
 from device.storage.rescue import is_sound
 from device.storage.schema import connect, migrate
 from device.storage.settings import PRIVATE
-from device.storage.shelf import PACKS
 from device.storage.store import Store
 from device.system.config import CONFIG_FILE, Preferences, load_config, parse_config
 from device.system.errors import InputError

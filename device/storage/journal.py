@@ -15,10 +15,10 @@ from msgspec import Struct
 from device.storage.database import Database, NotSaved
 from device.storage.schema import new_link
 from device.system.clock import CLOCK
-from firmware.api.decks import RoleDeck
 from firmware.api.game import Deal, Record
 from firmware.api.moves import Move
 from firmware.api.packs import Pack
+from firmware.api.role_decks import RoleDeck
 
 PLAYING, FINISHED, ABANDONED, BROKEN = "playing", "finished", "abandoned", "broken"
 
@@ -38,7 +38,7 @@ class Opening(Struct, frozen=True):
 
 
 @dataclass
-class Entry:
+class JournalEntry:
     opening: Opening
     pack: Pack
     moves: list[Move] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Past:
+class PastGame:
     id: int
     started: float
     seconds: float
@@ -101,8 +101,8 @@ def code_mark() -> str:
 class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._unsaved: list[Entry] = []
-        self._latest: Entry | None = None
+        self._unsaved: list[JournalEntry] = []
+        self._latest: JournalEntry | None = None
         self._begun: list[int] = []  # the games that have started since this was opened
         self._totals: dict[str, tuple[int, float]] | None = None
 
@@ -110,7 +110,7 @@ class Journal:
     def saved(self) -> bool:
         return not self._unsaved
 
-    def save(self, entry: Entry) -> None:
+    def save(self, entry: JournalEntry) -> None:
         """Bring the disk up to date. If it is full, `catch_up` or a later save makes up for this one."""
         self._unsaved = [*(other for other in self._unsaved if other is not entry), entry]
         self._latest = entry
@@ -128,7 +128,7 @@ class Journal:
             if generation == self._database.generation:
                 return
 
-    def _write(self, entry: Entry) -> None:
+    def _write(self, entry: JournalEntry) -> None:
         row, saved = entry.row, entry.saved if entry.generation == self._database.generation else 0
         with self._database.writing() as db:
             if row is None:
@@ -165,7 +165,7 @@ class Journal:
         with suppress(NotSaved), self._database.writing() as db:
             db.executemany("UPDATE games SET started = started + ? WHERE id = ?", [(seconds, n) for n in self._begun])
 
-    def entry(self, row: int) -> Entry:
+    def entry(self, row: int) -> JournalEntry:
         """Raises a ValueError if what is stored makes no sense."""
         ((opening, pack, started, seconds, names),) = self._database.rows(
             "SELECT opening, packs.pack, started, seconds, names FROM games JOIN packs ON digest = games.pack"
@@ -175,7 +175,7 @@ class Journal:
         stored = self._database.rows("SELECT number, move FROM moves WHERE game = ? ORDER BY number", (row,))
         if [number for number, _ in stored] != list(range(len(stored))):
             raise ValueError("moves are missing")
-        return Entry(
+        return JournalEntry(
             msgspec.json.decode(opening, type=Opening),
             msgspec.json.decode(pack, type=Pack),
             [msgspec.json.decode(move, type=Move) for _, move in stored],
@@ -187,7 +187,7 @@ class Journal:
             generation=self._database.generation,
         )
 
-    def in_play(self) -> Entry | None:
+    def in_play(self) -> JournalEntry | None:
         """The latest game, if it is unfinished. One that could not be resumed gets another try from other code."""
         for row, status, tried in self._database.rows("SELECT id, status, tried FROM games ORDER BY id DESC LIMIT 1"):
             if status == PLAYING or (status == BROKEN and tried != code_mark()):
@@ -204,19 +204,19 @@ class Journal:
                 (BROKEN, code_mark(), PLAYING, BROKEN),
             )
 
-    def finished(self) -> Iterator[Past]:
+    def finished(self) -> Iterator[PastGame]:
         last = 0
         while batch := self._past("id > ? AND +status = ? ORDER BY id LIMIT 200", (last, FINISHED)):
             yield from batch
             last = batch[-1].id
 
-    def latest(self, most: int, before: int = 0) -> list[Past]:
+    def latest(self, most: int, before: int = 0) -> list[PastGame]:
         return self._past("id < ? AND +status = ? ORDER BY id DESC LIMIT ?", (before or 2**62, FINISHED, most))
 
-    def _past(self, where: str, parameters: tuple[object, ...]) -> list[Past]:
+    def _past(self, where: str, parameters: tuple[object, ...]) -> list[PastGame]:
         rows = self._database.rows(f"SELECT id, started, seconds, record, link FROM games WHERE {where}", parameters)
         return [
-            Past(row, _time(began), _time(seconds), _record(record), _link(link))
+            PastGame(row, _time(began), _time(seconds), _record(record), _link(link))
             for row, began, seconds, record, link in rows
         ]
 

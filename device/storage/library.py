@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from device.catalogue import Catalogue, no_cards
 from device.storage.database import Database, NotSaved
+from device.storage.pack_files import PackFiles
 from device.storage.pictures import Pictures
-from device.storage.shelf import Shelf
 from device.system.errors import InputError
 from firmware.api.moves import Refusal
 from firmware.api.packs import Card, Pack, numbered
@@ -52,7 +52,7 @@ class Library:
 
     def __init__(self, database: Database, catalogue: Catalogue, *, pretend: bool = False) -> None:
         self.database = database
-        self.shelf = Shelf(database.folder, catalogue)
+        self.pack_files = PackFiles(database.folder, catalogue)
         self.pictures = Pictures(database.folder)
         self.catalogue = catalogue
         self.pretend = pretend
@@ -67,9 +67,9 @@ class Library:
         """With the owner's own names, and the cards that have only a number."""
         if game in self.catalogue and not self.catalogue[game].cards.kinds:
             return no_cards(game)
-        kit, packs = self.catalogue.with_cards[game].cards, self.shelf.packs(game)
+        kit, packs = self.catalogue.with_cards[game].cards, self.pack_files.packs(game)
         if name not in packs:
-            broken = [problem for problem in self.shelf.problems[game] if problem.startswith(f"{name}.toml")]
+            broken = [problem for problem in self.pack_files.problems[game] if problem.startswith(f"{name}.toml")]
             raise InputError(broken[0] if broken else f"{game} has no pack {name!r}. It has: {', '.join(packs)}.")
         pack = packs[name]
         extra = {card for card, _ in self.tags(game, name) if card[:1] == "#" and card[1:].isdecimal()}
@@ -206,8 +206,8 @@ class Library:
         if not cards:
             return
         self.pack(game, name)  # a broken one is refused, and not overwritten
-        pack = self.shelf.packs(game)[name]
+        pack = self.pack_files.packs(game)[name]
         held = {card.id: card for card in pack.cards}
         for card in cards:
             held[card.id] = replace(held.get(card.id, card), symbols=card.symbols, coin=card.coin, traits=card.traits)
-        self.shelf.keep(name, replace(pack, cards=tuple(held.values())))
+        self.pack_files.keep(name, replace(pack, cards=tuple(held.values())))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from device.storage.shelf import PACKS
+from device.storage.pack_files import PACKS
 from device.system.errors import InputError
 from device.system.files import write_whole
 from firmware.api.packs import PICTURE_KEY

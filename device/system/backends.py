@@ -6,7 +6,7 @@ from pathlib import Path
 
 from device.system.config import Config
 from device.system.errors import InputError
-from hal.ports import Bench, Hardware
+from hal.ports import Hardware, VirtualHardware
 from hal.readers import OpenReader
 
 _MODEL = "proc/device-tree/model"
@@ -21,7 +21,7 @@ def pi_model(root: Path = Path("/")) -> str:
     return model if model.startswith("Raspberry Pi") else ""
 
 
-def open_bench(name: str, pods: Iterable[int], config: Config | None = None) -> Bench:
+def open_virtual_hardware(name: str, pods: Iterable[int], config: Config | None = None) -> VirtualHardware:
     if name == "mock":
         from hal.mock import MockHardware
 

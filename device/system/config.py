@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 CONFIG_VERSION = 1
 CONFIG_FILE = "config.toml"
 Minutes = Annotated[int, Meta(ge=0, le=1440)]  # 0 is never
-Table = TypeVar("Table", bound=Struct)
+Section = TypeVar("Section", bound=Struct)
 
 
 class Preferences(Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,7 +73,7 @@ def parse_config(data: bytes, name: str) -> Config:
         raise InputError(f"{name}: {error}.") from None
 
 
-def convert(table: dict[str, Any], kind: type[Table]) -> Table:
+def convert(table: dict[str, Any], kind: type[Section]) -> Section:
     """Raises a ValueError that names the key and what is allowed."""
     try:
         return msgspec.convert(table, kind)

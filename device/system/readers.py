@@ -11,12 +11,12 @@ from hal.readers import NoReader, OpenReader
 from hal.wiring import parse_reader
 
 if TYPE_CHECKING:
-    from hal.readers.plugged import Link
+    from hal.readers.cabled import ReaderLink
 
 _BUILDING = {"pcsc": " On Linux, first: sudo apt install pcscd libpcsclite-dev swig gcc python3-dev"}
 
 
-def link_to(reader: str) -> "Link | None":
+def link_to(reader: str) -> "ReaderLink | None":
     """For the kinds that are on a cable."""
     kind, place = parse_reader(reader)
     try:
@@ -29,9 +29,9 @@ def link_to(reader: str) -> "Link | None":
 
             return Pn532(place)
         if place:
-            from hal.readers.keys import Keys
+            from hal.readers.evdev_keyboard import EvdevKeyboard
 
-            return Keys(place)
+            return EvdevKeyboard(place)
     except ImportError:
         extra = "evdev" if kind == "keyboard" else kind
         fix = f"In Letterbox's folder, run: pip install '.[{extra}]'.{_BUILDING.get(kind, '')}"
@@ -42,12 +42,12 @@ def link_to(reader: str) -> "Link | None":
 def opener(reader: str, config: Config, *, must_answer: bool) -> OpenReader:
     """One that need not answer yet is reported on the table, and used as soon as it is plugged in."""
     if link := link_to(reader):
-        from hal.readers.plugged import Plugged
+        from hal.readers.cabled import CabledReader
 
         if must_answer:
             with closing(link):
                 link.open()
-        return partial(Plugged, link)
+        return partial(CabledReader, link)
     if reader == "keyboard":
         from hal.readers.typed import StandardInput
 
@@ -55,11 +55,11 @@ def opener(reader: str, config: Config, *, must_answer: bool) -> OpenReader:
     if reader == "rc522":
         backends.need_pi("The RC522 needs one. Give another --reader: pcsc, pn532:PORT or keyboard.")
         backends.need_libraries("pi")
-        from hal.pi.reader_apart import ReaderApart
+        from hal.pi.reader_supervisor import ReaderSupervisor
 
         if must_answer:
             from hal.pi.rc522 import open_connection
 
             open_connection(*config.reader.wires).close()
-        return partial(ReaderApart, config.reader)
+        return partial(ReaderSupervisor, config.reader)
     return NoReader

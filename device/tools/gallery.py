@@ -9,22 +9,22 @@ from typing import Any
 from PIL import Image
 
 from device.activities import ToMenu
-from device.activities.cards import CardTask, Rename
-from device.activities.decks import Check, Enrol, Identify, Replace, Report
-from device.activities.lobby import StartGuide
+from device.activities.card_menu import CardTask, Rename
+from device.activities.main_menu import StartGuide
 from device.activities.play import Pause
+from device.activities.tagging import Check, Enrol, Identify, Replace, Report
 from device.app import App
-from device.cards.deck import Deck
+from device.cards.pack_editor import PackEditor
 from device.catalogue import Catalogue
-from device.core.roster import ALL_SEATS, Roster
-from device.demo.hands import Motions
+from device.core.players import ALL_SEATS, Roster
 from device.demo.players import WIDEST_NAMES, DemoPlayers
+from device.demo.presser import Motions
 from device.locale.languages import Languages
 from device.locale.words import Surface
+from device.panels.current_screen import screen_of
 from device.panels.draw import cannot_draw, draw
-from device.panels.menus import Entry, Group
-from device.panels.screens import Listing, Screen
-from device.panels.showing import screen_of
+from device.panels.menus import Group, MenuItem
+from device.panels.screens import ListScreen, Screen
 from device.storage.library import pretend_uid
 from device.storage.store import Store
 from device.web.host.pin import Pin, SeePin
@@ -43,7 +43,7 @@ LONG_NAME = "Grandmother's whalebone corset"
 _SCALE = 4
 
 
-class Camera(MockHardware):
+class ScreenRecorder(MockHardware):
     """Keeps the first screen of each kind, and every screen that is clipped."""
 
     def __init__(self, pods: int, album: dict[str, Screen]) -> None:
@@ -56,7 +56,7 @@ class Camera(MockHardware):
         if self.app and (shown := self.app.presenter.panels.get(panel)):
             screen, session = screen_of(shown), self.app.table.session
             around = screen.frame
-            shape = "" if not isinstance(screen, Listing) else "list" if session else f"list {screen.items[0].icon}"
+            shape = "" if not isinstance(screen, ListScreen) else "list" if session else f"list {screen.items[0].icon}"
             words = (session.game.name if session else "menu", around.title, shape, "secret" * around.secret)
             name = "-".join(re.findall(r"[^\W\dш]+", " ".join(words).lower()))
             if panel == BOX and shown.counting and not (shown.peeking or shown.notices):
@@ -66,7 +66,7 @@ class Camera(MockHardware):
             self._album.setdefault(f"{name}-clipped-{len(self._album)}" if draw(screen).clipped else name, screen)
 
 
-def _paths(entries: Sequence[Entry]) -> Iterator[list[Hashable]]:
+def _paths(entries: Sequence[MenuItem]) -> Iterator[list[Hashable]]:
     for entry in entries:
         if isinstance(entry, Group):
             yield from ([entry.key, *path] for path in _paths(entry.entries[:5]))
@@ -76,18 +76,18 @@ def _paths(entries: Sequence[Entry]) -> Iterator[list[Hashable]]:
 
 def _browse(players: DemoPlayers, number: int) -> Motions:
     """Turn every page, peek at every secret, and open everything in the menu."""
-    hands, panel = players.hands, players.app.presenter.panels[number]
-    yield from hands.clear(panel, number)
+    presser, panel = players.presser, players.app.presenter.panels[number]
+    yield from presser.clear(panel, number)
     for _ in range(3 * len(panel.view.pages) + 1):
-        yield from hands.press(number, "next")
-    yield from hands.hold(number, "peek")
+        yield from presser.press(number, "next")
+    yield from presser.hold(number, "peek")
     for _ in panel.view.secrets:
-        yield from hands.press(number, "next")
-    yield from hands.let_go(number, "peek")
+        yield from presser.press(number, "next")
+    yield from presser.let_go(number, "peek")
     for path in list(_paths(panel.entries())):
-        yield from hands.clear(panel, number)
-        yield from hands.open(panel, path, number)
-    yield from hands.clear(panel, number)
+        yield from presser.clear(panel, number)
+        yield from presser.open(panel, path, number)
+    yield from presser.clear(panel, number)
 
 
 def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
@@ -120,7 +120,7 @@ class Gallery:
         self._languages, self._code = languages, code
 
     def _seat(self, pods: int, seed: int, *, pretend: bool = True) -> DemoPlayers:
-        camera, store = Camera(pods, self.album), Store(None, self._catalogue, pretend=pretend)
+        camera, store = ScreenRecorder(pods, self.album), Store(None, self._catalogue, pretend=pretend)
         roster = Roster(None, self._languages, self._code)
         camera.app = App(camera, store, rng=Random(seed), roster=roster, power_off=lambda: None)
         store.settings.prefer(talk_seconds=45, teach=pods > 0 and seed == self.seeds[0])
@@ -140,7 +140,7 @@ class Gallery:
         if long_names:
             app.roster.rename(dict(enumerate(WIDEST_NAMES, 1)))
             for number, card in enumerate(pack.of_kind(CLUE)):
-                Deck(app.store.library, game, name).rename(card.id, f"{LONG_NAME[:-3]}{number:3}")
+                PackEditor(app.store.library, game, name).rename(card.id, f"{LONG_NAME[:-3]}{number:3}")
         players.start(game, count, options)
         assert app.table.session is not None
         moves = app.table.session.entry.moves
@@ -149,12 +149,12 @@ class Gallery:
             for number in list(app.presenter.panels)[:3]:
                 players.perform(_browse(players, number))
         for card in pack.cards[:3]:
-            players.perform(players.hands.tap(pretend_uid(game, name, card.id)))
+            players.perform(players.presser.tap(pretend_uid(game, name, card.id)))
 
     def cards(self) -> None:
         for game in [name for name, game in self._catalogue.items() if game.cards.tagged_kinds][:1]:
             players, deck = self._seat(2, 0, pretend=False), (game, self._catalogue.usual_pack(game)[0], 1)
-            hands, tags = players.hands, [pretend_uid("", "", str(number)) for number in range(4)]
+            presser, tags = players.presser, [pretend_uid("", "", str(number)) for number in range(4)]
             for task, taps in (
                 (CardTask(Enrol, deck), tags[:3]),
                 (CardTask(Identify), [tags[0], b"\x08abc"]),
@@ -162,28 +162,28 @@ class Gallery:
                 (CardTask(Rename), tags[:1]),
                 (CardTask(Check, deck), tags[1:]),
             ):
-                players.perform(hands.do(TABLE, task))
+                players.perform(presser.do(TABLE, task))
                 for uid in taps:
-                    players.perform(hands.tap(uid))
+                    players.perform(presser.tap(uid))
                 if task.work is Check:
-                    players.perform(hands.do(TABLE, Report()))
+                    players.perform(presser.do(TABLE, Report()))
                     players.perform(_browse(players, BOX))
-                players.perform(hands.do(TABLE, ToMenu()))
+                players.perform(presser.do(TABLE, ToMenu()))
 
     def welcome(self) -> None:
         players = self._seat(2, 0, pretend=False)
-        app, hands = players.app, players.hands
+        app, presser = players.app, players.presser
         players.perform(_browse(players, BOX))
         app.run_for(70)
-        players.perform(hands.press(BOX, "ok"))
+        players.perform(presser.press(BOX, "ok"))
         players.perform(_browse(players, BOX))
         for game in [game for game in self._catalogue.values() if game.teacher.guides][:1]:
-            players.perform(hands.do(TABLE, StartGuide(game.name, game.teacher.guides[0].key, game.entry.usual)))
+            players.perform(presser.do(TABLE, StartGuide(game.name, game.teacher.guides[0].key, game.entry.usual)))
             players.perform(_browse(players, BOX))
-            assert isinstance(app.hardware, Camera)
+            assert isinstance(app.hardware, ScreenRecorder)
             app.hardware.plug(2, False)
             app.run_for(20)
-            players.perform(hands.do(TABLE, Pause()))
+            players.perform(presser.do(TABLE, Pause()))
 
     def cafe(self) -> None:
         players = self._seat(0, 0)
@@ -191,10 +191,10 @@ class Gallery:
         phones, line = Phones(front, lambda: "http://192.168.100.200:8080"), Line(lambda message: None, "")
         phones.attach()
         front.join(Pin(front))
-        players.perform(players.hands.do(TABLE, SeePin()))
+        players.perform(players.presser.do(TABLE, SeePin()))
         phones.open(line, "")
         phones.knock(line, "", ALL_SEATS[-1], WIDEST_NAMES[-1])
-        players.perform(players.hands.do(TABLE, Admit(True)))
+        players.perform(players.presser.do(TABLE, Admit(True)))
         players.perform(_browse(players, BOX))
 
     def gather(self) -> dict[str, Screen]:

@@ -15,7 +15,7 @@ from device.locale.languages import OURS, Languages
 from device.sound import voice
 from firmware.api.packs import Pack
 from firmware.api.text import Quote
-from hal.pi import reader, reader_apart, speaker
+from hal.pi import reader, reader_supervisor, speaker
 from hal.readers import pcsc
 
 ROOT = OURS.parents[1]
@@ -26,7 +26,7 @@ _SOURCES = {
     "device/web/templates/*": "jinja2.ext:babel_extract",
 }
 _TROUBLES = (
-    *(reader.TROUBLE, reader_apart.STOPPED, speaker.NO_APLAY, speaker.NO_SPEAKER),
+    *(reader.TROUBLE, reader_supervisor.STOPPED, speaker.NO_APLAY, speaker.NO_SPEAKER),
     *(voice.NO_VOICE, voice.BAD_VOICE, pcsc.NO_SERVICE, pcsc.NO_READER),
 )
 

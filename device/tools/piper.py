@@ -8,7 +8,7 @@ from random import Random
 
 from device.app import App
 from device.catalogue import Catalogue
-from device.core.roster import Roster
+from device.core.players import Roster
 from device.demo.players import DemoPlayers
 from device.sound.voice import VOICE_FOLDER, cached_phrase, plain
 from device.storage.store import Store

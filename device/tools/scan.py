@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from device.cards.sightings import sighting
-from device.cards.uids import Typist
+from device.cards.card_reports import card_report
+from device.cards.uids import UidParser
 from device.catalogue import Catalogue
 from device.locale.words import typed
 from device.storage.store import Store
@@ -29,14 +29,14 @@ def scan_cards(
         suppress(KeyboardInterrupt),
     ):
         computer.attend(cards=True, buttons=False)
-        typist = Typist(store, uid_format)
+        typist = UidParser(store, uid_format)
 
         def report(uid: bytes) -> None:
             try:
                 store.library.find(uid)
             except Refusal as refusal:
                 warn(f"{uid.hex().upper()}: {typed(refusal.reason)}")
-            write(sighting(store.library, uid))
+            write(card_report(store.library, uid))
 
         while not isinstance(event := computer.wait(0.2), InputEnded):
             match event:

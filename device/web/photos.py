@@ -7,9 +7,9 @@ from functools import partial
 
 from aiohttp import web
 
-from device.cards.darkroom import develop
-from device.cards.layout import Layout
 from device.cards.photo import LARGEST_PHOTO
+from device.cards.photo_grid import PhotoGrid
+from device.cards.photo_worker import process_photo
 from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.seats import Front
@@ -79,7 +79,7 @@ class PhotoRoutes:
 
         return guarded
 
-    async def _developed(self, request: web.Request, layout: Layout | None) -> list[bytes]:
+    async def _developed(self, request: web.Request, layout: PhotoGrid | None) -> list[bytes]:
         with self._archive.scratch_file() as file:
             size = request.content_length or 0
             with suppress(TimeoutError, web.RequestPayloadError, ConnectionError):
@@ -89,7 +89,7 @@ class PhotoRoutes:
             if size > LARGEST_PHOTO or not request.content.at_eof():
                 raise refusing(PHRASES["too-large"] if size > LARGEST_PHOTO else msg("The photo did not all arrive."))
             async with self._darkroom:
-                work = asyncio.ensure_future(asyncio.to_thread(develop, file, layout))
+                work = asyncio.ensure_future(asyncio.to_thread(process_photo, file, layout))
                 try:
                     return await asyncio.shield(work)
                 finally:
@@ -104,7 +104,7 @@ class PhotoRoutes:
         if not all(number.isdecimal() and len(number) < 4 for number in (rows, columns)):
             raise refusing(msg("Give the numbers of rows and columns."))
         pictures = await self._developed(
-            request, Layout.parse(int(rows), int(columns), request.query.get("corners", ""))
+            request, PhotoGrid.parse(int(rows), int(columns), request.query.get("corners", ""))
         )
         keys = list(map(key_of, pictures))
         self._cuts[seat] = set_id(keys), pictures

@@ -13,12 +13,12 @@ from firmware.api.prompts import (
     ChooseSeveral,
     EnterNumber,
     Page,
-    Photo,
+    PhotoRequest,
     Piece,
     Prompt,
     Read,
     Row,
-    Scene,
+    Slide,
     View,
     chain,
     offered,
@@ -144,12 +144,12 @@ def row_data(row: Row, words: Words) -> Data:
 
 
 @lru_cache(maxsize=8)
-def photo_data(photo: Photo, words: Words) -> Data:
+def photo_data(photo: PhotoRequest, words: Words) -> Data:
     fields = {"key": photo.key, "columns": photo.columns, "needed": photo.needed}
     return fields | {"label": words(photo.label), "cards": words.all(photo.cards)}
 
 
-def scene_data(scene: Scene, words: Words) -> Data:
+def scene_data(scene: Slide, words: Words) -> Data:
     page = scene.page and page_data(scene.page, words)
     return _given(
         seconds=scene.seconds, caption=_all(scene.caption, words), page=page, lit=scene.lit, scores=scene.scores

@@ -9,7 +9,7 @@ import msgspec
 import segno
 from aiohttp import web
 
-from device.core.activity import Extra
+from device.core.activity import Addon
 from device.front.seats import Front
 from device.web.messages import Conversation, Message, Ping
 from device.web.phone.calls import Calls
@@ -50,7 +50,7 @@ def screen_data(front: Front, address: str) -> Data:
     }
 
 
-class Screens(Extra):
+class Screens(Addon):
     def __init__(self, front: Front, address: Callable[[], str], calls: Calls) -> None:
         self._front = front
         self._calls = calls

@@ -7,11 +7,11 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from firmware.api.decks import RoleDeck
 from firmware.api.lessons import Guide, Idea
 from firmware.api.moves import Move, Refusal, check_move, mover
 from firmware.api.packs import Card, Pack
 from firmware.api.prompts import View
+from firmware.api.role_decks import RoleDeck
 from firmware.api.text import BLANK, Quote, Text, Verbatim, msg
 
 UNTAGGED = "untagged"  # the option of a game that can be played without a reader
@@ -39,7 +39,7 @@ class Setup(Struct, frozen=True):
         return tuple((seat - 1 + step) % self.players + 1 for step in range(self.players))
 
 
-class Saved(Struct, frozen=True):
+class SavedGame(Struct, frozen=True):
     """All that it takes to play a game again."""
 
     setup: Setup
@@ -57,14 +57,14 @@ class Rules(Generic[State]):
     view: Callable[[State, int], View]
     record: Callable[[State], Record | None]  # None until the game is over
     steps: Mapping[str, Text]  # the id of each prompt and tap, and what undo calls it
-    upgrades: tuple[Callable[[Saved], Saved], ...] = ()  # from version 1 of the steps to 2, and so on
+    upgrades: tuple[Callable[[SavedGame], SavedGame], ...] = ()  # from version 1 of the steps to 2, and so on
     story: Callable[[State, Card], tuple[Text, ...]] | None = None  # a card's part in a finished game
 
     @property
     def version(self) -> int:
         return len(self.upgrades) + 1
 
-    def upgraded(self, saved: Saved, version: int) -> Saved:
+    def upgraded(self, saved: SavedGame, version: int) -> SavedGame:
         if not 1 <= version <= self.version:
             raise ValueError(f"the steps have no version {version}")
         for upgrade in self.upgrades[version - 1 :]:
@@ -158,7 +158,7 @@ class Teacher:
     step: Callable[[View], str] = lambda view: view.known.phase if view.known else ""
 
 
-class Chair(Struct, frozen=True):
+class DemoSeat(Struct, frozen=True):
     """All that a demo player has to go on."""
 
     seat: int
@@ -167,15 +167,15 @@ class Chair(Struct, frozen=True):
     has_panel: bool = True
 
 
-def is_called_to_tap(chair: Chair) -> bool:
-    return bool(chair.view.tap and chair.hand and chair.seat in chair.view.waiting)
+def is_called_to_tap(me: DemoSeat) -> bool:
+    return bool(me.view.tap and me.hand and me.seat in me.view.waiting)
 
 
 @dataclass(frozen=True)
 class DemoPlayer(Generic[State]):
-    decide: Callable[[Chair, Random], Move | None]
+    decide: Callable[[DemoSeat, Random], Move | None]
     hand: Callable[[State, int, int], tuple[Card, ...]] = lambda state, seat, seed: ()  # pretend cardboard
-    owes_a_card: Callable[[Chair], bool] = is_called_to_tap  # the box cannot always tell whose card is due
+    owes_a_card: Callable[[DemoSeat], bool] = is_called_to_tap  # the box cannot always tell whose card is due
 
 
 @dataclass(frozen=True)

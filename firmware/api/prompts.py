@@ -40,7 +40,7 @@ class Choice(Struct, frozen=True):
     action: Action | None = None  # in place of the prompt's own
 
 
-class Ask(Struct, frozen=True, cache_hash=True):
+class BasePrompt(Struct, frozen=True, cache_hash=True):
     """What all prompts share. A chain of follow-ups (`then`) is answered as one move, under the first one's id."""
 
     id: str | Action
@@ -53,7 +53,7 @@ class Ask(Struct, frozen=True, cache_hash=True):
     say: Text = BLANK  # spoken in place of `text`
 
 
-class Read(Ask, frozen=True):
+class Read(BasePrompt, frozen=True):
     ok: Text = BLANK  # what the button that answers it does
     pages: tuple[Page, ...] = ()
     count: int | None = None  # also counted out in pulses
@@ -65,12 +65,12 @@ class Read(Ask, frozen=True):
         return not (self.text or self.pages)
 
 
-class ChooseOne(Ask, frozen=True):
+class ChooseOne(BasePrompt, frozen=True):
     choices: tuple[Choice, ...] = ()
     start: str = ""
 
 
-class ChooseSeveral(Ask, frozen=True):
+class ChooseSeveral(BasePrompt, frozen=True):
     choices: tuple[Choice, ...] = ()
     ticked: tuple[str, ...] = ()
     least: int = 0
@@ -79,7 +79,7 @@ class ChooseSeveral(Ask, frozen=True):
     start: Callable[[], str] | None = None  # where the cursor begins, as things stand when this step is reached
 
 
-class EnterNumber(Ask, frozen=True):
+class EnterNumber(BasePrompt, frozen=True):
     low: int = 0
     high: int = 99
     start: int = 0
@@ -119,7 +119,7 @@ class Row(Struct, frozen=True, cache_hash=True):
     icon: str = ""
 
 
-class Photo(Struct, frozen=True):
+class PhotoRequest(Struct, frozen=True):
     """Cards that lie open and have no pictures. Any phone at the table may photograph them, in one go."""
 
     key: str
@@ -140,7 +140,7 @@ def spots(photos: Photos) -> dict[str, str]:
     return {spot(key, index): picture for key, pictures in photos for index, picture in enumerate(pictures)}
 
 
-class Scene(Struct, frozen=True):
+class Slide(Struct, frozen=True):
     """A moment of the show that the shared screen makes of a finished game."""
 
     seconds: float
@@ -166,9 +166,9 @@ class View(Struct, frozen=True):
     secrets: tuple[Page, ...] = ()
     actions: tuple[Prompt, ...] = ()
     board: tuple[Row, ...] = ()
-    to_photograph: tuple[Photo, ...] = ()
+    to_photograph: tuple[PhotoRequest, ...] = ()
     photos: Photos = ()
-    show: tuple[Scene, ...] = ()
+    show: tuple[Slide, ...] = ()
     news: tuple[Text, ...] = ()  # what the last move brought about
     revealed: Text = BLANK  # what the last move gave away, which is why it cannot be undone
     help: Text = BLANK

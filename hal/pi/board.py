@@ -4,7 +4,7 @@ from typing import Any
 
 from hal.pi.hardware import PiHardware
 from hal.pi.pins import header_chip, opening
-from hal.pi.rc522 import Connection, open_connection
+from hal.pi.rc522 import SpiConnection, open_connection
 from hal.pi.speaker import AlsaSpeaker
 from hal.readers import OpenReader
 from hal.runner import Threads
@@ -29,7 +29,7 @@ class PiBoard:
 
             return smbus2.SMBus(self._wiring.panels.i2c_bus)
 
-    def open_reader(self) -> Connection:
+    def open_reader(self) -> SpiConnection:
         return open_connection(*self._wiring.reader.wires)
 
 

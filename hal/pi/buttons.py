@@ -8,8 +8,8 @@ from gpiozero import DigitalInputDevice
 
 from hal.pi.pins import release
 from hal.ports import BOX, BUTTONS, ButtonMoved
-from hal.runner import Lane
-from hal.wiring import Buttons
+from hal.runner import Worker
+from hal.wiring import ButtonWiring
 
 BOUNCE = 0.02
 
@@ -29,8 +29,8 @@ class Contact:
 
 
 class BoxButtons:
-    def __init__(self, wiring: Buttons, pin_factory: Any, lane: Lane) -> None:
-        self._lane = lane
+    def __init__(self, wiring: ButtonWiring, pin_factory: Any, worker: Worker) -> None:
+        self._worker = worker
         self._edges: deque[tuple[str, bool]] = deque()
         self._inputs = {}
         self._contacts = {}
@@ -43,15 +43,15 @@ class BoxButtons:
 
     def _edge(self, name: str, down: bool) -> None:
         self._edges.append((name, down))
-        self._lane.wake()
+        self._worker.wake()
 
     def step(self) -> float:
-        now = self._lane.now()
+        now = self._worker.now()
         readings = [self._edges.popleft() for _ in range(len(self._edges))]
         readings += [(name, bool(pin.is_active)) for name, pin in self._inputs.items()]
         for name, down in readings:
             if self._contacts[name].changes_to(down, now):
-                self._lane.emit(ButtonMoved(BOX, name, down))
+                self._worker.emit(ButtonMoved(BOX, name, down))
         bouncing = [contact.deaf_until - now for contact in self._contacts.values() if contact.deaf_until > now]
         return min(bouncing, default=1.0) + 0.000_1
 

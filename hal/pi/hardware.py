@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from hal.pi.buttons import BoxButtons
 from hal.pi.panels import PanelBus
-from hal.pi.rc522 import Connection, Rc522
+from hal.pi.rc522 import Rc522, SpiConnection
 from hal.pi.reader import Reader
 from hal.ports import Event, Light, Speaker
 from hal.readers import OpenReader
@@ -16,13 +16,13 @@ from hal.wiring import Wiring
 class Board(Protocol):
     """Opens the library objects through which the drivers reach the chips, or raises a HardwareError."""
 
-    def open_reader(self) -> Connection: ...
+    def open_reader(self) -> SpiConnection: ...
     def open_smbus(self) -> Any: ...
     def open_pins(self) -> Any: ...
 
 
 def rc522_on(board: Board, wiring: Wiring) -> OpenReader:
-    return lambda lane: Reader(Rc522(board.open_reader(), wiring.reader.gain, lane), lane)
+    return lambda worker: Reader(Rc522(board.open_reader(), wiring.reader.gain, worker), worker)
 
 
 class PiHardware:
@@ -30,7 +30,7 @@ class PiHardware:
         self.speaker = speaker
         self._pins, self._smbus = board.open_pins(), board.open_smbus()
         self._runner = runner
-        i2c, spi, pins = runner.lane("i2c"), runner.lane("spi"), runner.lane("pins")
+        i2c, spi, pins = runner.worker("i2c"), runner.worker("spi"), runner.worker("pins")
         self._panels = PanelBus(wiring.panels, self._smbus, self._pins, i2c)
         self._reader = reader(spi)
         self._buttons = BoxButtons(wiring.buttons, self._pins, pins)

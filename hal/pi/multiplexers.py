@@ -5,7 +5,7 @@ from typing import Any
 from gpiozero import DigitalOutputDevice
 
 from hal.ports import Clock
-from hal.wiring import CHANNELS, Panels
+from hal.wiring import CHANNELS, PanelWiring
 
 
 class HeldLow(OSError):
@@ -13,7 +13,7 @@ class HeldLow(OSError):
 
 
 class Multiplexers:
-    def __init__(self, wiring: Panels, bus: Any, pin_factory: Any, clock: Clock) -> None:
+    def __init__(self, wiring: PanelWiring, bus: Any, pin_factory: Any, clock: Clock) -> None:
         self._addresses = wiring.multiplexers
         self._bus = bus
         self._clock = clock

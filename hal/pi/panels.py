@@ -10,8 +10,8 @@ from hal.pi.expander import Expander
 from hal.pi.multiplexers import Multiplexers
 from hal.pi.oled import Oled
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged
-from hal.runner import Lane
-from hal.wiring import CHANNELS, Panels
+from hal.runner import Worker
+from hal.wiring import CHANNELS, PanelWiring
 
 _EAGER, _LAZY = 0.0088, 0.1  # from the start of one sweep of the buttons to the next
 _WHILE_URGENT = 0.055  # an urgent frame goes out whole. The pods latch a press meanwhile
@@ -22,7 +22,7 @@ _STALLS_RARELY = 25  # a look at a pod that holds SCL stalls the others for a ti
 
 
 class _Panel:
-    def __init__(self, number: int, wiring: Panels, bus: Any) -> None:
+    def __init__(self, number: int, wiring: PanelWiring, bus: Any) -> None:
         self.number = number
         self.oled = Oled(bus, wiring.screen_address, wiring.pod_chip if number else wiring.box_chip)
         self.expander = Expander(bus, wiring.expander_address) if number else None
@@ -40,10 +40,10 @@ class _Panel:
 
 
 class PanelBus:
-    def __init__(self, wiring: Panels, bus: Any, pin_factory: Any, lane: Lane) -> None:
+    def __init__(self, wiring: PanelWiring, bus: Any, pin_factory: Any, worker: Worker) -> None:
         self.eager = False
-        self._lane = lane
-        self._switch = Multiplexers(wiring, bus, pin_factory, lane)
+        self._worker = worker
+        self._switch = Multiplexers(wiring, bus, pin_factory, worker)
         self._panels = {number: _Panel(number, wiring, bus) for number in range(wiring.pods + 1)}
         self._buzzes: deque[tuple[int, tuple[float, ...]]] = deque()
         self._swept_at = self._lively_until = float("-inf")
@@ -59,19 +59,19 @@ class PanelBus:
             if urgent:
                 self._urgencies += 1
                 panel.urgency = self._urgencies
-            self._lane.wake()
+            self._worker.wake()
 
     def light(self, number: int, level: Light) -> None:
         if panel := self._panels.get(number):
             panel.level = level
-            self._lane.wake()
+            self._worker.wake()
 
     def buzz(self, number: int, pattern: tuple[float, ...]) -> None:
         self._buzzes.append((number, pattern))
-        self._lane.wake()
+        self._worker.wake()
 
     def step(self) -> float:
-        now = self._lane.now()
+        now = self._worker.now()
         while self._buzzes:
             self._queue_buzz(*self._buzzes.popleft())
         behind = [panel for panel in self._panels.values() if panel.present and panel.behind]
@@ -80,7 +80,7 @@ class PanelBus:
         left = self._swept_at + period - now
         if behind and (left > self._page_took / 2 or not self._page_took) and (urgent or not self._to_poll):
             self._try(min(urgent, key=lambda panel: panel.urgency) if urgent else behind[0], self._draw)
-            self._page_took = self._lane.now() - now + 1e-6
+            self._page_took = self._worker.now() - now + 1e-6
             return 0.0
         return self._sweep() if behind or self._to_poll or left <= 0 else left
 
@@ -90,29 +90,29 @@ class PanelBus:
             if not pattern:
                 self._try(panel, lambda _: expander.stop_motor())
             expander.pattern += [(index % 2 == 0, seconds) for index, seconds in enumerate(pattern)]
-            self._lively_until = self._lane.now() + _LIVELY_FOR
+            self._lively_until = self._worker.now() + _LIVELY_FOR
 
     def _sweep(self) -> float:
         """It breaks off at a press, and goes on from there. At least one page is drawn between two sweeps."""
         if not self._to_poll:
             self._to_poll += [panel for panel in self._panels.values() if panel.present and panel.expander]
-        self._swept_at, self._page_took, self._pressed = self._lane.now(), 0.0, False
+        self._swept_at, self._page_took, self._pressed = self._worker.now(), 0.0, False
         while self._to_poll:
             if (panel := self._to_poll.popleft()).present:
                 self._try(panel, self._poll, writes=False)
             if self._pressed:
                 return _FOR_AN_ANSWER
         due = min((p for p in self._panels.values() if not p.present or p.number == BOX), key=lambda p: p.look_at)
-        if self._lane.now() >= due.look_at:
+        if self._worker.now() >= due.look_at:
             self._look_for(due)
         return 0.0
 
     def _poll(self, panel: _Panel) -> None:
         assert panel.expander
-        now = self._lane.now()
+        now = self._worker.now()
         moved = panel.expander.poll(now, self._switch.make_sure)
         for button, down in moved:
-            self._lane.emit(ButtonMoved(panel.number, button, down))
+            self._worker.emit(ButtonMoved(panel.number, button, down))
             self._pressed |= down
         if moved or panel.expander.buzzing:
             self._lively_until = now + _LIVELY_FOR
@@ -156,7 +156,7 @@ class PanelBus:
         return True
 
     def _look_for(self, panel: _Panel) -> None:
-        panel.look_at = self._lane.now() + _LOOK_AGAIN
+        panel.look_at = self._worker.now() + _LOOK_AGAIN
         if panel.present:
             self._try(panel, lambda box: box.oled.ping())
             return
@@ -167,8 +167,8 @@ class PanelBus:
     def _attach(self, panel: _Panel) -> None:
         """Set a panel up from scratch, and tell if that changes whether it is there."""
         for button in panel.expander.held() if panel.expander and panel.present else ():
-            self._lane.emit(ButtonMoved(panel.number, button, False))
-        present, began = self._switch.reaches(panel.number), self._lane.now()
+            self._worker.emit(ButtonMoved(panel.number, button, False))
+        present, began = self._switch.reaches(panel.number), self._worker.now()
         try:
             if present:
                 self._switch.open(panel.number)
@@ -180,9 +180,9 @@ class PanelBus:
             present = False
             if error.errno != errno.EREMOTEIO or panel.number == BOX:
                 self._switch.reset()
-                panel.look_at = (now := self._lane.now()) + max(_LOOK_AGAIN, (now - began) * _STALLS_RARELY)
+                panel.look_at = (now := self._worker.now()) + max(_LOOK_AGAIN, (now - began) * _STALLS_RARELY)
         if present != panel.present and (present or panel.present or panel.number == BOX):
-            self._lane.emit(PanelChanged(panel.number, present))
+            self._worker.emit(PanelChanged(panel.number, present))
         panel.present = present
 
     def close(self) -> None:

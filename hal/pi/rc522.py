@@ -30,12 +30,12 @@ class Garbled(Exception):
     """A reply came, but it cannot be trusted."""
 
 
-class Reply(NamedTuple):
+class TagReply(NamedTuple):
     data: bytes
     collision: int | None  # CollPos, from 1
 
 
-class Connection:
+class SpiConnection:
     """mfrc522 defaults to BOARD numbers and to a UART pin for reset, and adds a log handler each time."""
 
     def __init__(self, mfrc522: Any, gpio: Any, bus: int, device: int, hertz: int, reset: int) -> None:
@@ -53,7 +53,7 @@ class Connection:
         self.chip.spi.close()
 
 
-def open_connection(*wires: int) -> Connection:
+def open_connection(*wires: int) -> SpiConnection:
     with opening("The reader"):
         import lgpio
 
@@ -61,11 +61,11 @@ def open_connection(*wires: int) -> Connection:
         import mfrc522
         from RPi import GPIO
 
-        return Connection(mfrc522.MFRC522, GPIO, *wires)
+        return SpiConnection(mfrc522.MFRC522, GPIO, *wires)
 
 
 class Rc522:
-    def __init__(self, connection: Connection, gain: int, clock: Clock) -> None:
+    def __init__(self, connection: SpiConnection, gain: int, clock: Clock) -> None:
         self._chip = chip = connection.chip
         self._set_reset, self.close = connection.set_reset, connection.close
         self._gain = gain
@@ -107,7 +107,7 @@ class Rc522:
                 return
         raise ChipFault
 
-    def exchange(self, frame: bytes, expect: int, last_bits: int = 0, align: int = 0) -> Reply | None:
+    def exchange(self, frame: bytes, expect: int, last_bits: int = 0, align: int = 0) -> TagReply | None:
         """Send a frame and return the reply, or None if no tag answers. Sleeps while the air is busy."""
         chip = self._chip
         self._write(chip.CommandReg, chip.PCD_IDLE)
@@ -130,12 +130,12 @@ class Rc522:
             self._clock.sleep(_TIMEOUT)
         raise ChipFault
 
-    def _reply(self, error: int, level: int, position: int, expect: int) -> Reply:
+    def _reply(self, error: int, level: int, position: int, expect: int) -> TagReply:
         if not 0 < level <= expect:
             raise Garbled
         data = bytes(self._read(*[self._chip.FIFODataReg] * level))
         if error & _COLLISION and not position & _POSITION_NOT_VALID:
-            return Reply(data, position & 0x1F or 32)
+            return TagReply(data, position & 0x1F or 32)
         if level < expect or error & (_COLLISION | _PARITY | _PROTOCOL | _OVERFLOW):
             raise Garbled
-        return Reply(data, None)
+        return TagReply(data, None)

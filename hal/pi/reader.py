@@ -3,7 +3,7 @@
 from hal.pi.iso14443 import call_by_name, halt, select_one
 from hal.pi.rc522 import ChipFault, Garbled, Rc522
 from hal.ports import SAME_TAP, PartChanged, TagSeen
-from hal.runner import Lane
+from hal.runner import Worker
 
 _EAGER, _RESTING, _LAZY = 0.002, 0.008, 0.1
 _TAG_WAKES = 0.005
@@ -18,9 +18,9 @@ TROUBLE = "The reader does not answer. Check its wires."
 
 
 class Reader:
-    def __init__(self, radio: Rc522, lane: Lane) -> None:
+    def __init__(self, radio: Rc522, worker: Worker) -> None:
         self._radio = radio
-        self._lane = lane
+        self._worker = worker
         self._eager = False
         self._reset_at = float("-inf")
         self._reset_due = True
@@ -32,32 +32,32 @@ class Reader:
 
     def attend(self, eager: bool) -> None:
         if eager and not self._eager:
-            self._lane.wake()
+            self._worker.wake()
         self._eager = eager
 
     def step(self) -> float:
         try:
-            if self._reset_due or self._lane.now() - self._reset_at > _FRESH_FOR:
-                self._reset_at = self._lane.now()
+            if self._reset_due or self._worker.now() - self._reset_at > _FRESH_FOR:
+                self._reset_at = self._worker.now()
                 self._radio.reset()
                 self._reset_due, self._garbled = False, 0
                 self._silent = min(self._silent, _CALLS_BEFORE_A_RESET)
-                self._lane.sleep(_TAG_WAKES)
+                self._worker.sleep(_TAG_WAKES)
             found = self._poll()
         except Garbled:
-            self._garbled, self._silent, self._garbled_at = self._garbled + 1, 0, self._lane.now()
+            self._garbled, self._silent, self._garbled_at = self._garbled + 1, 0, self._worker.now()
             self._reset_due = self._garbled >= _GARBLED_IN_A_ROW
             return 0.001
         except (ChipFault, OSError):
             self._reset_due = True
             self._faults += 1
             if self._faults == 3:
-                self._lane.emit(PartChanged("reader", TROUBLE))
+                self._worker.emit(PartChanged("reader", TROUBLE))
             return 0.0 if self._faults < 3 else 0.5
         if self._faults >= 3:
-            self._lane.emit(PartChanged("reader", ""))
+            self._worker.emit(PartChanged("reader", ""))
         self._faults = 0
-        if found or self._eager or self._lane.now() - self._garbled_at < SAME_TAP:  # a weak card is hard to read
+        if found or self._eager or self._worker.now() - self._garbled_at < SAME_TAP:  # a weak card is hard to read
             return 0.0 if found else _EAGER
         return _RESTING if self._last_seen else _LAZY
 
@@ -69,18 +69,18 @@ class Reader:
             self._call_the_roll(deserted)
             return False
         if uid not in self._last_seen:
-            self._lane.emit(TagSeen(uid))
+            self._worker.emit(TagSeen(uid))
         self._saw(uid)
         halt(self._radio)
         return True
 
     def _saw(self, uid: bytes) -> None:
-        self._last_seen[uid], self._missed[uid] = self._lane.now(), 0
+        self._last_seen[uid], self._missed[uid] = self._worker.now(), 0
         self._garbled = self._silent = 0
 
     def _call_the_roll(self, deserted: bool) -> None:
         """A halted card is silent, so ask after one by name: at every poll, once it has missed a call."""
-        overdue = [uid for uid, seen in self._last_seen.items() if self._lane.now() - seen >= _ROLL_CALL]
+        overdue = [uid for uid, seen in self._last_seen.items() if self._worker.now() - seen >= _ROLL_CALL]
         if not overdue:
             return
         uid = min(overdue, key=self._missed.__getitem__)
@@ -96,7 +96,7 @@ class Reader:
     def _forget_if_gone(self, uid: bytes) -> None:
         """Only if a fresh reader agrees."""
         seen = self._last_seen[uid]
-        away = self._lane.now() - seen
+        away = self._worker.now() - seen
         if self._reset_at < seen + _ROLL_CALL:
             self._reset_due |= self._silent + self._missed[uid] >= _CALLS_BEFORE_A_RESET or away > SAME_TAP
         elif away > SAME_TAP and (

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from hal.runner import Lane
+from hal.runner import Worker
 
 
 class CardReader(Protocol):
@@ -16,11 +16,11 @@ class CardReader(Protocol):
     def close(self) -> None: ...
 
 
-OpenReader = Callable[[Lane], CardReader]
+OpenReader = Callable[[Worker], CardReader]
 
 
 class NoReader:
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, worker: Worker) -> None:
         pass
 
     def attend(self, eager: bool) -> None:

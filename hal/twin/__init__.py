@@ -41,7 +41,7 @@ class TwinHardware(_OnRig):
 
     def __init__(self, pods: Iterable[int] = (), wiring: Wiring | None = None) -> None:
         self.scheduler = Scheduler()
-        rig = Rig(wiring or Wiring(), pods, self.scheduler.lane("spi"), self.scheduler.lane("i2c"))
+        rig = Rig(wiring or Wiring(), pods, self.scheduler.worker("spi"), self.scheduler.worker("i2c"))
         super().__init__(rig, self.scheduler)
         self.scheduler.catch_up()
 

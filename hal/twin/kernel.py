@@ -32,7 +32,7 @@ Device = Callable[[int, bytes], Reply]
 
 
 @dataclass
-class _Line:
+class _GpioLine:
     flags: int
     events: socket.socket
     level: int = 0
@@ -63,7 +63,7 @@ def environment(root: Path) -> dict[str, str]:
 class Kernel:
     def __init__(self, rig: Rig, root: Path, buses: Collection[str] = ("spi", "i2c", "gpio")) -> None:
         self.rig, self.root = rig, root
-        self._lines: dict[int, _Line] = {}
+        self._lines: dict[int, _GpioLine] = {}
         self._grounded: set[int] = set()
         self._lock = threading.RLock()
         self._listeners: list[socket.socket] = []
@@ -148,13 +148,13 @@ class Kernel:
             if pin in self._lines:
                 raise OSError(errno.EBUSY, "")
             events, calls = (socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET) for _ in range(2))
-            self._lines[pin] = line = _Line(flags, events[0])
+            self._lines[pin] = line = _GpioLine(flags, events[0])
             if flags & _OUTPUT:
                 self._drive(pin, line, values & 1 if attribute == _OUTPUT_VALUES else 0)
             self._serve(calls[0], partial(self._line, pin, line))
             return events[1], calls[1]
 
-    def _line(self, pin: int, line: _Line, request: int, data: bytes) -> bytes:
+    def _line(self, pin: int, line: _GpioLine, request: int, data: bytes) -> bytes:
         with self._lock:
             if request & 0xFF == _GET_VALUES:
                 level = (
@@ -164,7 +164,7 @@ class Kernel:
             self._drive(pin, line, data[0] & 1)
             return b""
 
-    def _drive(self, pin: int, line: _Line, level: int) -> None:
+    def _drive(self, pin: int, line: _GpioLine, level: int) -> None:
         line.level = level
         self.rig.drive(pin, level)
 

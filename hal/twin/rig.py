@@ -8,7 +8,7 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from hal.pi.rc522 import Connection
+from hal.pi.rc522 import SpiConnection
 from hal.ports import BOX, BUTTONS, Clock, HardwareError
 from hal.twin.i2c import Cable, I2cBus, Tca9548a
 from hal.twin.mcp23008 import Mcp23008
@@ -75,18 +75,18 @@ class Rig:
     def stock_driver(self, name: str) -> ModuleType:
         """A fresh, unchanged copy of a driver package, whose `spidev` and `RPi.GPIO` lead to this rig."""
         gpio = self.gpio()
-        stand_ins: dict[str, Any] = {
+        demo_seats: dict[str, Any] = {
             "spidev": SimpleNamespace(SpiDev=lambda: self.reader),
             "RPi": SimpleNamespace(GPIO=gpio),
             "RPi.GPIO": gpio,
         }
 
         def take_out() -> dict[str, ModuleType]:
-            keys = [key for key in sys.modules if key in stand_ins or key.partition(".")[0] == name]
+            keys = [key for key in sys.modules if key in demo_seats or key.partition(".")[0] == name]
             return {key: sys.modules.pop(key) for key in keys}
 
         before = take_out()
-        sys.modules.update(stand_ins)
+        sys.modules.update(demo_seats)
         try:
             return importlib.import_module(name)
         except ImportError as error:
@@ -96,8 +96,8 @@ class Rig:
             take_out()
             sys.modules.update(before)
 
-    def open_reader(self) -> Connection:
-        return Connection(self.stock_driver("mfrc522").MFRC522, self.gpio(), *self.wiring.reader.wires)
+    def open_reader(self) -> SpiConnection:
+        return SpiConnection(self.stock_driver("mfrc522").MFRC522, self.gpio(), *self.wiring.reader.wires)
 
     def open_smbus(self) -> I2cBus:
         return self.i2c

@@ -8,7 +8,7 @@ from hal.ports import Event
 from hal.runner import Step
 
 
-class VirtualLane:
+class VirtualWorker:
     def __init__(self, scheduler: "Scheduler") -> None:
         self._scheduler = scheduler
         self.time = 0.0
@@ -35,16 +35,16 @@ class Scheduler:
     def __init__(self) -> None:
         self.events: SimpleQueue[Event] = SimpleQueue()
         self.time = 0.0
-        self._lanes: dict[str, VirtualLane] = {}
+        self._workers: dict[str, VirtualWorker] = {}
         self._in_flight: list[tuple[float, int, Event]] = []
         self._order = count()
 
     def catch_up(self) -> None:
         """Setting the drivers up took bus time, and the main thread waited for it."""
-        self.time = max(lane.time for lane in self._lanes.values())
+        self.time = max(worker.time for worker in self._workers.values())
 
-    def lane(self, name: str) -> VirtualLane:
-        return self._lanes.setdefault(name, VirtualLane(self))
+    def worker(self, name: str) -> VirtualWorker:
+        return self._workers.setdefault(name, VirtualWorker(self))
 
     def deliver(self, event: Event, at: float) -> None:
         heapq.heappush(self._in_flight, (at, next(self._order), event))
@@ -63,22 +63,22 @@ class Scheduler:
 
     def _run(self, until: float, *, listening: bool) -> Event | None:
         while True:
-            lane = min(self._lanes.values(), key=lambda lane: lane.due)
-            if listening and self._in_flight and self._in_flight[0][0] <= min(lane.due, until):
+            worker = min(self._workers.values(), key=lambda worker: worker.due)
+            if listening and self._in_flight and self._in_flight[0][0] <= min(worker.due, until):
                 at, _, event = heapq.heappop(self._in_flight)
                 self.time = max(self.time, at)
                 return event
-            if lane.due > until:
+            if worker.due > until:
                 self.time = until
                 return None
-            lane.time = max(lane.time, lane.due)
-            self.time = max(self.time, lane.due)
-            delay = lane.step()
-            lane.due = lane.time + max(delay, 1e-6)
+            worker.time = max(worker.time, worker.due)
+            self.time = max(self.time, worker.due)
+            delay = worker.step()
+            worker.due = worker.time + max(delay, 1e-6)
 
     def alive(self) -> bool:
         return True
 
     def stop(self) -> None:
-        for lane in self._lanes.values():
-            lane.step, lane.due = lambda: float("inf"), float("inf")
+        for worker in self._workers.values():
+            worker.step, worker.due = lambda: float("inf"), float("inf")

@@ -32,7 +32,7 @@ def crc16(data: bytes, preset: int = 0x6363) -> bytes:
     return register.to_bytes(2, "little")
 
 
-class State(Enum):
+class TagState(Enum):
     IDLE = "idle"
     READY = "ready"
     ACTIVE = "active"
@@ -46,8 +46,8 @@ class Tag:
     uid: bytes
     enters: float
     leaves: float
-    state: State = State.IDLE
-    rest: State = State.IDLE  # where an unexpected frame sends it: HALT if it was woken from there
+    state: TagState = TagState.IDLE
+    rest: TagState = TagState.IDLE  # where an unexpected frame sends it: HALT if it was woken from there
     level: int = 0
     powered_at: float = float("-inf")
     parts: list[bytes] = field(init=False)
@@ -61,20 +61,20 @@ class Tag:
 
     def hear(self, bits: Bits) -> Bits | None:
         data = to_bytes(bits)
-        if self.state in (State.IDLE, State.HALT):
-            if len(bits) == 7 and (data == b"\x52" or (data == b"\x26" and self.state is State.IDLE)):
-                self.rest, self.state, self.level = self.state, State.READY, 0
+        if self.state in (TagState.IDLE, TagState.HALT):
+            if len(bits) == 7 and (data == b"\x52" or (data == b"\x26" and self.state is TagState.IDLE)):
+                self.rest, self.state, self.level = self.state, TagState.READY, 0
                 return to_bits(bytes([0x04 | (len(self.parts) - 1) << 6, 0x00]))
             return None
-        if self.state is State.READY and len(bits) >= 16 and data[0] == 0x93 + 2 * self.level:
+        if self.state is TagState.READY and len(bits) >= 16 and data[0] == 0x93 + 2 * self.level:
             part = self.parts[self.level]
             if data[1] < 0x70 and len(bits) == (data[1] >> 4) * 8 + (data[1] & 0x0F):
                 own = to_bits(part)
                 return own[len(bits) - 16 :] if own[: len(bits) - 16] == bits[16:] else None
             if data[1] == 0x70 and data[2:7] == part and data[7:] == crc16(data[:7]):
                 return self._selected()
-        halted = self.state is State.ACTIVE and data == b"\x50\x00" + crc16(b"\x50\x00")
-        self.state = State.HALT if halted else self.rest
+        halted = self.state is TagState.ACTIVE and data == b"\x50\x00" + crc16(b"\x50\x00")
+        self.state = TagState.HALT if halted else self.rest
         return None
 
     def _selected(self) -> Bits:
@@ -82,7 +82,7 @@ class Tag:
         if self.level < len(self.parts):
             sak = b"\x04"
         else:
-            self.state = State.ACTIVE
+            self.state = TagState.ACTIVE
             sak = b"\x08" if len(self.uid) == 4 else b"\x00"  # MIFARE Classic 1K, or NTAG
         return to_bits(sak + crc16(sak))
 
@@ -110,7 +110,7 @@ class Field:
             powered_at = max(tag.enters, self.on_since)
             if powered_at + WAKE_TIME <= start < tag.leaves:
                 if powered_at != tag.powered_at:
-                    tag.powered_at, tag.state = powered_at, State.IDLE
+                    tag.powered_at, tag.state = powered_at, TagState.IDLE
                 reply = None if self.chance.random() < self.lost_frames else tag.hear(bits)
                 reply = None if self.chance.random() < self.lost_replies else reply
                 if reply and start + air_time(len(bits)) + REPLY_DELAY + air_time(len(reply)) <= tag.leaves:

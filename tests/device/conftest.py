@@ -1,7 +1,7 @@
 import pytest
 
 from tests.command import refused, succeeds
-from tests.sitting import LETTERS
+from tests.mock_table import LETTERS
 
 
 @pytest.fixture

@@ -13,17 +13,17 @@ from odf import opendocument, text
 from odf import table as odf_table
 from python_calamine import CalamineWorkbook
 
-from device.cards.cardlist import read_card_list
-from device.cards.transfer import import_cards
-from device.catalogue.packfile import read_pack
+from device.cards.card_list import read_card_list
+from device.cards.import_export import import_cards
+from device.catalogue.pack_file import read_pack
 from device.panels.draw import draw
 from device.storage.library import Library
 from device.system.errors import InputError
 from firmware.api.packs import with_ids
 from tests.command import refused, succeeds
 from tests.device.test_cards import CLEAN
+from tests.mock_table import LETTERS, NOISES, MockTable, open_store
 from tests.rules import GAMES
-from tests.sitting import LETTERS, NOISES, Sitting, open_store
 
 
 def listing(names):
@@ -179,7 +179,7 @@ def test_names_that_cannot_be_drawn_get_a_warning_and_look_different_on_the_box(
     assert (
         "Warning" in succeeds("cards", "rename", "Жук é", "虫", *cards.where()) and names_in(cards)[:-1] == UNDRAWABLE
     )
-    table, frames = Sitting(data=tmp_path / "data"), set()
+    table, frames = MockTable(data=tmp_path / "data"), set()
     for uid in uids:
         table.tap(uid)
         frames.add(draw(table.screen()).frame)

@@ -7,18 +7,18 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from device.activities import ToMenu
-from device.activities.cards import CardTask, Erase, Rename, SaveName, Spell
-from device.activities.decks import Enrol, PickCard, Replace, SkipCard
-from device.cards.cardlist import read_card_list
-from device.cards.transfer import export_cards, import_cards
+from device.activities.card_menu import CardTask, Erase, Rename, SaveName, Spell
+from device.activities.tagging import Enrol, PickCard, Replace, SkipCard
+from device.cards.card_list import read_card_list
+from device.cards.import_export import export_cards, import_cards
 from device.panels.icons import svg_path
 from device.panels.typeset import picture
 from device.storage.library import pretend_uid
 from firmware.api.packs import tidy
 from hal.ports import BOX
 from tests.command import letterbox, succeeds
+from tests.mock_table import LETTERS, NOISES, MockTable, open_store
 from tests.rules import GAMES, house_pack
-from tests.sitting import LETTERS, NOISES, Sitting, open_store
 
 CLEAN = "name,kind,uid,icon,symbols\nCafé,clue,04A1B2C3D4E580,mug-hot,drink home\n"
 CLEAN += '"Salt, pepper",clue,DEADBEEF,,\nGhost,role,,ghost,\n'
@@ -155,13 +155,13 @@ def test_a_second_import_keeps_tags_and_the_old_list(cards, tmp_path):
 def test_a_broken_pack_is_reported_and_skipped_and_the_box_starts(tmp_path, text, cause):
     (folder := tmp_path / "packs" / LETTERS).mkdir(parents=True)
     (folder / "bad.toml").write_text(text)
-    table = Sitting(2, data=tmp_path)
+    table = MockTable(2, data=tmp_path)
     assert "A pack is skipped. bad.toml" in table.text() and cause in table.troubles
     assert table.start(LETTERS, 2).finish()
 
 
 def enrolling(pack="house", **more):
-    table = Sitting(pretend=False, **more)
+    table = MockTable(pretend=False, **more)
     table.do(CardTask(Enrol, (LETTERS, pack, 1)))
     return table
 
@@ -172,10 +172,10 @@ def test_a_blank_deck_is_enrolled_on_the_twin_exported_imported_elsewhere_and_pl
         table.tap(sticker(number))
     assert "All done 164 cards tagged" in table.text()
     table.press(BOX, "ok")
-    assert table.hands.taps == 164 and table.hands.presses.total() <= 10
+    assert table.presser.taps == 164 and table.presser.presses.total() <= 10
     table.close()
     cards.load(cards.export(pack="house"), pack="copy", data="elsewhere")
-    table = Sitting(5, hal="twin", data=tmp_path / "elsewhere", pretend=False)
+    table = MockTable(5, hal="twin", data=tmp_path / "elsewhere", pretend=False)
     tags = table.store.library.tags(LETTERS, "copy")
     assert set(tags.values()) == set(map(sticker, range(164)))
     table.store.library.pretend_tag = lambda game, pack, card: tags[card, 1]

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from device.catalogue import Catalogue, installed_games
-from device.sim.stage import Stage, Start
+from device.sim.virtual_table import Start, VirtualTable
 from device.tools.gallery import Gallery
 from firmware.games import FOLDERS
 from hal.ports import BOX
 from tests.command import refused, succeeds
+from tests.mock_table import GHOSTS, MockTable
 from tests.rules import GAMES
-from tests.secrecy.harness import ONLOOKER, check_table, disguise_for
-from tests.sitting import GHOSTS, Sitting
+from tests.secrecy.harness import ONLOOKER, check_table, paired_games_for
 
 PROJECT = Path(__file__).parents[2]
 TOY = "mole-2"
@@ -43,7 +43,7 @@ def test_a_toy_game_joins_by_one_folder_and_one_line(folders, tmp_path, alone):
     succeeds("backup", tmp_path / "backup.zip", *data)
     succeeds("restore", tmp_path / "backup.zip", *data)
     assert "Ruby,gem,DEADBEEF,gem,\nOpal" in succeeds("cards", "export", *deck)
-    assert check_table(disguise_for(TOY, 6, (), 0, ONLOOKER), pods=3) == 6
+    assert check_table(paired_games_for(TOY, 6, (), 0, ONLOOKER), pods=3) == 6
 
 
 def write(path, text):
@@ -54,18 +54,21 @@ def write(path, text):
 def test_a_box_with_only_the_toy_invites_is_pictured_and_plays_on_the_virtual_table(folders):
     folders[:] = ["tests.toy"]
     assert any(name.startswith("mole-suspects") for name in Gallery(installed_games()).gather())
-    table = Sitting(12)
+    table = MockTable(12)
     table.wait(61)
     table.press(BOX, "ok", "ok")
     assert "Mole 6 players" in table.text()
-    stage = Stage(table.app, table.bench, table.app.guests().phones)
-    assert len(stage.picture()["seats"]) == 6 and [game["usual"] for game in stage.games()] == [6]
-    assert stage.request(Start(TOY, 5, [])) == "" and (stage.picture()["game"], table.title) == ("Mole", "The prize")
+    virtual_table = VirtualTable(table.app, table.hardware, table.app.guests().phones)
+    assert len(virtual_table.picture()["seats"]) == 6 and [game["usual"] for game in virtual_table.games()] == [6]
+    assert virtual_table.request(Start(TOY, 5, [])) == "" and (virtual_table.picture()["game"], table.title) == (
+        "Mole",
+        "The prize",
+    )
 
 
 def test_too_few_ticks_are_refused_and_the_question_stays(folders):
     folders.append("tests.toy")
-    table = Sitting(5).start(TOY, 5).until("Suspects")
+    table = MockTable(5).start(TOY, 5).until("Suspects")
     table.answer(1, "suspects", 2)
     assert "Pick at least 2" in table.text(1) and len(table.moves) == 1
 
@@ -87,14 +90,14 @@ def test_a_faulty_game_is_reported_and_skipped(folders, tmp_path, monkeypatch, f
     write(tmp_path / name / file, (tmp_path / name / file).read_text().replace(old, new))
     monkeypatch.syspath_prepend(tmp_path)
     folders.append(name)
-    table = Sitting(4)
+    table = MockTable(4)
     assert f"The game in {name} is faulty" in table.notices and cause in table.troubles
     assert list(table.store.catalogue) == list(GAMES) and table.start(GHOSTS, 4).finish()
 
 
 def test_a_box_with_no_game_at_all_still_starts(folders):
     folders[:] = ["no_such_folder"]
-    table = Sitting()
+    table = MockTable()
     table.wait(70)
     table.clear()
     assert "Mailbox" in table.text() and not Catalogue(())

@@ -9,8 +9,8 @@ from babel import Locale
 from babel.lists import format_list
 
 from device.catalogue import installed_games
-from device.catalogue.packfile import pack_in
-from device.core.tongues import SetLanguage
+from device.catalogue.pack_file import pack_in
+from device.core.language_menu import SetLanguage
 from device.locale.compiling import forms, placeholders
 from device.locale.languages import ENGLISH, OURS, Languages
 from device.locale.words import Surface, Words
@@ -21,7 +21,7 @@ from firmware.api.packs import parse_pack
 from firmware.api.text import Verbatim, listed, msg, plural
 from tests.command import refused, succeeds
 from tests.english import CODES, LANGUAGES, RUSSIAN
-from tests.sitting import GHOSTS, LETTERS, Sitting
+from tests.mock_table import GHOSTS, LETTERS, MockTable
 
 template = cache(messages.template)
 WITHOUT_THE_TERM = {  # there it is a verb, a title, or understood
@@ -109,13 +109,13 @@ def test_a_sixth_language_is_one_file_however_it_is_saved(tmp_path, saved):
 
 def test_a_sixth_language_is_offered_at_the_box_and_a_table_outlives_its_removal(tmp_path):
     with_file(tmp_path, "it.po", ITALIAN)
-    table = Sitting(data=tmp_path)
+    table = MockTable(data=tmp_path)
     table.do(SetLanguage(0, "it"))
     assert table.words(msg("Settings")) == "Impostazioni"
     table.close()
     assert "4 giocatori" in succeeds("demo", GHOSTS, "--players", 4, "--lang", "it", "--data", tmp_path)
     (tmp_path / "languages" / "it.po").unlink()
-    table = Sitting(data=tmp_path)
+    table = MockTable(data=tmp_path)
     assert table.app.roster.language is ENGLISH and "There is no language it. Use en, de," in table.troubles
 
 
@@ -145,7 +145,7 @@ def test_a_broken_catalogue_is_reported_and_skipped(tmp_path, name, content, cau
     languages = with_file(tmp_path, name, content)
     assert tuple(languages.names) == ("en", *CODES) and languages.named("de") is LANGUAGES.named("de")
     assert cause in refused("demo", GHOSTS, "--lang", "it", "--data", tmp_path)
-    table = Sitting(data=tmp_path)
+    table = MockTable(data=tmp_path)
     assert "A language is skipped" in table.notices and cause in table.troubles
     assert table.start(GHOSTS, 4).finish()
 

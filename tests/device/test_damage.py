@@ -16,10 +16,10 @@ from types import SimpleNamespace
 import pytest
 
 from device.activities.play import CarryOn
-from device.catalogue import packfile
-from device.catalogue.deckfile import read_deck
+from device.catalogue import pack_file
+from device.catalogue.role_deck_file import read_deck
 from device.cli import letterbox as commands
-from device.core.controls import SetVolume
+from device.core.settings_menu import SetVolume
 from device.storage import database
 from device.storage.database import DATABASE
 from device.system.config import load_config
@@ -27,11 +27,11 @@ from device.web.host.deckform import form_of
 from firmware.api.moves import TABLE
 from tests import EVERY_WAY
 from tests.command import letterbox, succeeds
-from tests.decks import MUTINY
 from tests.journals import facts, unpacked
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable, open_store
 from tests.photos import doodle
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
-from tests.web.venue import Venue, until
+from tests.role_decks import MUTINY
+from tests.web.served_table import ServedTable, until
 
 PAGE, PAGES, TAGS = 4096, 36, 300
 FOUND = ("at the start", "in use")
@@ -52,18 +52,18 @@ def good(tmp_path_factory):
     succeeds("games", "add", home / "deck.toml", "--data", home / "data")
     (home / "card.jpg").write_bytes(doodle(0))
     succeeds("cards", "import", home / "list.csv", *DECK, "--data", home / "data")
-    with closing(Venue(home / "data", pods=4)) as venue, venue.table() as table:
+    with closing(ServedTable(home / "data", pods=4)) as served, served.table() as table:
         records = [table.start(game, 4).finish() for game in (LETTERS, NOISES, GHOSTS)]
         table.start(LETTERS, 4).until("Talk")
     succeeds("backup", home / "backup.zip", "--data", home / "data")
     export = succeeds("cards", "export", *DECK, "--data", home / "data")
     assert 20 < (home / "data" / DATABASE).stat().st_size // PAGE <= PAGES
-    return SimpleNamespace(home=home, pin=venue.pin, records=records, export=export)
+    return SimpleNamespace(home=home, pin=served.pin, records=records, export=export)
 
 
 @pytest.fixture
 def fresh(good, tmp_path, monkeypatch):
-    monkeypatch.setattr(packfile, "parse_pack", lru_cache(packfile.parse_pack))  # each command would read it anew
+    monkeypatch.setattr(pack_file, "parse_pack", lru_cache(pack_file.parse_pack))  # each command would read it anew
     numbers = count()
     return lambda: shutil.copytree(good.home / "data", tmp_path / f"data-{next(numbers)}")
 
@@ -135,10 +135,10 @@ def check_outcome(good, data, line, result):
         assert ("Owl,clue,DEADBEEF" if line[1] == "import" else "Seven,clue") in export
 
 
-def ask_every_route(good, venue):
+def ask_every_route(good, served):
     """Returns the answers by path."""
-    venue.pin = venue.pin or good.pin
-    venue.sign_in()
+    served.pin = served.pin or good.pin
+    served.sign_in()
     forms = {
         "/host/table": {"do": "reset"},
         "/host/settings": {"name": "Nook"},
@@ -146,22 +146,22 @@ def ask_every_route(good, venue):
         "/host/floor": {"remove": "none"},
         "/host/deck": form_of(read_deck(MUTINY.encode(), "")) | {"title": "Ahoy", "do": "save"},
     }
-    answers = {"/metrics": venue.request("GET", "/metrics"), "/host": venue.request("GET", "/host")}
+    answers = {"/metrics": served.request("GET", "/metrics"), "/host": served.request("GET", "/host")}
     for link in re.findall(r'href="(/recap/.+?)"', answers["/host"].text):
-        answers[link] = venue.request("GET", link)
-    answers |= {path: venue.request("POST", path, form) for path, form in forms.items()}
-    answers |= {path: venue.request("GET", f"{path}?game=mutiny") for path in ("/host/past", "/host/deck.toml")}
-    answers["/host/cards/socket"] = venue.request("GET", "/host/cards/socket")
-    with closing((desk := venue.desk(f"{NOISES}/own")).socket):
+        answers[link] = served.request("GET", link)
+    answers |= {path: served.request("POST", path, form) for path, form in forms.items()}
+    answers |= {path: served.request("GET", f"{path}?game=mutiny") for path in ("/host/past", "/host/deck.toml")}
+    answers["/host/cards/socket"] = served.request("GET", "/host/cards/socket")
+    with closing((desk := served.desk(f"{NOISES}/own")).socket):
         desk.do("name", "room-1", "Attic")
-    answers["new pack"] = venue.request("POST", "/host/cards", {"game": LETTERS, "pack": "new"})
+    answers["new pack"] = served.request("POST", "/host/cards", {"game": LETTERS, "pack": "new"})
     for path in ("/host/cards", "/host/status", "/host/history.csv", "/host/backup.zip", "/host/cards.csv"):
-        answers[path] = venue.request("GET", f"{path}?deck={LETTERS}/mine")
-    answers["/host/cards.pdf"] = venue.request("GET", f"/host/cards.pdf?deck={LETTERS}/none")
-    answers["/host/pack"] = venue.upload("/host/pack", "a.csv", OTHER_LIST.encode(), game=LETTERS, pack="other")
-    answers["/host/restore"] = venue.upload("/host/restore", "b.zip", (good.home / "backup.zip").read_bytes())
-    answers["/host/sign-out"] = venue.request("POST", "/host/sign-out", {})
-    assert {path for _, path in venue.routes() if path.startswith("/host")} - answers.keys() == {"/host/sign-in"}
+        answers[path] = served.request("GET", f"{path}?deck={LETTERS}/mine")
+    answers["/host/cards.pdf"] = served.request("GET", f"/host/cards.pdf?deck={LETTERS}/none")
+    answers["/host/pack"] = served.upload("/host/pack", "a.csv", OTHER_LIST.encode(), game=LETTERS, pack="other")
+    answers["/host/restore"] = served.upload("/host/restore", "b.zip", (good.home / "backup.zip").read_bytes())
+    answers["/host/sign-out"] = served.request("POST", "/host/sign-out", {})
+    assert {path for _, path in served.routes() if path.startswith("/host")} - answers.keys() == {"/host/sign-in"}
     assert {path: answer.status for path, answer in answers.items() if answer.status not in (200, 303, 400, 507)} == {}
     return answers
 
@@ -191,10 +191,10 @@ def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
             result = letterbox(*line, "--data", data, stdin=TAPPED * (line == ("scan",)))
             check_outcome(good, data, line, result)
             assert result.status == 0 or line[0] not in ("restore", "backup")
-    with closing(Venue(data := damaged(fresh(), page), pods=4)) as venue:
+    with closing(ServedTable(data := damaged(fresh(), page), pods=4)) as served:
         assert f"Clue 7,clue,04{7:012X}" in letterbox("cards", "export", *DECK, "--data", data).out
-        assert ask_every_route(good, venue)["/host/restore"].status == 303
-        assert venue.sitting.app.faults.count <= 1  # the game in play may be beyond saving
+        assert ask_every_route(good, served)["/host/restore"].status == 303
+        assert served.mock_table.app.faults.count <= 1  # the game in play may be beyond saving
     assert history(data) == good.records
 
 
@@ -207,7 +207,7 @@ def test_no_single_page_costs_a_tag_and_most_cost_no_game(good, fresh, packed):
         if packed:
             succeeds("restore", good.home / "backup.zip", "--data", data)
         before = (damaged(data, page) / DATABASE).read_bytes()
-        table = Sitting(data=data)
+        table = MockTable(data=data)
         aside = data / f"{DATABASE}.damaged-1"
         assert aside.exists() == ("was damaged" in table.notices) and (
             not aside.exists() or aside.read_bytes() == before
@@ -222,7 +222,7 @@ def test_a_large_store_is_checked_in_the_background_and_mended_under_the_game_in
     monkeypatch.setattr(database, "CHECKED_AT_ONCE", 0)
     with closing(sqlite3.connect((data := fresh()) / DATABASE)) as db:
         ((index,),) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'games_by_status'")
-    table = Sitting(4, data=damaged(data, index - 1))
+    table = MockTable(4, data=damaged(data, index - 1))
     until(lambda: table.wait(2) or (data / f"{DATABASE}.damaged-1").exists())
     table.do(CarryOn())
     assert history(data) == good.records
@@ -238,8 +238,8 @@ def test_one_bad_value_in_a_stored_game_breaks_nothing_else(good, fresh, column,
     lost = column == "record" and moves_too
     assert history(data) == [record for record in good.records if not (lost and record["game"] == NOISES)]
     assert ("Game 2 cannot be played again" in caplog.text) == lost and succeeds("history", "--data", data)
-    with closing(Venue(data)) as venue:
-        assert ask_every_route(good, venue)["/host"].status == 200
+    with closing(ServedTable(data)) as served:
+        assert ask_every_route(good, served)["/host"].status == 200
 
 
 @contextmanager
@@ -271,10 +271,10 @@ def test_with_the_disk_full_at_any_step_of_any_command(good, fresh, room):
 def test_with_the_disk_full_at_any_step_of_any_route(good, fresh, room, from_the_start):
     data = fresh()
     with room_for(room if from_the_start else resource.RLIM_INFINITY):
-        venue = Venue(data, pods=4)
-    with closing(venue):
+        served = ServedTable(data, pods=4)
+    with closing(served):
         with room_for(room):
-            answers = ask_every_route(good, venue)
+            answers = ask_every_route(good, served)
         if answers["/host/settings"].status == 303:
             with open_store(data) as store:
                 assert store.settings.preferences.name == "Nook"
@@ -284,7 +284,7 @@ def test_with_the_disk_full_at_any_step_of_any_route(good, fresh, room, from_the
             assert "Owl,clue,DEADBEEF" in succeeds(
                 "cards", "export", "--game", LETTERS, "--pack", "other", "--data", data
             )
-        with venue.table() as table:
+        with served.table() as table:
             table.wait(3)
             assert table.store.saving and not table.troubles
     with open_store(data) as store:
@@ -297,7 +297,7 @@ def test_a_game_finished_on_a_full_disk_catches_up_by_itself_and_only_then_is_th
     tmp_path, full_from, then
 ):
     with room_for(0 if full_from == "the start" else resource.RLIM_INFINITY):
-        table = Sitting(4, data=tmp_path).start(LETTERS, 4).until("Night")
+        table = MockTable(4, data=tmp_path).start(LETTERS, 4).until("Night")
     with room_for(0):
         record = table.finish()
         table.wait(20)
@@ -314,7 +314,7 @@ def test_a_game_finished_on_a_full_disk_catches_up_by_itself_and_only_then_is_th
 
 
 def test_tags_learnt_on_a_full_disk_are_saved_once_there_is_room(tmp_path):
-    table = Sitting(pretend=False, data=tmp_path).start(LETTERS, 2, pack="own")
+    table = MockTable(pretend=False, data=tmp_path).start(LETTERS, 2, pack="own")
     table.answer(TABLE, "ghost", 1)
     with room_for(0):
         table.tap(b"\x04learnt")
@@ -373,14 +373,14 @@ def test_a_box_keeps_its_own_name_through_a_restore_wherever_either_name_is_kept
 
 
 def links(data, pin):
-    with closing(Venue(data)) as venue:
-        venue.pin = venue.pin or pin
-        return re.findall(r'href="(/recap/.+?)"', venue.sign_in().request("GET", "/host").text)
+    with closing(ServedTable(data)) as served:
+        served.pin = served.pin or pin
+        return re.findall(r'href="(/recap/.+?)"', served.sign_in().request("GET", "/host").text)
 
 
 def opens(data, link):
-    with closing(Venue(data)) as venue:
-        return venue.request("GET", link).status == 200
+    with closing(ServedTable(data)) as served:
+        return served.request("GET", link).status == 200
 
 
 def test_a_link_belongs_to_its_game(good, fresh, tmp_path):

@@ -7,8 +7,8 @@ import pytest
 from device.tools.bench.play import play_by_rules
 from tests import EVERY_WAY
 from tests.command import refused, succeeds
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 def demo(game, players, *options, more=()):
@@ -64,7 +64,7 @@ def test_demo_players_finish_any_legal_set_up(seed):
 
 
 def test_twelve_demo_players_tap_the_role_cards_of_a_first_game():
-    table = Sitting(12).start(LETTERS, 12, "first-game")
+    table = MockTable(12).start(LETTERS, 12, "first-game")
     table.answer(0, "deal", "tap")
     assert table.until("Grid").session.state.roles.count("detective") == 8
 
@@ -100,7 +100,7 @@ def test_history_prints_what_demo_printed(tmp_path):
 
 
 def test_demo_will_not_end_a_real_game(tmp_path):
-    Sitting(data=tmp_path, pretend=False).start(GHOSTS, 4).close()
+    MockTable(data=tmp_path, pretend=False).start(GHOSTS, 4).close()
     assert "A real game is in play" in refused("demo", GHOSTS, "--data", tmp_path)
 
 

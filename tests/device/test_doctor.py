@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from device.cli.upkeep import PARTS
+from device.cli.maintenance import PARTS
 from device.system.config import Config
 from device.tools.doctor import diagnose
+from device.tools.doctor.guided_check import model_builder, walk
 from device.tools.doctor.system import model_system
-from device.tools.doctor.walk import model_builder, walk
 from hal.ports import HardwareError
 from hal.twin import TwinHardware
 from hal.twin.rig import Rig
@@ -71,7 +71,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("diagnosis", FAULTS)
 def test_each_fault_gets_its_own_diagnosis_and_a_fix(tmp_path, diagnosis):
-    clock, config = Scheduler().lane("doctor"), Config()
+    clock, config = Scheduler().worker("doctor"), Config()
     system, rig = model_system(tmp_path / "root", config), Rig(config, range(1, 9), clock, clock)
     FAULTS[diagnosis](system, rig)
     first, *rest = (f for f in diagnose(system, rig, clock, config, tmp_path / "data", PARTS, 8) if not f.ok)
@@ -80,7 +80,7 @@ def test_each_fault_gets_its_own_diagnosis_and_a_fix(tmp_path, diagnosis):
 
 
 def test_a_stuck_box_button_and_an_unwritable_disk_are_found(tmp_path, monkeypatch):
-    clock, config = Scheduler().lane("doctor"), Config()
+    clock, config = Scheduler().worker("doctor"), Config()
     rig = Rig(config, (), clock, clock)
     monkeypatch.setattr(rig.pins.pin(config.buttons.ok), "drive_high", lambda: None)  # the pull-up cannot lift it
     (tmp_path / "file").touch()

@@ -6,13 +6,13 @@ from statistics import median
 import pytest
 
 from device.activities import StartGame
-from device.activities.afterwards import Rematch
+from device.activities.game_over import Rematch
 from device.tools.bench import effort
 from firmware.api.moves import TABLE, Answer
 from firmware.kit.leaving import LEAVING
 from hal.ports import BOX
 from tests.command import refused, succeeds
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 
 
 def test_the_figures_for_effort():
@@ -37,13 +37,13 @@ def test_a_pack_that_is_not_there_is_refused(game, cause):
 
 @pytest.mark.parametrize(("pods", "entry"), [(3, "Classic"), (4, "Start")])
 def test_the_menu_offers_classic_first_when_most_seats_have_no_screen(pods, entry):
-    table = Sitting(pods)
+    table = MockTable(pods)
     table.press(BOX, "ok", *["next"] * 4, "ok", "ok")
     assert f"Options {entry}" in table.text()
 
 
 def test_a_phone_that_joins_or_locks_meanwhile_does_not_throw_the_menu_back():
-    table = Sitting()
+    table = MockTable()
     table.press(BOX, "ok", "ok")
     table.table.phones = {1, 2, 3}
     table.table.refresh()
@@ -52,7 +52,7 @@ def test_a_phone_that_joins_or_locks_meanwhile_does_not_throw_the_menu_back():
 
 
 def test_the_classic_night_is_spoken_at_its_own_pace_and_no_press_hurries_it():
-    table = Sitting().start(LETTERS, 7, "classic").until("Night")
+    table = MockTable().start(LETTERS, 7, "classic").until("Night")
     table.said()
     table.press(BOX, "ok", "ok", "ok", "ok")
     assert "close your eyes" in table.text() and not any("Murderer" in phrase for phrase in table.said())
@@ -63,7 +63,7 @@ def test_the_classic_night_is_spoken_at_its_own_pace_and_no_press_hurries_it():
 
 
 def test_the_box_counts_each_of_the_ghosts_taps():
-    table = Sitting().start(LETTERS, 5, "classic").until("Hints")
+    table = MockTable().start(LETTERS, 5, "classic").until("Hints")
     for count, letter in enumerate(table.session.state.phase.round.letters[:3], 1):
         table.tap(letter.card.id)
         assert f"{count} tapped" in table.text() and letter.card.name not in table.text()
@@ -71,7 +71,7 @@ def test_the_box_counts_each_of_the_ghosts_taps():
 
 @pytest.mark.parametrize("game", [LETTERS, NOISES, GHOSTS])
 def test_no_number_of_presses_of_ok_wipes_the_epilogue(game):
-    table = Sitting(4).start(game, 4)
+    table = MockTable(4).start(game, 4)
     table.finish()
     session, seen = table.session, []
     for _ in range(60):
@@ -82,7 +82,7 @@ def test_no_number_of_presses_of_ok_wipes_the_epilogue(game):
 
 
 def test_a_rematch_closes_the_gap_of_one_who_left_and_seats_one_who_watched():
-    table = Sitting().name("Ada", "Bo", "Cy", "Di", "Ed").start(NOISES, 4, "untagged").until("Guesses")
+    table = MockTable().name("Ada", "Bo", "Cy", "Di", "Ed").start(NOISES, 4, "untagged").until("Guesses")
     table.answer(TABLE, LEAVING, 2)
     assert "Bo has left" in table.text()
     table.finish()
@@ -94,7 +94,7 @@ def test_a_rematch_closes_the_gap_of_one_who_left_and_seats_one_who_watched():
 
 
 def test_a_rematch_drops_an_option_that_the_smaller_table_cannot_have():
-    table = Sitting().start(LETTERS, 8, "classic", "blackmailer").until("Letters")
+    table = MockTable().start(LETTERS, 8, "classic", "blackmailer").until("Letters")
     table.answer(TABLE, LEAVING, table.session.state.living[0])
     table.finish()
     table.do(Rematch(table.session.state.present))
@@ -103,7 +103,7 @@ def test_a_rematch_drops_an_option_that_the_smaller_table_cannot_have():
 
 def counting(data):
     """Two characters share each symbol: the first and second, the third and fourth, and so on."""
-    table = Sitting(data=data, pretend=False)
+    table = MockTable(data=data, pretend=False)
     table.do(StartGame(NOISES, 2, "own"))
     table.until("Morning").answer(TABLE, "count")
     asked = []

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.core.controls import SetVolume, SwitchEyesFree
+from device.core.settings_menu import SetVolume, SwitchEyesFree
 from device.sound import cues
 from device.sound.voice import NO_VOICE, Voice
 from device.system.config import SoundConfig
@@ -20,8 +20,8 @@ from hal.pi.speaker import NO_APLAY, NO_SPEAKER, AlsaSpeaker
 from hal.ports import BOX, SAMPLE_RATE, HardwareError, PartChanged, Sound
 from hal.twin import TwinHardware
 from tests.command import refused
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 class Blindfolded:
@@ -30,7 +30,7 @@ class Blindfolded:
     def __init__(self):
         self.twin = TwinHardware(range(1, 5))
         self.twin.set_button(BOX, "back", True)  # held at power-on
-        self._table = Sitting(bench=self.twin)
+        self._table = MockTable(hardware=self.twin)
         self._table.wait(1.5)
         self.twin.set_button(BOX, "back", False)
         self.heard = ""
@@ -111,7 +111,7 @@ def test_a_whole_game_from_power_on_by_ear_and_touch_with_every_display_off():
 
 
 def test_an_impossible_total_is_refused_aloud():
-    table = Sitting().start(GHOSTS, 4).until("Turning point")
+    table = MockTable().start(GHOSTS, 4).until("Turning point")
     moves = table.moves
     table.said()
     table.answer(table.session.view(TABLE).waiting[0], "total", 5)
@@ -120,11 +120,11 @@ def test_an_impossible_total_is_refused_aloud():
 
 @pytest.mark.parametrize(("game", "pods"), [(LETTERS, 4), (LETTERS, 0), (NOISES, 4)])
 def test_the_other_games_are_spoken_and_can_be_played_by_counting(game, pods):
-    table = Sitting(pods)
+    table = MockTable(pods)
     table.do(SwitchEyesFree())
     table.start(game, 4).finish()
     said = " ".join(table.said())
-    assert table.bench.seen(BOX) is None
+    assert table.hardware.seen(BOX) is None
     assert all(
         words in said
         for words in (
@@ -134,39 +134,39 @@ def test_the_other_games_are_spoken_and_can_be_played_by_counting(game, pods):
 
 
 def test_holding_peek_pulses_out_a_secret_after_a_legend_that_suits_every_role():
-    table = Sitting(4).start(LETTERS, 4).until("Letters")
+    table = MockTable(4).start(LETTERS, 4).until("Letters")
     table.do(SwitchEyesFree())
     seat = table.session.state.roles.index("murderer") + 1
-    table.said(), table.bench.felt(seat)
+    table.said(), table.hardware.felt(seat)
     table.hold(seat, "peek")
     table.wait(1)
-    assert len(table.bench.felt(seat)) == 2
+    assert len(table.hardware.felt(seat)) == 2
     assert table.said() == [
         "Your role, in pulses: 1 ghost, 2 murderer, 3 accomplice, 4 witness, 5 expert, 6 blackmailer, 7 detective."
     ]
 
 
 def test_a_press_cuts_speech_short_and_light_can_be_asked_for():
-    table = Sitting(4).start(GHOSTS, 4)
+    table = MockTable(4).start(GHOSTS, 4)
     table.said()
     table.press(1, "next")
-    assert table.bench.heard[0] is None and table.bench.seen(1) is None
+    assert table.hardware.heard[0] is None and table.hardware.seen(1) is None
     table.pick(2, "Light on")
     assert "Characters" in table.text()
 
 
 def test_volume_is_set_on_the_box():
-    table, peaks = Sitting(), []
+    table, peaks = MockTable(), []
     for volume in (10, 5):
         table.do(SetVolume(volume))
-        peaks.append(max(array("h", table.bench.heard[-1].samples())))
+        peaks.append(max(array("h", table.hardware.heard[-1].samples())))
     assert peaks[1] == pytest.approx(peaks[0] / 4, rel=0.01)
 
 
 @pytest.mark.parametrize(("part", "trouble"), [("speaker", NO_SPEAKER), ("voice", NO_VOICE)])
 def test_with_no_way_to_speak_the_box_says_so_on_screen_and_all_else_works(part, trouble):
-    table = Sitting(4)
-    table.bench.events.put(PartChanged(part, trouble))
+    table = MockTable(4)
+    table.hardware.events.put(PartChanged(part, trouble))
     table.start(GHOSTS, 4)
     assert trouble in table.text() and table.finish()
 

@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from device.core.controls import SwitchEyesFree
-from device.core.tongues import SetLanguage
+from device.core.language_menu import SetLanguage
+from device.core.settings_menu import SwitchEyesFree
 from device.demo.run import Commentary
 from device.panels.draw import SECRET_LIT, draw
-from device.panels.screens import Listing
+from device.panels.screens import ListScreen
 from device.panels.typeset import undrawable
 from device.sound.voice import Voice
 from device.system.config import SoundConfig
@@ -22,12 +22,12 @@ from tests import EVERY_WAY
 from tests.command import succeeds
 from tests.device.test_words import TABLES, on_a_phone
 from tests.english import CODES, LANGUAGES, english_in
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 def words_on(screen):
-    body = (screen.question, *(item.label for item in screen.items)) if isinstance(screen, Listing) else screen.lines
+    body = (screen.question, *(item.label for item in screen.items)) if isinstance(screen, ListScreen) else screen.lines
     return (screen.frame.title, screen.frame.badge, screen.frame.hint, screen.frame.ok, *body)
 
 
@@ -51,7 +51,7 @@ def test_no_screen_is_clipped_or_lacks_a_letter_even_with_the_longest_names(code
 
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_in_russian_no_english_is_said_sent_or_told(game, players, options):
-    table, told = Sitting(players, seed=5, language="ru"), []
+    table, told = MockTable(players, seed=5, language="ru"), []
     table.store.settings.prefer(teach=True)
     table.do(SwitchEyesFree())
     table.table.refresh()
@@ -77,8 +77,8 @@ def test_pods_change_language_in_mid_game_and_keep_it_through_a_power_cut(tmp_pa
             table.clear(seat)
         return [table.screen(seat).frame.title for seat in range(6)]
 
-    english = Sitting(5, seed=2).start(LETTERS, 5, "short").until("Night").finish()
-    table = Sitting(5, seed=2, data=tmp_path).start(LETTERS, 5, "short").until("Night")
+    english = MockTable(5, seed=2).start(LETTERS, 5, "short").until("Night").finish()
+    table = MockTable(5, seed=2, data=tmp_path).start(LETTERS, 5, "short").until("Night")
     for seat, code in enumerate(CODES, 1):
         table.do(SetLanguage(seat, code), seat)
     assert titles() == ["Night", "Nacht", "Noche", "Nuit", "Ночь", "Night"]
@@ -87,23 +87,23 @@ def test_pods_change_language_in_mid_game_and_keep_it_through_a_power_cut(tmp_pa
     assert titles() == ["Nacht", "Nacht", "Nacht", "Nuit", "Ночь", "Nacht"]
     assert table.finish() == english
     table.close()
-    roster = Sitting(5, data=tmp_path).app.roster
+    roster = MockTable(5, data=tmp_path).app.roster
     assert [roster.language_of(pod).code for pod in range(1, 6)] == ["de", "de", "fr", "ru", "de"]
     roster.move({3: 1, 1: 3})
     assert [roster.language_of(pod).code for pod in range(1, 6)] == ["fr", "de", "de", "de", "de"]
 
 
 def test_a_new_box_asks_once_and_one_that_has_been_played_on_or_configured_does_not(tmp_path):
-    table = Sitting(data=tmp_path / "new", asks_language=True)
+    table = MockTable(data=tmp_path / "new", asks_language=True)
     assert [item.label for item in table.screen().items] == list(LANGUAGES.names.values())
     table.press(BOX, "next", "ok")
     assert table.app.roster.language.code == "de"
     table.close()
-    Sitting(data=tmp_path / "played").start(GHOSTS, 4).close()
+    MockTable(data=tmp_path / "played").start(GHOSTS, 4).close()
     (tmp_path / "configured").mkdir()
     (tmp_path / "configured" / "config.toml").write_text('[table]\nlanguage = "fr"\n')
     for folder, code in (("new", "de"), ("played", "en")):
-        table = Sitting(data=tmp_path / folder, asks_language=True)
+        table = MockTable(data=tmp_path / folder, asks_language=True)
         assert "Deutsch" not in repr(table.screen()) and table.app.roster.language.code == code
 
 
@@ -119,10 +119,10 @@ class Listening(Voice):
 
 @pytest.mark.parametrize("code", CODES)
 def test_from_power_on_a_language_is_chosen_by_ear_and_a_game_is_spoken_in_it(code):
-    (bench := MockHardware(range(1, 5))).set_button(BOX, "back", True)
-    table = Sitting(bench=bench, asks_language=True, voice=(voice := Listening()))
+    (hardware := MockHardware(range(1, 5))).set_button(BOX, "back", True)
+    table = MockTable(hardware=hardware, asks_language=True, voice=(voice := Listening()))
     table.wait(1.5)
-    bench.set_button(BOX, "back", False)
+    hardware.set_button(BOX, "back", False)
     table.wait(0.3)
     assert table.app.presenter.dark
     for _ in LANGUAGES.names:

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from device.activities.lesson import Explain, GoBack, GoOn, SayAgain, Skip
-from device.activities.lobby import StartGuide
+from device.activities.main_menu import StartGuide
 from device.core.offers import Help
 from device.locale.words import Surface, Words
 from device.panels.icons import svg_path
@@ -15,9 +15,9 @@ from device.web.screen import screen_data
 from firmware.api.game import Setup
 from firmware.api.moves import TABLE, Tap
 from hal.ports import BOX
-from tests.decks import SPIES, WEREWOLF
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
+from tests.role_decks import SPIES, WEREWOLF
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 WHOLE = Words(Surface.WHOLE)
 
@@ -104,7 +104,7 @@ FIRST_MOVE = {
 
 
 def guided(game, guide, players, pods=0, **more):
-    table = Sitting(pods, **more)
+    table = MockTable(pods, **more)
     table.do(StartGuide(game, guide, players))
     table.clear()
     return table
@@ -152,7 +152,7 @@ def test_the_course_of_any_set_up_has_its_cards_and_icons_and_no_idea_twice(name
 
 @pytest.mark.parametrize(("turns", "game"), [(0, LETTERS), (1, NOISES), (2, GHOSTS)])
 def test_teach_us_teaches_the_game_that_is_on_show(turns, game):
-    table = Sitting()
+    table = MockTable()
     table.wait(62 + 12 * turns)
     assert table.words(GAMES[game].entry.title) in table.text()
     table.press(BOX, *["ok"] * (3 if game == LETTERS else 2))
@@ -189,7 +189,7 @@ def test_a_letter_dropped_during_the_lesson_counts_and_the_lesson_goes_on():
 def test_after_a_power_cut_only_the_step_in_hand_is_taught_again(tmp_path):
     with closing(guided(LETTERS, "together", 3, data=tmp_path)) as table:
         table.until("Posting")
-    with closing(Sitting(data=tmp_path)) as table:
+    with closing(MockTable(data=tmp_path)) as table:
         table.press(BOX, "ok")
         titles = []
         while table.table.offers.view(TABLE).lesson:
@@ -209,7 +209,7 @@ def test_the_shared_screen_pictures_a_lesson_in_the_dark_dimly_and_then_goes_bla
 
 @pytest.mark.parametrize(("game", "rule"), [(LETTERS, "Witness"), (NOISES, "timer's value"), (GHOSTS, "puppet")])
 def test_a_seat_has_the_rules_in_any_game_and_before_one(game, rule):
-    table = Sitting(1)
+    table = MockTable(1)
 
     def offers():
         return {type(offer.prompt.id).__name__: offer.prompt for offer in table.app.front().offers(1)}

@@ -9,7 +9,7 @@ from device.activities import ToMenu, mailbox
 from device.activities.mailbox import EmptyMailbox, ListLetters, OpenMailbox
 from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
-from tests.sitting import Sitting
+from tests.mock_table import MockTable
 
 OWL, KEY, STRANGE = map(bytes.fromhex, ("04A1B2C3D4E580", "5A3C91E2", "DEADBEEF"))
 
@@ -23,7 +23,7 @@ def where(cards, tmp_path):
 
 @pytest.fixture
 def table(where):
-    table = Sitting(2, data=where[-1], pretend=False)
+    table = MockTable(2, data=where[-1], pretend=False)
     table.do(OpenMailbox())
     return table
 
@@ -49,9 +49,9 @@ def test_nothing_tells_the_order_of_posting(table, spoken):
     noticed = set()
     for order in permutations((OWL, KEY, STRANGE)):
         table.said()
-        frames = [table.tap(uid) or table.bench.seen(0) for uid in order]
+        frames = [table.tap(uid) or table.hardware.seen(0) for uid in order]
         table.do(ListLetters())
-        noticed.add((*frames, table.bench.seen(0), *table.said()))
+        noticed.add((*frames, table.hardware.seen(0), *table.said()))
         table.do(EmptyMailbox())
     (only,) = noticed
     assert "Owl" in str(only) if spoken else len(set(only[:4])) == 4

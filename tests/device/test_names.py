@@ -8,18 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from device.activities.play import CarryOn
-from device.core.controls import SwitchEyesFree
-from device.core.roster import Roster
-from device.core.seating import ClearNames, NameSeat
+from device.core.name_menu import ClearNames, NameSeat
+from device.core.players import Roster
+from device.core.settings_menu import SwitchEyesFree
 from device.demo.players import WIDEST_NAMES
 from device.panels.draw import SECRET_LIT, draw
-from device.panels.screens import Frame, Item, Listing, Sheet
+from device.panels.screens import Border, ListItem, ListScreen, TextScreen
 from firmware.api.moves import TABLE
 from hal.frames import lit
 from hal.ports import BOX
 from tests.command import refused, succeeds
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import refusal
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 GUESTS = ("Ada", "Bob", "Cleo", "Дима", "Élodie", "Finn", "Gus", "Hana")
 
@@ -29,7 +29,7 @@ GUESTS = ("Ada", "Bob", "Cleo", "Дима", "Élodie", "Finn", "Gus", "Hana")
 )
 @pytest.mark.parametrize("pods", [0, 8])
 def test_named_guests_are_never_called_by_their_seats_on_a_screen_or_aloud(game, players, options, pods):
-    table, seen = Sitting(pods).name(*GUESTS), set()
+    table, seen = MockTable(pods).name(*GUESTS), set()
     table.do(SwitchEyesFree())
     table.pick(BOX, "Light on")
     table.table.watchers.append(lambda: seen.update(repr(table.screen(panel)) for panel in table.panels))
@@ -49,10 +49,10 @@ def test_demo_tells_the_game_by_name_through_the_real_drivers_and_the_record_is_
 
 
 def test_a_demo_leaves_unnamed_seats_their_numbers_and_the_boxs_roster_alone(tmp_path):
-    Sitting(data=tmp_path).name("Zoe", "Yan").close()
+    MockTable(data=tmp_path).name("Zoe", "Yan").close()
     text = succeeds("demo", GHOSTS, "--names", " Ada ,,Cleo,", "--data", tmp_path)
     assert all(f"{name}'s ghost" in text for name in ("Ada", "Seat 2", "Cleo", "Seat 4"))
-    assert Sitting(data=tmp_path).app.roster.names == ((1, "Zoe"), (2, "Yan"))
+    assert MockTable(data=tmp_path).app.roster.names == ((1, "Zoe"), (2, "Yan"))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_two_can_swap_seats_at_once():
 
 
 def test_the_box_offers_recent_names_that_are_free_and_starts_on_the_first_unnamed_seat():
-    table = Sitting().name("Ada", "Bob")
+    table = MockTable().name("Ada", "Bob")
     table.do(ClearNames())
     table.do(NameSeat(1, "Bob"))
     table.pick(BOX, "Names")
@@ -92,8 +92,8 @@ def test_the_box_offers_recent_names_that_are_free_and_starts_on_the_first_unnam
 
 
 def test_names_outlast_a_restart_and_a_rematch_but_not_the_group(tmp_path):
-    Sitting(data=tmp_path).name(*GUESTS[:4]).start(GHOSTS, 4).close()
-    table = Sitting(data=tmp_path)
+    MockTable(data=tmp_path).name(*GUESTS[:4]).start(GHOSTS, 4).close()
+    table = MockTable(data=tmp_path)
     table.do(CarryOn())
     table.finish()
     assert len(table.start(NOISES, 4).finish()["scores"]) == len(table.app.roster.names) == 4
@@ -102,13 +102,13 @@ def test_names_outlast_a_restart_and_a_rematch_but_not_the_group(tmp_path):
 
 
 def test_a_name_given_in_mid_game_shows_at_once_and_changes_no_move():
-    table = Sitting(4).start(LETTERS, 4).until("Talk")
+    table = MockTable(4).start(LETTERS, 4).until("Talk")
     moves, (speaker,) = table.moves, table.session.view(TABLE).waiting
     assert f"{GUESTS[speaker - 1]} has the radio" in table.name(*GUESTS).text() and table.moves == moves
 
 
 def test_long_names_that_begin_alike_stay_apart_and_one_that_cannot_be_drawn_goes_by_its_seat():
-    table = Sitting().name("W" * 15 + "a", "W" * 15 + "b", "花子").start(LETTERS, 3)
+    table = MockTable().name("W" * 15 + "a", "W" * 15 + "b", "花子").start(LETTERS, 3)
     table.clear()
     labels = [item.label for item in table.screen().items]
     assert [label[:3] for label in labels] == ["1\xa0W", "2\xa0W", "Sea"] and not draw(table.screen()).clipped
@@ -120,7 +120,7 @@ def test_long_names_that_begin_alike_stay_apart_and_one_that_cannot_be_drawn_goe
 )
 @pytest.mark.parametrize("names", [WIDEST_NAMES, GUESTS])
 def test_every_seats_secret_pages_are_whole_as_many_and_as_bright(game, players, options, names):
-    table = Sitting(players).name(*names).start(game, players, *options).until("Talk" if game == LETTERS else "Scene")
+    table = MockTable(players).name(*names).start(game, players, *options).until("Talk" if game == LETTERS else "Scene")
     assert len({len(table.session.view(seat).secrets) for seat in range(1, players + 1)}) == 1
     for seat in range(1, players + 1):
         table.hold(seat, "peek")
@@ -137,6 +137,9 @@ def test_every_seats_secret_pages_are_whole_as_many_and_as_bright(game, players,
     )
 )
 def test_no_words_at_all_change_a_secret_screens_glow(words):
-    frame = Frame(words[0], "12", words[1], "choose", True, True)
-    for screen in (Sheet(frame, tuple(words[2:]), "skull"), Listing(frame, words[2], tuple(map(Item, words[3:])), 0)):
+    frame = Border(words[0], "12", words[1], "choose", True, True)
+    for screen in (
+        TextScreen(frame, tuple(words[2:]), "skull"),
+        ListScreen(frame, words[2], tuple(map(ListItem, words[3:])), 0),
+    ):
         assert lit(draw(screen).frame) == SECRET_LIT

@@ -11,17 +11,17 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from device.cards import deck
-from device.cards.layout import Layout
+from device.cards import pack_editor
 from device.cards.photo import LARGEST_PICTURE, cut, turned
+from device.cards.photo_grid import PhotoGrid
 from device.panels.draw import SECRET_LIT, draw
 from device.panels.thumbnail import thumbnail
 from device.storage import pictures
 from device.tools.bench.photos import deck_by_photo
 from hal.frames import lit
 from tests.command import refused, succeeds
+from tests.mock_table import LETTERS, MockTable, open_store
 from tests.photos import CORNERS, corners_flag, doodle, faces, photo_of, saved, shown_in
-from tests.sitting import LETTERS, Sitting, open_store
 
 pytestmark = pytest.mark.needs("pdftoppm")
 UPRIGHT_BY = {  # what was done to the pixels, by the EXIF orientation that undoes it
@@ -105,13 +105,13 @@ def test_a_card_keeps_its_shape_however_the_phone_is_tilted(degrees):
         return 1000 + 1440 * x / depth, 750 + 1440 * y * math.cos(tilt) / depth
 
     corners = tuple(seen(x * 5 * 63 / 2, y * 4 * 88 / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    width, height = Layout(4, 5, corners).card_size((2000, 1500))
+    width, height = PhotoGrid(4, 5, corners).card_size((2000, 1500))
     assert width / height == pytest.approx(63 / 88, rel=0.01)
 
 
 def test_even_noise_fits_the_limit_and_four_turns_are_none():
     noise = Image.frombytes("RGB", (600, 600), Random(0).randbytes(3 * 600 * 600))
-    (picture,) = cut(noise, Layout(1, 1, ((0, 0), (600, 0), (600, 600), (0, 600))), noise.size)
+    (picture,) = cut(noise, PhotoGrid(1, 1, ((0, 0), (600, 0), (600, 600), (0, 600))), noise.size)
     assert LARGEST_PICTURE / 3 < len(picture) <= LARGEST_PICTURE
     name, face = next(iter(faces().items()))
     assert shown_in(half := turned(turned(saved(face)))) is None and shown_in(turned(turned(half))) == name
@@ -171,26 +171,26 @@ def test_pictures_outlast_a_new_list_a_new_name_and_a_backup(cards, tmp_path, sh
 def test_the_oldest_loose_pictures_go_and_a_packs_stay_even_if_it_is_broken(tmp_path, monkeypatch):
     sizes = [len(doodle(n)) for n in range(8)]
     with open_store(tmp_path) as store:
-        shelf = store.library.pictures
-        deck.Deck(store.library, LETTERS, "house").picture_in_order([doodle(0), doodle(1)], 1, 1)
-        keys = shelf.keep([doodle(n) for n in range(6)], for_a_pack=False)
+        pack_files = store.library.pictures
+        pack_editor.PackEditor(store.library, LETTERS, "house").picture_in_order([doodle(0), doodle(1)], 1, 1)
+        keys = pack_files.keep([doodle(n) for n in range(6)], for_a_pack=False)
         for age, key in enumerate(keys):
             os.utime(tmp_path / "pictures" / f"{key}.jpg", (age, age))
-        (file := store.library.shelf.path(LETTERS, "house")).write_text(f"= {file.read_text()}")
+        (file := store.library.pack_files.path(LETTERS, "house")).write_text(f"= {file.read_text()}")
         monkeypatch.setattr(pictures, "MOST_LOOSE", sizes[4] + sizes[5])
-        shelf.keep([doodle(6)], for_a_pack=False)
-        assert list(map(shelf.has, keys)) == [True, True, False, False, True, True]
+        pack_files.keep([doodle(6)], for_a_pack=False)
+        assert list(map(pack_files.has, keys)) == [True, True, False, False, True, True]
         monkeypatch.setattr(pictures, "MOST_IN_PACKS", sizes[0] + sizes[1])
         with pytest.raises(Exception, match="would pass the limit"):
-            shelf.keep([doodle(7)], for_a_pack=True)
+            pack_files.keep([doodle(7)], for_a_pack=True)
 
 
 def test_a_pod_shows_a_bold_picture_beside_the_cards_place_and_a_busy_one_only_by_its_place(tmp_path):
     busy = saved(Image.frombytes("L", (20, 28), Random(0).randbytes(560)).resize((200, 280)))
     assert thumbnail(busy) is None and thumbnail(b"no picture") is None
     assert all(thumbnail(saved(face)) for face in faces().values())
-    table = Sitting(4, data=tmp_path)
-    house = deck.Deck(table.store.library, LETTERS, "house")
+    table = MockTable(4, data=tmp_path)
+    house = pack_editor.PackEditor(table.store.library, LETTERS, "house")
     house.picture_in_order(list(map(doodle, range(len(house.pack.cards)))), 1, 1)
     case = table.start(LETTERS, 4).until("Letters").session.state
     table.hold(case.ghost, "peek")

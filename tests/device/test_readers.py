@@ -10,16 +10,16 @@ from contextlib import closing
 import pytest
 
 from device.app import App
-from device.core.kit import Kit
+from device.core.equipment import Equipment
 from device.storage.library import pretend_uid
 from device.system import backends, readers
 from device.system.config import Config
 from device.tools.doctor.readers import check_other_reader
 from hal.twin import LiveTwin, live_rig
 from tests.command import letterbox, refused, succeeds
-from tests.hal.stands import KeysStand, PcscStand, Pn532Stand
-from tests.sitting import LETTERS, Sitting, open_store
-from tests.web.venue import until
+from tests.hal.reader_stands import KeysStand, PcscStand, Pn532Stand
+from tests.mock_table import LETTERS, MockTable, open_store
+from tests.web.served_table import until
 
 
 @pytest.fixture(params=[PcscStand, Pn532Stand, KeysStand])
@@ -29,7 +29,7 @@ def stand(request, tmp_path, monkeypatch):
 
 
 def test_a_box_with_another_reader_loses_it_in_mid_game_and_plays_on_when_it_is_back(stand, tmp_path):
-    with closing(Sitting(4, data=tmp_path)) as before:
+    with closing(MockTable(4, data=tmp_path)) as before:
         first, second, *_ = before.start(LETTERS, 4).until("Letters").session.hand(1)
         uids = [before.store.library.pretend_tag(LETTERS, "house", card.id) for card in (first, second)]
     opener = readers.opener(stand.name, Config(), must_answer=True)
@@ -37,7 +37,7 @@ def test_a_box_with_another_reader_loses_it_in_mid_game_and_plays_on_when_it_is_
         open_store(tmp_path, owner=True, pretend=True) as store,
         closing(LiveTwin(live_rig(()), reader=opener)) as box,
     ):
-        app = App(box, store, kit=Kit(reader=stand.name))
+        app = App(box, store, kit=Equipment(reader=stand.name))
         moves = app.table.session.entry.moves
         made = len(moves)
         app.table.submit(app.presenter.box.main.offer, ("on",), 0)

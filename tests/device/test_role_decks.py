@@ -5,20 +5,20 @@ import re
 
 import pytest
 
-from device.activities.afterwards import Rematch
+from device.activities.game_over import Rematch
 from device.activities.play import CarryOn, Undo
-from device.catalogue.deckfile import MOST_DECKS, read_deck
+from device.catalogue.role_deck_file import MOST_DECKS, read_deck
 from device.locale.words import Surface, Words
-from device.panels.preview import warnings
-from device.storage.decks import as_toml
+from device.panels.role_deck_preview import warnings
+from device.storage.role_decks import as_toml
 from device.tools.gallery import Gallery
 from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import letterbox, refused, succeeds
-from tests.decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.english import LANGUAGES
+from tests.mock_table import MockTable
+from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES
-from tests.sitting import Sitting
 
 
 def add(home, text=MUTINY, *flags):
@@ -97,7 +97,7 @@ def test_what_a_pod_cannot_show_is_told(tmp_path):
 
 
 def test_a_running_table_takes_a_deck_up_and_a_game_outlives_its_change_and_its_removal(tmp_path):
-    table = Sitting(4, data=(data := tmp_path / "data"))
+    table = MockTable(4, data=(data := tmp_path / "data"))
     add(tmp_path)
     table.wait(3)
     table.start("mutiny", 6, "untagged").until("Day 1")
@@ -105,7 +105,7 @@ def test_a_running_table_takes_a_deck_up_and_a_game_outlives_its_change_and_its_
     assert add(tmp_path, MUTINY.replace("Parrot", "Cook"), "--replace").status == 0
     table.close()
     assert "mutiny.toml.earlier-2" in succeeds("games", "remove", "MUTINY", "--data", data)
-    (table := Sitting(4, data=data)).do(CarryOn())
+    (table := MockTable(4, data=data)).do(CarryOn())
     assert [table.session.view(seat).secrets for seat in range(1, 7)] == secrets
     record = table.finish()
     assert (
@@ -123,7 +123,7 @@ def test_a_decks_cards_are_tagged_printed_dealt_and_backed_up(data, tmp_path):
     succeeds("cards", "print", tmp_path / "cards.pdf", "--game", "mutiny", "--data", data)
     succeeds("backup", tmp_path / "backup.zip", "--data", data)
     succeeds("restore", tmp_path / "backup.zip", "--data", clone := tmp_path / "clone")
-    table = Sitting(4, data=clone, pretend=False).start("mutiny", 4)
+    table = MockTable(4, data=clone, pretend=False).start("mutiny", 4)
     for card in (3, 2, 4, 0):
         table.tap(bytes.fromhex(uids[card]))
     table.hold(4, "peek")
@@ -131,13 +131,13 @@ def test_a_decks_cards_are_tagged_printed_dealt_and_backed_up(data, tmp_path):
 
 
 def test_with_no_tags_a_deck_starts_from_its_number_of_players():
-    table = Sitting(pretend=False)
+    table = MockTable(pretend=False)
     table.press(BOX, *["next"] * list(GAMES).index(WEREWOLF), "ok", "next", "ok")
     assert (table.title, table.session.setup.players) == ("Night 1", 8)
 
 
 def test_a_ballot_can_be_undone_but_not_a_pick_that_may_have_taught_something():
-    table = Sitting(5).start(WEREWOLF, 5, "untagged")
+    table = MockTable(5).start(WEREWOLF, 5, "untagged")
     table.answer(1, "pick", 2)
     table.pick(1, "Undo")
     assert "Something may have been learnt" in table.text(1)
@@ -153,7 +153,7 @@ def test_a_broken_or_surplus_deck_in_the_folder_is_reported_and_skipped(data):
     (data / "games/bad.toml").write_text("title = 3")
     for n in range(MOST_DECKS):
         (data / f"games/z {n:02}.toml").write_text(MUTINY)
-    table = Sitting(data=data)
+    table = MockTable(data=data)
     assert len(table.store.catalogue) == len(GAMES) + MOST_DECKS and table.start("z-00", 4, "untagged").finish()
     assert all(words in table.troubles for words in ("bad.toml: title", "already a game named ghosts", "up to 40"))
 

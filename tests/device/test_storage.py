@@ -18,13 +18,13 @@ from device.tools.bench.stores import long_story, stock_journal
 from firmware.api.moves import TABLE
 from tests.command import refused, succeeds
 from tests.journals import FORMAT_1
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable, open_store
 from tests.power_cuts import cut_power
 from tests.rules import plant, with_rules
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting, open_store
 
 
 def part_way(data, game=LETTERS, moves=45, **more):
-    table = Sitting(4, data=data, **more).start(game, 4)
+    table = MockTable(4, data=data, **more).start(game, 4)
     table.players.play_on(until=lambda: len(table.moves) >= moves)
     return table
 
@@ -33,7 +33,7 @@ def part_way(data, game=LETTERS, moves=45, **more):
 def test_a_restart_in_mid_game_resumes_and_shows_no_secret(tmp_path, game, moves):
     before = part_way(tmp_path, game, moves)
     before.close()
-    table = Sitting(4, data=tmp_path, seed=9)
+    table = MockTable(4, data=tmp_path, seed=9)
     assert table.title == "Welcome back" and table.session.state == before.session.state
     assert not any(panel.view.secrets for panel in table.panels.values())
     table.do(CarryOn())
@@ -54,7 +54,7 @@ def test_an_undone_move_stays_undone_and_an_edited_pack_does_not_change_a_saved_
         "--data",
         tmp_path,
     )
-    assert Sitting(4, data=tmp_path).session.state == before.session.state
+    assert MockTable(4, data=tmp_path).session.state == before.session.state
 
 
 def test_a_move_is_on_the_disk_before_anything_acknowledges_it(tmp_path):
@@ -64,7 +64,7 @@ def test_a_move_is_on_the_disk_before_anything_acknowledges_it(tmp_path):
         def check(*_, **__):
             checked.append(other.execute("SELECT count(*) FROM moves").fetchone()[0] == len(table.moves))
 
-        table.bench.show = table.bench.buzz = table.bench.speaker.play = check
+        table.hardware.show = table.hardware.buzz = table.hardware.speaker.play = check
         table.until("Talk")
     assert len(checked) > 100 and all(checked)
 
@@ -94,7 +94,7 @@ def test_on_a_read_only_disk_the_saved_game_is_still_resumed_and_played(tmp_path
         raise sqlite3.OperationalError("attempt to write a readonly database")
 
     monkeypatch.setattr(Database, "_on_disk", read_only)
-    table = Sitting(4, data=tmp_path)
+    table = MockTable(4, data=tmp_path)
     assert "Not saving" in table.text()
     table.do(CarryOn())
     assert table.finish() and (tmp_path / DATABASE).read_bytes() == before
@@ -102,7 +102,7 @@ def test_on_a_read_only_disk_the_saved_game_is_still_resumed_and_played(tmp_path
 
 def test_a_data_folder_that_cannot_be_made_does_not_stop_the_box(tmp_path):
     (tmp_path / "file").touch()
-    table = Sitting(4, data=tmp_path / "file" / "data")
+    table = MockTable(4, data=tmp_path / "file" / "data")
     assert "Not saving" in table.text() and table.start(GHOSTS, 4).finish()
 
 
@@ -111,7 +111,7 @@ def test_a_damaged_database_is_set_aside_never_deleted(tmp_path, start):
     part_way(tmp_path).close()
     good = (tmp_path / DATABASE).read_bytes()
     (tmp_path / DATABASE).write_bytes(damaged := good[:start] + b"\xa5" * (len(good) - start))
-    table = Sitting(4, data=tmp_path)
+    table = MockTable(4, data=tmp_path)
     assert "damaged" in table.text()
     assert (tmp_path / f"{DATABASE}.damaged-1").read_bytes() == damaged
     record = table.start(GHOSTS, 4).finish()
@@ -154,7 +154,7 @@ def test_a_game_that_crashes_on_resume_is_kept_but_not_tried_again(tmp_path, mon
     part_way(tmp_path).close()
     plant(monkeypatch, LETTERS, apply=lambda case, move: 1 / 0)
     for faults in (1, 0):
-        table = Sitting(data=tmp_path)
+        table = MockTable(data=tmp_path)
         assert table.session is None and table.app.faults.count == faults
         assert table.store.database.rows("SELECT count(*) FROM moves") == [(45,)]
         table.close()
@@ -164,36 +164,36 @@ def test_a_game_that_crashes_on_resume_is_kept_but_not_tried_again(tmp_path, mon
 def test_a_bug_in_drawing_covers_the_screen_and_the_game_goes_on(monkeypatch):
     table = part_way(None)
     table.hold(1, "peek")
-    secret = table.bench.seen(1)
+    secret = table.hardware.seen(1)
     monkeypatch.setattr("device.core.displays.draw", lambda screen: 1 / 0)
     table.let_go(1, "peek")
-    assert table.bench.seen(1) != secret and table.finish()
+    assert table.hardware.seen(1) != secret and table.finish()
 
 
 @pytest.mark.parametrize("fault", ["deaf", "bad_crc", "reset", "pulled", "jammed", "stuck button"])
 def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
     def play(inject):
-        table = Sitting(4, hal="twin" if inject else "mock", seed=3).start(LETTERS, 4).until("Letters · round 5")
+        table = MockTable(4, hal="twin" if inject else "mock", seed=3).start(LETTERS, 4).until("Letters · round 5")
         if inject:
-            rig = table.bench.rig
+            rig = table.hardware.rig
             match fault:
                 case "deaf" | "bad_crc":
                     setattr(rig.reader, fault, True)
-                    table.bench.present(b"\x04strays", 0.02)
+                    table.hardware.present(b"\x04strays", 0.02)
                 case "reset":
                     rig.reader.reset()
                 case "pulled" | "jammed":
                     rig.cables[2].pulled_after, rig.cables[2].short = (40, "") if fault == "pulled" else (None, "sda")
                     table.press(2, "next")
                 case _:
-                    table.bench.set_button(3, "peek", True)
+                    table.hardware.set_button(3, "peek", True)
             table.wait(35 if fault == "stuck button" else 2)
-            table.bench.set_button(3, "peek", False)
+            table.hardware.set_button(3, "peek", False)
             assert ("Pod 2 does not answer" in table.troubles) == (fault in ("pulled", "jammed"))
             if fault in ("pulled", "jammed"):
                 assert 2 in table.table.offers.passed
                 rig.cables[2].short = ""
-                table.bench.plug(2, True)
+                table.hardware.plug(2, True)
             table.wait(6)
             assert table.table.offers.passed == []
         return table.finish()
@@ -202,10 +202,10 @@ def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
 
 
 def test_a_seat_whose_pod_is_pulled_plays_on_from_the_box():
-    table = Sitting(4, hal="twin").start(LETTERS, 4).until("Vote")
+    table = MockTable(4, hal="twin").start(LETTERS, 4).until("Vote")
     seat = table.session.view(TABLE).waiting[0]
     table.hold(seat, "peek")
-    table.bench.plug(seat, False)
+    table.hardware.plug(seat, False)
     table.wait(0.2)
     assert f"Pod {seat} does not answer" in table.text()
     table.wait(12)
@@ -273,7 +273,7 @@ def test_what_format_1_stored_opens_whole(tmp_path, game):
     shutil.unpack_archive(FORMAT_1, tmp_path)
     succeeds("restore", tmp_path / f"{game}.zip", "--data", data := tmp_path / "data")
     assert list(contents(data)) == json.loads((tmp_path / f"{game}.json").read_text())
-    table = Sitting(4, data=data)
+    table = MockTable(4, data=data)
     table.do(CarryOn())
     assert len(table.moves) == 40 and table.finish()["game"] == game
 

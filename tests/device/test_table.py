@@ -6,25 +6,25 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from device.activities.play import Abandon, CarryOn, Pause, Undo
-from device.core.controls import SetTalkTimer, SwitchEyesFree
+from device.core.settings_menu import SetTalkTimer, SwitchEyesFree
+from device.panels.current_screen import screen_of
 from device.panels.draw import draw
-from device.panels.showing import screen_of
 from device.storage.library import pretend_uid
 from device.tools.bench.play import opening_presses
 from firmware.api.moves import TABLE
 from hal.ports import BOX, BUTTONS, Light
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 def dealt(players=4, pods=4, *options, **more):
-    table = Sitting(pods, **more).start(LETTERS, players, *options)
+    table = MockTable(pods, **more).start(LETTERS, players, *options)
     table.answer(TABLE, "deal", "deal")
     return table
 
 
 def test_a_game_is_started_from_the_menu_by_presses_alone():
-    table = Sitting(5)
+    table = MockTable(5)
     for screen, buttons in (
         ("Letterbox Ghost Letters", ["ok"]),
         ("4 players", ["next", "ok"]),
@@ -43,16 +43,16 @@ def test_the_menu_offers_what_the_count_allows_and_remembers_the_last_choice(tmp
     assert "blackmailer" in GAMES[LETTERS].entry.allowed_options(8) and "discard-role" not in GAMES[
         LETTERS
     ].entry.allowed_options(8)
-    table = Sitting(data=tmp_path).start(LETTERS, 8, "blackmailer")
+    table = MockTable(data=tmp_path).start(LETTERS, 8, "blackmailer")
     table.do(Abandon())
     table.close()
-    table = Sitting(data=tmp_path)
+    table = MockTable(data=tmp_path)
     table.press(BOX, "next", "ok", "ok", "ok", "ok")
     assert (table.session.setup.players, table.session.setup.options) == (8, ("blackmailer",))
 
 
 def test_options_that_clash_are_refused_and_the_menu_stays():
-    table = Sitting().start(LETTERS, 5, "hint-murderer")
+    table = MockTable().start(LETTERS, 5, "hint-murderer")
     assert "Hint at Murderer needs Characters" in table.text() and table.session is None
     table.press(BOX, "ok")
     assert "Start (1)" in table.text()
@@ -127,7 +127,7 @@ def test_a_seat_without_a_pod_can_peek_at_any_time_but_not_at_a_seat_with_one():
 
 
 def test_tags_are_learnt_at_first_tap_with_numbers_that_do_not_tell_their_order():
-    table = Sitting(pretend=False).start(LETTERS, 2, pack="own")
+    table = MockTable(pretend=False).start(LETTERS, 2, pack="own")
     table.answer(TABLE, "ghost", 1)
     for number in range(12):
         table.tap(bytes([4, number, 0, 0, 0, 0, 0]))
@@ -211,9 +211,9 @@ def test_the_figures_for_presses():
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_an_untagged_noises_at_night_is_ready_in_under_ten_presses_plus_the_identities(players):
-    table = Sitting(pretend=False).start(NOISES, players, "untagged", pack="own")
+    table = MockTable(pretend=False).start(NOISES, players, "untagged", pack="own")
     table.answer(TABLE, "deal", "pick")
-    assert table.hands.presses.total() < 10
+    assert table.presser.presses.total() < 10
     for seat in range(1, players + 1):
         table.answer(seat, "identity", f"character-{seat}")
     table.wait(10)
@@ -221,7 +221,7 @@ def test_an_untagged_noises_at_night_is_ready_in_under_ten_presses_plus_the_iden
 
 
 def test_noises_at_night_tracks_cards_learnt_at_first_tap_and_asks_only_for_their_symbols():
-    table = Sitting(2, pretend=False).start(NOISES, 2, pack="own")
+    table = MockTable(2, pretend=False).start(NOISES, 2, pack="own")
     table.answer(TABLE, "layout", "draw")
     assert "Check the symbols" in table.words(*table.session.view(TABLE).lines)
     table.until("Clues")
@@ -243,18 +243,18 @@ def test_the_talk_timer_counts_down_chimes_once_and_cuts_nobody_off():
     table.wait(12)
     assert table.text().endswith("20s")
     table.wait(40)
-    assert [sound.caption for sound in table.bench.heard if sound].count("time is up") == 1 and table.moves == moves
+    assert [sound.caption for sound in table.hardware.heard if sound].count("time is up") == 1 and table.moves == moves
 
 
 def test_idle_screens_dim_and_sleep_and_the_waking_press_does_nothing_else():
     table = dealt().until("Talk")
     moves = table.moves
     table.wait(125)
-    assert table.bench.lights[1] is Light.DIM
+    assert table.hardware.lights[1] is Light.DIM
     table.wait(15 * 60)
-    assert [table.bench.seen(panel) for panel in range(5)] == [None] * 5
+    assert [table.hardware.seen(panel) for panel in range(5)] == [None] * 5
     table.press(BOX, "ok")
-    assert table.bench.lights[1] is Light.ON and table.moves == moves
+    assert table.hardware.lights[1] is Light.ON and table.moves == moves
 
 
 def test_a_table_left_alone_offers_to_reset():
@@ -267,7 +267,7 @@ def test_a_table_left_alone_offers_to_reset():
 
 
 def test_an_idle_box_invites_and_ok_leads_to_a_guided_game():
-    table = Sitting(3)
+    table = MockTable(3)
     table.wait(61)
     assert "Care to play?" in table.text()
     table.press(BOX, "ok")
@@ -281,7 +281,7 @@ def test_an_idle_box_invites_and_ok_leads_to_a_guided_game():
 
 
 def test_any_other_press_on_the_invitation_brings_the_menu_back():
-    table = Sitting()
+    table = MockTable()
     table.wait(61)
     table.press(BOX, "next")
     assert "Ghost Letters" in table.text()
@@ -289,7 +289,7 @@ def test_any_other_press_on_the_invitation_brings_the_menu_back():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_there_is_help_on_every_step(game):
-    table, steps = Sitting(4), set()
+    table, steps = MockTable(4), set()
     table.table.watchers.append(lambda: steps.update(bool(table.table.offers.view(seat).help) for seat in range(5)))
     table.start(game, GAMES[game].entry.usual).finish()
     assert steps == {True}
@@ -297,7 +297,7 @@ def test_there_is_help_on_every_step(game):
 
 def test_shutting_down_is_asked_for_from_the_menu_with_a_yes():
     asked = []
-    table = Sitting(power_off=lambda: asked.append(True))
+    table = MockTable(power_off=lambda: asked.append(True))
     table.pick(BOX, "Shut down")
     assert not asked
     table.press(BOX, "ok")
@@ -314,7 +314,7 @@ class Chaos(RuleBasedStateMachine):
         skip=st.integers(0, 120),
     )
     def sit_down(self, game, pods, seed, skip):
-        self.table = Sitting(pods, seed=seed).start(game, 4, *["characters"] * (game == LETTERS))
+        self.table = MockTable(pods, seed=seed).start(game, 4, *["characters"] * (game == LETTERS))
         self.session, self.finished = self.table.session, []
         self.table.players.play_on(until=lambda: len(self.table.moves) >= skip)
 
@@ -325,9 +325,9 @@ class Chaos(RuleBasedStateMachine):
     )
     def mash(self, presses):
         for panel, button, hold in presses:
-            self.table.bench.set_button(panel, button, True)
+            self.table.hardware.set_button(panel, button, True)
             self.table.wait(0.05)
-            self.table.bench.set_button(panel, button, hold and button == "peek")
+            self.table.hardware.set_button(panel, button, hold and button == "peek")
             self.table.wait(0.05)
             self.note_what_is_finished()
 
@@ -340,7 +340,7 @@ class Chaos(RuleBasedStateMachine):
 
     @rule(pod=st.integers(1, 4), present=st.booleans())
     def plug(self, pod, present):
-        self.table.bench.plug(pod, present)
+        self.table.hardware.plug(pod, present)
         self.table.wait(0.1)
 
     @invariant()
@@ -357,7 +357,7 @@ class Chaos(RuleBasedStateMachine):
         if hasattr(self, "table") and self.table.session is self.session and not self.session.over:
             table = self.table
             for panel in table.panels:
-                table.bench.set_button(panel, "peek", False)
+                table.hardware.set_button(panel, "peek", False)
             table.wait(40)
             if table.table.activity.paused:
                 table.do(CarryOn())
@@ -372,14 +372,14 @@ def test_a_hold_on_a_pod_that_drops_is_forgotten():
     table = dealt().until("Letters")
     table.do(SwitchEyesFree())
     table.hold(2, "peek")
-    table.bench.plug(2, False)
+    table.hardware.plug(2, False)
     table.wait(0.1)
-    table.bench.plug(2, True)
-    table.bench.felt(2), table.said()
+    table.hardware.plug(2, True)
+    table.hardware.felt(2), table.said()
     table.wait(2)
     assert not any("in pulses" in phrase for phrase in table.said())
     table.hold(2, "peek")
-    table.bench.plug(2, False)
+    table.hardware.plug(2, False)
     table.wait(2)
     assert 2 in table.table.offers.passed
 

@@ -17,10 +17,10 @@ from device.web.phone.phones import Line, Phones, token_digest
 from device.web.present import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
-from firmware.kit.rehearsal import Rehearsal
+from firmware.kit.dry_run import DryRun
 from tests.english import BUTTONS
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES, house_pack
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 PROJECT = Path(__file__).parents[2]
 TABLES = [
@@ -70,7 +70,7 @@ def on_a_phone(table, seats):
 
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_a_phone_is_never_told_of_the_five_buttons(game, players, options):
-    table = Sitting(players + 1)
+    table = MockTable(players + 1)
     sent = on_a_phone(table, range(1, players + 2))
     table.wait(70)
     table.press(0, "next")
@@ -133,8 +133,6 @@ def test_a_pack_with_every_card_renamed_plays_to_the_same_result(game, players):
     in_order = sorted({card.name for card in pack.cards}, key=str.casefold)
     renamed = replace(pack, cards=tuple(replace(c, name=f"{in_order.index(c.name):03}") for c in pack.cards))
     for seed in range(6):
-        one, other = (
-            Rehearsal(GAMES[game], GAMES[game].set_up(players, (), p), seed).finish() for p in (pack, renamed)
-        )
+        one, other = (DryRun(GAMES[game], GAMES[game].set_up(players, (), p), seed).finish() for p in (pack, renamed))
         for field in {"roles", "ballots", "scores", "adjustments", "winners"} & one.keys():
             assert one[field] == other[field]

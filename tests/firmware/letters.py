@@ -23,7 +23,7 @@ class Letters(Rules):
         if "coop" in self.setup.options:
             self.do(TABLE, "ghost", cast.index("G") + 1)
             return
-        self.rehearsal.redeal(roles=tuple(NAMES[letter] for letter in cast))
+        self.dry_run.redeal(roles=tuple(NAMES[letter] for letter in cast))
         if not self.setup.untagged:
             self.do(TABLE, "deal", "deal")
 

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from firmware.api.moves import TABLE
-from firmware.games.ghosts.cast import CAST
+from firmware.games.ghosts.characters import CAST
 from firmware.games.ghosts.rules import is_possible
 from tests.rules import Rules
 

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from firmware.api.moves import TABLE
 from firmware.kit.leaving import LEAVING
-from firmware.kit.whim import any_answer
+from firmware.kit.random_player import any_answer
 from tests.firmware.letters import TRUE, Letters
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.rules import Rules
-from tests.sitting import GHOSTS, LETTERS, NOISES
 
 
 def leaving(game):
-    return next((action for action in game.rehearsal.view().actions if action.id == LEAVING), None)
+    return next((action for action in game.dry_run.view().actions if action.id == LEAVING), None)
 
 
 @pytest.mark.parametrize(
@@ -41,9 +41,9 @@ def test_whoever_leaves_and_whenever_the_game_ends_and_nothing_waits_for_them(na
                 more = ["in" if posted else "out"]
             game.do(TABLE, LEAVING, seat, *more)
         else:
-            game.play(game.rehearsal.demo_move())
+            game.play(game.dry_run.demo_move())
         for seat in gone:
-            view = game.rehearsal.view(seat)
+            view = game.dry_run.view(seat)
             assert seat not in view.waiting and not (view.ask or view.actions or view.secrets)
     assert game.record.get("left", []) == sorted(gone)
 

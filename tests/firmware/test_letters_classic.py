@@ -3,8 +3,8 @@
 import pytest
 
 from firmware.api.moves import TABLE
+from tests.mock_table import LETTERS
 from tests.rules import Rules
-from tests.sitting import LETTERS
 
 
 def at_dusk(players, *options):

@@ -63,7 +63,7 @@ class Crowd:
         self.game, self.cards, self.sent = game, [game.card(name) for name in game.spare()], []
 
     def moves(self):
-        rules, each = self.game.rehearsal, 2 if self.game.setup.players == 2 else 1
+        rules, each = self.game.dry_run, 2 if self.game.setup.players == 2 else 1
         for seat in self.game.setup.seats:
             view = rules.view(seat)
             prompts = {prompt.id: prompt for prompt in (view.ask, *view.actions) if prompt}
@@ -89,20 +89,20 @@ class Crowd:
 @pytest.mark.parametrize("cast", ["GD", "GDD"])
 def test_in_every_interleaving_of_a_small_table_a_sender_is_right_or_unknown(cast):
     crowd = Crowd(Letters(cast).first_letters())
-    rehearsal, letters = crowd.game.rehearsal, 4 if len(cast) == 2 else 3
-    left, seen, known = [(rehearsal.state, ())], set(), set()
+    dry_run, letters = crowd.game.dry_run, 4 if len(cast) == 2 else 3
+    left, seen, known = [(dry_run.state, ())], set(), set()
     while left:
         state, sent = left.pop()
         if (state.phase, sent) in seen:
             continue
         seen.add((state.phase, sent))
-        rehearsal.state, crowd.sent = state, list(sent)
+        dry_run.state, crowd.sent = state, list(sent)
         for seat, move in list(crowd.moves()):
-            rehearsal.state, crowd.sent = state, list(sent)
+            dry_run.state, crowd.sent = state, list(sent)
             crowd.make(seat, move)
-            left.append((rehearsal.state, tuple(crowd.sent)))
+            left.append((dry_run.state, tuple(crowd.sent)))
         if len(sent) == letters:
-            rehearsal.state = state
+            dry_run.state = state
             credited = crowd.credited()
             assert all(seat in (None, true) for seat, true in zip(credited, sent, strict=True)), (state.phase, sent)
             known.add(sum(map(bool, credited)))
@@ -132,7 +132,7 @@ def epilogue(senders, statements):
         game.do(speaker, "radio-pass", statements.get(speaker, "pass"))
     said = {page.title: page.lines for page in game.view().pages}.get("On record")
     while not game.view().title.startswith("The vote"):
-        move = game.rehearsal.demo_move()
+        move = game.dry_run.demo_move()
         game.play(Answer(move.seat, move.ask, ("pass",)) if ask_of(move) == "radio-pass" else move)
     game.ok(TABLE, "ballots")
     for choice in (*RIGHT_TWO, 2):

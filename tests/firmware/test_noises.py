@@ -107,7 +107,7 @@ def test_the_layout_on_the_table_can_be_entered_but_not_an_illegal_one():
 def test_the_start(players, timer):
     game = house(players, event=())
     assert game.view().figure == str(timer)
-    assert (points(game), game.state.hands, game.state.round.event) == ([1] * players, (4,) * players, None)
+    assert (points(game), game.state.presser, game.state.round.event) == ([1] * players, (4,) * players, None)
 
 
 @pytest.mark.parametrize("way", ["tap", "pick"])
@@ -140,14 +140,14 @@ def test_a_turn_is_two_cards_and_turns_go_clockwise():
         game.tap("x2")
     assert "draw up to 4" in game.text
     game.ok(1)
-    assert (game.view().waiting, game.state.hands) == ((2,), (4, 4, 4))
+    assert (game.view().waiting, game.state.presser) == ((2,), (4, 4, 4))
 
 
 def test_a_hand_above_four_is_kept():
     game = lay_all(house(ability=(Effect("draw", amount=3),)), ("able", 0), ("x0", 0))
     assert "keep your hand" in game.text
     game.ok(1)
-    assert game.state.hands == (5, 4)
+    assert game.state.presser == (5, 4)
 
 
 def test_with_the_deck_empty_a_turn_may_be_one_card_or_none():

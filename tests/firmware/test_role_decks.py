@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from firmware.api.deckfile import deck_from, table_of
 from firmware.api.moves import TABLE
-from firmware.kit.rehearsal import Rehearsal
-from tests.decks import MUTINY, SPIES, WEREWOLF, made_up
+from firmware.api.role_deck_file import deck_from, table_of
+from firmware.kit.dry_run import DryRun
+from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES, Rules, refusal
 
 WOLF, SEER, DOCTOR, VILLAGER = "Werewolf", "Seer", "Doctor", "Villager"
@@ -36,7 +36,7 @@ def vote(game, votes):
 @pytest.mark.parametrize(("sizes", "wolves", "doctors"), [((5, 6), 1, 0), (range(7, 12), 2, 1), ((12,), 3, 1)])
 def test_the_roles_for_each_number_of_players(sizes, wolves, doctors):
     for players in sizes:
-        dealt = Counter(Rules(WEREWOLF, players).rehearsal.deal["roles"])
+        dealt = Counter(Rules(WEREWOLF, players).dry_run.deal["roles"])
         assert dealt == Counter({WOLF: wolves, SEER: 1, DOCTOR: doctors, VILLAGER: players - wolves - doctors - 1})
 
 
@@ -142,7 +142,7 @@ def test_the_lookout_sees_the_spies_but_not_the_sleeper_and_a_crew_votes_in_secr
 def test_both_sides_win_some(players):
     game = GAMES[WEREWOLF]
     setup = game.set_up(players, ["untagged"], game.cards.made)
-    wins = Counter(tuple(Rehearsal(game, setup, seed).finish()["teams"]) for seed in range(25))
+    wins = Counter(tuple(DryRun(game, setup, seed).finish()["teams"]) for seed in range(25))
     assert wins.keys() == {("Village",), ("Werewolves",)}
 
 
@@ -150,7 +150,7 @@ def test_any_deck_that_is_taken_can_be_played_to_its_end_and_written_out():
     for seed in range(60):
         game = GAMES.game_of("any", deck := made_up(seed))
         setup = game.set_up(deck.players[seed % 2], ["untagged"][: seed % 3], game.cards.made)
-        record = Rehearsal(game, setup, seed).finish()
+        record = DryRun(game, setup, seed).finish()
         assert record["winners"] == [
             n for n, role in enumerate(record["roles"], 1) if deck.role(role).team in record["teams"]
         ]

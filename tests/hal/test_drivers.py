@@ -13,7 +13,7 @@ from hal.pi.reader import TROUBLE
 from hal.ports import BOX, ButtonMoved, Light, PanelChanged, PartChanged, TagSeen
 from hal.twin import TwinHardware
 from hal.twin.tags import Tag
-from hal.wiring import Panels, Wiring
+from hal.wiring import PanelWiring, Wiring
 from tests import EVERY_WAY
 
 NTAG, OTHER = bytes.fromhex("04A1B2C3D4E580"), bytes.fromhex("04A1B2C3D4E581")
@@ -91,7 +91,7 @@ def test_an_unplugged_reader_is_reported_and_comes_back_even_as_a_clone():
 @pytest.mark.parametrize("chip", ["ssd1306", "sh1106"])
 @pytest.mark.parametrize("pods", [(), (1, 9)])
 def test_partial_updates_always_end_in_the_right_picture(chip, pods):
-    twin, rng, frame = ready(pods, Wiring(panels=Panels(box_chip=chip, pod_chip=chip))), Random(0), bytearray(1024)
+    twin, rng, frame = ready(pods, Wiring(panels=PanelWiring(box_chip=chip, pod_chip=chip))), Random(0), bytearray(1024)
     for _ in range(60):
         for _ in range(rng.choice((1, 3, 40))):
             frame[rng.choice((0, 127, 1023, rng.randrange(1024)))] = rng.randrange(256)

@@ -13,8 +13,8 @@ from hal.pi.iso14443 import with_crc
 from hal.twin.mcp23008 import GPINTEN, GPIO, GPPU, INTCAP, INTF
 from hal.twin.rig import Rig
 from hal.twin.scheduler import Scheduler
-from hal.twin.tags import State, Tag, crc16, to_bits
-from hal.wiring import Panels, Wiring
+from hal.twin.tags import Tag, TagState, crc16, to_bits
+from hal.wiring import PanelWiring, Wiring
 
 CLASSIC, NTAG = bytes.fromhex("DEADBEEF"), bytes.fromhex("04A1B2C3D4E580")
 
@@ -26,8 +26,8 @@ def with_tag(uid):
 
 
 def rig_of(pods=(), **panels):
-    clock = Scheduler().lane("bus")
-    return Rig(Wiring(panels=Panels(**panels)), pods, clock, clock), clock
+    clock = Scheduler().worker("bus")
+    return Rig(Wiring(panels=PanelWiring(**panels)), pods, clock, clock), clock
 
 
 @pytest.mark.parametrize(("data", "crc"), [("0000", "a01e"), ("1234", "26cf"), ("5000", "57cd")])
@@ -93,8 +93,8 @@ def test_a_halted_tag_wakes_only_to_wupa_and_falls_back_to_halt():
     assert tag.hear(request) == to_bits(b"\x04\x00")
     assert tag.hear(to_bits(with_crc(b"\x93\x70" + tag.parts[0]))) == to_bits(b"\x08\xb6\xdd")
     tag.hear(to_bits(with_crc(b"\x50\x00")))
-    assert tag.hear(request) is None and tag.hear(wake_up) and tag.state is State.READY
-    assert tag.hear(to_bits(b"\x93\x70" + tag.parts[0] + b"\0\0")) is None and tag.state is State.HALT
+    assert tag.hear(request) is None and tag.hear(wake_up) and tag.state is TagState.READY
+    assert tag.hear(to_bits(b"\x93\x70" + tag.parts[0] + b"\0\0")) is None and tag.state is TagState.HALT
 
 
 @pytest.mark.parametrize("chip", ["ssd1306", "sh1106"])

@@ -8,7 +8,7 @@ import pytest
 from hal.computer import Computer
 from hal.ports import InputEnded, PartChanged, TagSeen, TagTyped
 from hal.readers.typed import REPEATS_WITHIN, StandardInput
-from tests.hal.stands import InputStand, KeysStand, PcscStand, Pn532Stand, Rc522Stand
+from tests.hal.reader_stands import InputStand, KeysStand, PcscStand, Pn532Stand, Rc522Stand
 
 UIDS = [bytes.fromhex(uid) for uid in ("DEADBEEF", "04A1B2C3D4E580", "0411223344556677889A")]
 STANDS = {"rc522": Rc522Stand, "pcsc": PcscStand, "pn532": Pn532Stand, "input": InputStand, "evdev": KeysStand}
@@ -116,7 +116,7 @@ def test_input_may_have_a_byte_order_mark_any_line_ends_and_bad_bytes():
     out, into = os.pipe()
     os.write(into, b"\xef\xbb\xbf01\r\n\r\n02\r\xff\n03")
     os.close(into)
-    with closing(Computer(lambda lane: StandardInput(lane, out))) as computer:
+    with closing(Computer(lambda worker: StandardInput(worker, out))) as computer:
         heard = [computer.wait(PATIENCE) for _ in range(5)]
     assert heard == [*map(TagTyped, ("01", "02", "\ufffd", "03")), InputEnded()]
 
@@ -124,6 +124,6 @@ def test_input_may_have_a_byte_order_mark_any_line_ends_and_bad_bytes():
 def test_a_terminal_does_not_echo_the_letters_and_gets_its_echo_back():
     termios = pytest.importorskip("termios")
     _, terminal = os.openpty()
-    with closing(Computer(lambda lane: StandardInput(lane, terminal))):
+    with closing(Computer(lambda worker: StandardInput(worker, terminal))):
         assert not termios.tcgetattr(terminal)[3] & termios.ECHO
     assert termios.tcgetattr(terminal)[3] & termios.ECHO

@@ -14,14 +14,14 @@ from pathlib import Path
 
 import pytest
 
-from device.cli.upkeep import PARTS
+from device.cli.maintenance import PARTS
 from device.tools.bench.drops import drops
 from device.tools.bench.pi import family
 from hal.ports import BOX, BUTTONS
 from hal.twin import live_rig
 from hal.twin.kernel import Kernel, environment
 from tests.command import succeeds
-from tests.web.venue import until
+from tests.web.served_table import until
 
 NTAG = bytes.fromhex("04A1B2C3D4E580")
 pytestmark = [

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from device.cli.upkeep import PARTS, doctor
+from device.cli.maintenance import PARTS, doctor
 from device.system.config import Config
 from device.tools.doctor import diagnose
+from device.tools.doctor.guided_check import model_builder, walk
 from device.tools.doctor.system import model_system
-from device.tools.doctor.walk import model_builder, walk
 from hal.twin import TwinHardware
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
@@ -40,7 +40,9 @@ def failures(tmp_path, check, done):
             expander._drive_motor = lambda: None
     findings = list(walk(twin, parts, lambda line: None, model_builder(twin))) if given["walk"] else []
     twin.close()
-    findings += diagnose(system, twin.rig, twin.scheduler.lane("spi"), config, tmp_path / "data", parts, given["pods"])
+    findings += diagnose(
+        system, twin.rig, twin.scheduler.worker("spi"), config, tmp_path / "data", parts, given["pods"]
+    )
     return [finding.part for finding in findings if not finding.ok]
 
 

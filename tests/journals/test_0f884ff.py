@@ -12,8 +12,8 @@ from firmware.api.moves import TABLE, ask_of
 from firmware.api.text import mentioned, run_on
 from tests.command import succeeds
 from tests.journals import facts, unpacked
-from tests.sitting import LETTERS, Sitting, open_store
-from tests.web.venue import Venue
+from tests.mock_table import LETTERS, MockTable, open_store
+from tests.web.served_table import ServedTable
 
 RELEASE = "0f884ff"
 JOURNALS = facts("games", RELEASE)
@@ -32,7 +32,7 @@ def secrets_in(view):
 
 @pytest.mark.parametrize("frozen", JOURNALS, ids=lambda frozen: f"{frozen['id']}-{frozen['record']['game']}")
 def test_each_journal_resumes_with_the_same_secrets_and_ends_in_its_record(release, frozen):
-    table = Sitting(data=release / "games", pretend=False)
+    table = MockTable(data=release / "games", pretend=False)
     whole = table.store.journal.entry(frozen["id"])
     assert len(whole.moves) == len(frozen["knew"])
     assert {str(seat): name for seat, name in whole.names} == frozen["names"]
@@ -71,26 +71,26 @@ def test_history_gives_the_released_records(release, flags):
 
 
 def test_the_pictures_in_a_recap_are_still_served(release):
-    with closing(Venue(release / "games")) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(release / "games")) as served:
+        with served.table() as table:
             links = [f"/recap/{game.id}-{game.link}" for game in table.store.journal.finished()]
-        pages = [venue.request("GET", link).text for link in links]
+        pages = [served.request("GET", link).text for link in links]
         pictures = {picture for page in pages for picture in re.findall(r"/pictures/\w+\.jpg", page)}
-        assert len(pictures) > 5 and {venue.request("GET", picture).status for picture in pictures} == {200}
+        assert len(pictures) > 5 and {served.request("GET", picture).status for picture in pictures} == {200}
 
 
 def test_an_evening_goes_on_with_its_pin_phones_names_call_and_settings(release):
-    with closing(Venue(release / "evening", pods=2)) as venue:
-        venue.pin = EVENING["pin"]
-        venue.sign_in()
-        assert EVENING["link"] in venue.request("GET", "/host").text
-        assert "Жора" in venue.request("GET", EVENING["link"], Cookie="").text
-        assert "127.0.0.1:9" in venue.request("GET", "/host/floor").text
-        assert [call["seat"] for call in json.loads(venue.request("GET", "/status.json").body)["calls"]] == [4]
-        assert venue.events_token == EVENING["events"]
-        seated = [venue.phone(token).last["who"] for token in EVENING["tokens"].values()]
+    with closing(ServedTable(release / "evening", pods=2)) as served:
+        served.pin = EVENING["pin"]
+        served.sign_in()
+        assert EVENING["link"] in served.request("GET", "/host").text
+        assert "Жора" in served.request("GET", EVENING["link"], Cookie="").text
+        assert "127.0.0.1:9" in served.request("GET", "/host/floor").text
+        assert [call["seat"] for call in json.loads(served.request("GET", "/status.json").body)["calls"]] == [4]
+        assert served.events_token == EVENING["events"]
+        seated = [served.phone(token).last["who"] for token in EVENING["tokens"].values()]
         assert seated == ["Seat 3: Жора", "Seat 4: Dee", "Seat 5: Émile"]
-        with venue.table() as table:
+        with served.table() as table:
             assert table.app.roster.names[0] == (1, "Ada") and table.app.roster.language_of(2).code == "de"
             assert table.store.settings.preferences.talk_seconds == 45
             assert table.store.languages.named("it").gettext("Pause") == "Pausa"
@@ -105,7 +105,7 @@ def test_the_game_in_play_the_history_and_the_owners_files_are_whole(release, fr
     assert json.loads(succeeds("history", "--json", "--replay", "--data", data)) == EVENING["record"]
     assert succeeds("cards", "export", "--game", LETTERS, "--pack", "mine", "--data", data) == EVENING["cards"]
     assert (data / "packs" / LETTERS / "mine.earlier-1.json").exists()
-    table = Sitting(data=data)
+    table = MockTable(data=data)
     library = table.store.library
     assert sum(bool(library.pictures.read(card.picture)) for card in library.pack(LETTERS, "mine").cards) == 4
     assert "mutiny" in table.store.catalogue and len(table.moves) == EVENING["moves"]
@@ -115,7 +115,7 @@ def test_the_game_in_play_the_history_and_the_owners_files_are_whole(release, fr
 
 def test_a_game_that_two_releases_have_played_keeps_its_senders(release):
     frozen = EVENING["carried-on"]
-    table = Sitting(7, data=release / "carried-on")
+    table = MockTable(7, data=release / "carried-on")
     table.do(CarryOn())
     assert "4 of 7 are in" in table.words(*table.session.view(TABLE).lines)
     record = table.finish()

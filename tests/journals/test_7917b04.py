@@ -19,9 +19,9 @@ from firmware.api.prompts import chain
 from firmware.games.ghost_letters import roles
 from tests.command import refused, succeeds
 from tests.journals import facts, unpacked
+from tests.mock_table import LETTERS, NOISES, MockTable, open_store
 from tests.rules import GAMES, SHORT, plant
-from tests.sitting import LETTERS, NOISES, Sitting, open_store
-from tests.web.venue import Venue
+from tests.web.served_table import ServedTable
 
 NOT_IN_THE_RELEASE = {  # options and steps
     "classic", "reading-order", "dusk", "script", "telling", "claim", "disclaimer", "order", "tapped-hints",
@@ -90,7 +90,7 @@ def test_each_journal_resumes_at_every_move_with_what_each_seat_knew_and_ends_in
         apply=remembering(rules.apply),
         view=remembering(rules.view),
     )
-    table = Sitting(data=release / "games", pretend=False)
+    table = MockTable(data=release / "games", pretend=False)
     whole = table.store.journal.entry(frozen["id"])
     assert whole.opening.steps == 1 and len(whole.moves) == len(frozen["knew"])
     moves = Replay(copy.copy(whole), GAMES).entry.moves
@@ -145,20 +145,20 @@ def test_a_replay_is_worked_out_from_the_moves_and_says_when_it_cannot_be(tmp_pa
 @pytest.mark.parametrize("saved_by", ["the release", "today's code"])
 def test_reordering_the_role_cards_changes_no_saved_game(release, monkeypatch, saved_by):
     if saved_by == "today's code":
-        table = Sitting(7, data=release / "evening")
+        table = MockTable(7, data=release / "evening")
         table.do(CarryOn())
         table.answer(TABLE, "radio-pass", "pass")
         assert table.store.journal.in_play().opening.steps == GAMES[LETTERS].rules.version
         table.close()
     honest = roles.role_cards
     monkeypatch.setattr(roles, "role_cards", lambda setup: honest(setup)[::-1])
-    table = Sitting(data=release / "evening")
+    table = MockTable(data=release / "evening")
     table.do(CarryOn())
     assert len(table.moves) >= facts("evening")["moves"] and table.finish()["roles"] == facts("evening")["roles"]
 
 
 def test_a_game_that_the_release_marked_broken_is_tried_again(release):
-    table = Sitting(data=release / "broken")
+    table = MockTable(data=release / "broken")
     assert table.title == "Welcome back" and len(table.moves) == facts("evening")["moves"]
 
 
@@ -167,10 +167,10 @@ def test_a_game_that_bad_code_could_not_resume_comes_back_with_the_good_code(rel
     with monkeypatch.context() as bad_code:
         plant(bad_code, LETTERS, steps={})
         bad_code.setattr(journal, "code_mark", lambda: "other code")
-        table = Sitting(data=release / "evening")
+        table = MockTable(data=release / "evening")
         assert table.session is None and "could not be resumed" in table.notices
         table.close()
-    table = Sitting(data=release / "evening")
+    table = MockTable(data=release / "evening")
     table.do(CarryOn())
     assert table.finish()["roles"] == facts("evening")["roles"]
 
@@ -179,7 +179,7 @@ def test_a_game_that_bad_code_could_not_resume_comes_back_with_the_good_code(rel
 def test_a_game_from_a_newer_version_of_its_steps_is_kept_as_it_is(release):
     with open_store(release / "evening") as store, store.database.writing() as db:
         db.execute("UPDATE games SET opening = json_set(CAST(opening AS TEXT), '$.steps', 99) WHERE id = 2")
-    table = Sitting(data=release / "evening")
+    table = MockTable(data=release / "evening")
     assert table.session is None and len(table.store.journal.entry(2).moves) == facts("evening")["moves"]
 
 
@@ -206,17 +206,17 @@ def test_what_a_name_meant_in_the_release_it_still_means_after_another_rename(re
 
 def test_the_pin_the_phones_their_names_and_a_shared_link_still_work(release):
     evening = facts("evening")
-    with closing(Venue(release / "evening")) as venue:
-        venue.pin = evening["pin"]
-        assert evening["link"] in venue.sign_in().request("GET", "/host").text
-        assert "The roles" in venue.request("GET", evening["link"], Cookie="").text
-        seated = [venue.phone(token).last["who"] for token in evening["tokens"].values()]
+    with closing(ServedTable(release / "evening")) as served:
+        served.pin = evening["pin"]
+        assert evening["link"] in served.sign_in().request("GET", "/host").text
+        assert "The roles" in served.request("GET", evening["link"], Cookie="").text
+        seated = [served.phone(token).last["who"] for token in evening["tokens"].values()]
     assert seated == ["Seat 1: Ada", "Seat 2: Жора", "Seat 3"]  # the release let two be Ada
 
 
 def test_its_backup_is_restored_with_the_game_in_play(release):
     succeeds("restore", release / "evening.zip", "--data", release / "new")
-    table = Sitting(data=release / "new")
+    table = MockTable(data=release / "new")
     table.do(CarryOn())
     assert table.finish()["roles"] == facts("evening")["roles"]
 

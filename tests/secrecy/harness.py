@@ -17,15 +17,15 @@ from device.activities.lesson import GoOn
 from device.activities.play import Play
 from device.catalogue import installed_games
 from device.demo.players import WIDEST_NAMES
-from device.storage.journal import Entry, Opening
+from device.storage.journal import JournalEntry, Opening
 from device.web.metrics import Snapshot
 from device.web.phone.door import token_digest
 from device.web.phone.phones import Line, Phones
 from device.web.screen import screen_data
 from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
+from tests.mock_table import MockTable
 from tests.photos import DOODLES, picture_key
-from tests.sitting import Sitting
 
 ONLOOKER = TABLE
 NAMES = ("Ada", "Bartholomew-Jack", "Wilhelmina Webb", "Io", *WIDEST_NAMES)
@@ -35,13 +35,13 @@ class Leak(AssertionError):
     pass
 
 
-def disguise_for(game, players, options, seed, viewer, twist=lambda disguise: disguise):
+def paired_games_for(game, players, options, seed, viewer, twist=lambda pair: pair):
     """Most of the cards have a picture of their own, and some have none."""
     games = installed_games()
     pack = games.usual_pack(game)[1]
     cards = (replace(card, picture=picture_key(at)) if at % 4 else card for at, card in enumerate(pack.cards))
     setup = games[game].set_up(players, options, replace(pack, cards=tuple(cards)))
-    return twist(import_module(f"{games.folders[game]}.disguise").DISGUISE)(games[game], setup, seed, viewer)
+    return twist(import_module(f"{games.folders[game]}.paired_games").PAIRED_GAMES)(games[game], setup, seed, viewer)
 
 
 def _probe(game, state, cards):
@@ -61,18 +61,18 @@ def _compare(one, other, step):
             raise Leak(f"{sense} differ after {step}:\n{one[sense]}\n{other[sense]}")
 
 
-def check_views(disguise):
+def check_views(pair):
     """The quick form: views and refusals only. Returns how many steps were compared while the games differed."""
-    game, compared = disguise.game.rules, 0
-    states = [game.start(disguise.setup, deal) for deal in (disguise.deal, disguise.other_deal())]
-    for moves in disguise.pairs():
+    game, compared = pair.game.rules, 0
+    states = [game.start(pair.setup, deal) for deal in (pair.deal, pair.other_deal())]
+    for moves in pair.pairs():
         states = [game.play(state, move) for state, move in zip(states, moves, strict=True)]
-        if disguise.rightly_differ(*states):
+        if pair.rightly_differ(*states):
             break
-        cards = disguise.probes(states[0])
+        cards = pair.probes(states[0])
         one, other = (
             {
-                "views": [game.view(state, viewer) for viewer in {TABLE, disguise.viewer}],
+                "views": [game.view(state, viewer) for viewer in {TABLE, pair.viewer}],
                 "refusals": _probe(game, state, cards),
             }
             for state in states
@@ -85,28 +85,28 @@ def check_views(disguise):
 class Witness(logging.Handler):
     """Plays one game of a pair on the mock, and notes all that reaches the viewer."""
 
-    def __init__(self, disguise, deal, pods, spoken, teach, language):
+    def __init__(self, pair, deal, pods, spoken, teach, language):
         super().__init__()
-        self.viewer, self.spoken, self.logs, self.frames = disguise.viewer, spoken, [], []
-        self.sitting = sitting = Sitting(pods, language=language)
-        table, setup = sitting.table, disguise.setup
-        for panel in sitting.panels.values():
+        self.viewer, self.spoken, self.logs, self.frames = pair.viewer, spoken, [], []
+        self.mock_table = mock_table = MockTable(pods, language=language)
+        table, setup = mock_table.table, pair.setup
+        for panel in mock_table.panels.values():
             panel.pictures = DOODLES.get
-        sitting.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
-        sitting.app.presenter.set_eyes_free(spoken)
-        sitting.name(*NAMES[: setup.players - 1])
-        self.front, self.messages = sitting.app.front(), []
+        mock_table.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
+        mock_table.app.presenter.set_eyes_free(spoken)
+        mock_table.name(*NAMES[: setup.players - 1])
+        self.front, self.messages = mock_table.app.front(), []
         self.phones = Phones(self.front, lambda: "http://box")
         self.phones.attach()
-        if self.viewer in sitting.panels and self.viewer != ONLOOKER:
+        if self.viewer in mock_table.panels and self.viewer != ONLOOKER:
             self.phones.door.seats[self.viewer] = token_digest("token")
             self.phones.open(Line(self.messages.append, "phone"), "token")
-        opening = Opening(setup.game, setup.players, setup.options, "house", deal, teach, deck=disguise.game.deck)
-        entry = Entry(replace(opening, steps=disguise.game.rules.version), setup.pack)
-        table.go(Play(sitting.app.context, entry))
+        opening = Opening(setup.game, setup.players, setup.options, "house", deal, teach, deck=pair.game.deck)
+        entry = JournalEntry(replace(opening, steps=pair.game.rules.version), setup.pack)
+        table.go(Play(mock_table.app.context, entry))
         table.refresh(fresh=True)
-        sitting.wait(0.2)
-        sitting.clear()
+        mock_table.wait(0.2)
+        mock_table.clear()
         self._secrets, self.lessons = None, []
 
     def emit(self, record):
@@ -114,55 +114,58 @@ class Witness(logging.Handler):
 
     def _perform(self, motions, actor):
         """A screen is in view unless someone else is holding peek on it."""
-        bench = self.sitting.bench
+        hardware = self.mock_table.hardware
         for seconds in motions:
-            self.sitting.wait(seconds)
+            self.mock_table.wait(seconds)
             own = actor == self.viewer != ONLOOKER
             self.frames.append(
-                [bench.seen(n) if own or (n, "peek") not in bench._down else "covered" for n in self.sitting.panels]
+                [
+                    hardware.seen(n) if own or (n, "peek") not in hardware._down else "covered"
+                    for n in self.mock_table.panels
+                ]
             )
 
     def _look_at_secrets(self, panel):
-        hands = self.sitting.hands
-        yield from hands.hold(panel.number, "peek")
+        presser = self.mock_table.presser
+        yield from presser.hold(panel.number, "peek")
         yield 0.7
         for _ in panel.view.secrets:
-            yield from hands.press(panel.number, "next")
-        yield from hands.let_go(panel.number, "peek")
+            yield from presser.press(panel.number, "next")
+        yield from presser.let_go(panel.number, "peek")
 
     def play(self, move):
-        sitting = self.sitting
+        mock_table = self.mock_table
         logging.getLogger().addHandler(self)
-        before = len(sitting.moves)
+        before = len(mock_table.moves)
         try:
-            while sitting.table.offers.view(TABLE).lesson:
+            while mock_table.table.offers.view(TABLE).lesson:
                 self.lessons.append(screen_data(self.front, ""))
-                self._perform(sitting.hands.do(TABLE, GoOn()), TABLE)
-            self._perform(sitting.players.motions(move), getattr(move, "seat", TABLE))
-            self._perform(sitting.hands.clear(sitting.panels[BOX], BOX), TABLE)
-            panel = sitting.panels.get(self.viewer)
+                self._perform(mock_table.presser.do(TABLE, GoOn()), TABLE)
+            self._perform(mock_table.players.motions(move), getattr(move, "seat", TABLE))
+            self._perform(mock_table.presser.clear(mock_table.panels[BOX], BOX), TABLE)
+            panel = mock_table.panels.get(self.viewer)
             if self.viewer and panel and not panel.counting and self._secrets != panel.view.secrets:
                 self._secrets = panel.view.secrets
                 self._perform(self._look_at_secrets(panel), self.viewer)
                 if not panel.main:
-                    self._perform(sitting.hands.press(self.viewer, "ok"), self.viewer)  # out of turn
-                self._perform(sitting.hands.clear(panel, self.viewer), self.viewer)
+                    self._perform(mock_table.presser.press(self.viewer, "ok"), self.viewer)  # out of turn
+                self._perform(mock_table.presser.clear(panel, self.viewer), self.viewer)
         finally:
             logging.getLogger().removeHandler(self)
-        assert len(sitting.moves) == before + 1
+        assert len(mock_table.moves) == before + 1
 
     def senses(self):
         """Since this was last asked. How many silent presses someone makes is not counted."""
-        bench, table = self.sitting.bench, self.sitting.table
-        felt = {number: bench.felt(number) for number in self.sitting.panels}
+        hardware, table = self.mock_table.hardware, self.mock_table.table
+        felt = {number: hardware.felt(number) for number in self.mock_table.panels}
         metrics = Snapshot(self.front, self.phones)
         senses = {
             "views": [table.offers.view(viewer) for viewer in {TABLE, self.viewer}],
             "menus": [table.offers.menu(self.viewer)] if self.viewer else [],
             "pixels": [frames for frames, _ in groupby(self.frames)],
-            "sounds": [sound.caption for sound in bench.heard if sound],
+            "sounds": [sound.caption for sound in hardware.heard if sound],
             "buzzes": felt.get(self.viewer)
-            if self.sitting.app.presenter.spoken
+            if self.mock_table.app.presenter.spoken
             else felt,  # in the dark, a pod may pulse out its secret
             "logs": self.logs,
             "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
@@ -172,21 +175,19 @@ class Witness(logging.Handler):
         }
         self.frames, self.logs, self.lessons = [], [], []
         self.messages.clear()
-        bench.heard.clear()
+        hardware.heard.clear()
         return senses
 
 
-def check_table(disguise, pods, *, spoken=False, teach=False, language=""):
+def check_table(pair, pods, *, spoken=False, teach=False, language=""):
     """The whole form, through buttons and pixels. Returns how many steps were compared while the games differed."""
-    witnesses = [
-        Witness(disguise, deal, pods, spoken, teach, language) for deal in (disguise.deal, disguise.other_deal())
-    ]
+    witnesses = [Witness(pair, deal, pods, spoken, teach, language) for deal in (pair.deal, pair.other_deal())]
     compared = 0
-    for moves in disguise.pairs():
+    for moves in pair.pairs():
         for witness, move in zip(witnesses, moves, strict=True):
             witness.play(move)
-        states = [witness.sitting.session.state for witness in witnesses]
-        if disguise.rightly_differ(*states):
+        states = [witness.mock_table.session.state for witness in witnesses]
+        if pair.rightly_differ(*states):
             break
         _compare(*(witness.senses() for witness in witnesses), moves)
         compared += states[0] != states[1]

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from firmware.games.role_deck import board, knowledge, rules
-from firmware.games.role_deck.disguise import DISGUISE
-from tests.decks import SPIES, WEREWOLF, made_up
+from firmware.games.role_deck.paired_games import PAIRED_GAMES
 from tests.english import CODES
+from tests.role_decks import SPIES, WEREWOLF, made_up
 from tests.rules import GAMES
 from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views
 
@@ -15,9 +15,9 @@ OURS = [(name, role) for name in (WEREWOLF, SPIES) for role in (ONLOOKER, *(r.na
 
 def pair(game, players, seed, role=ONLOOKER, options=("untagged",)):
     setup = game.set_up(players, options, game.cards.made)
-    onlookers = DISGUISE(game, setup, seed, ONLOOKER)
+    onlookers = PAIRED_GAMES(game, setup, seed, ONLOOKER)
     dealt = [role.name for role in onlookers.first.state.roles]
-    return DISGUISE(game, setup, seed, dealt.index(role) + 1) if role else onlookers
+    return PAIRED_GAMES(game, setup, seed, dealt.index(role) + 1) if role else onlookers
 
 
 @pytest.mark.parametrize(("name", "role"), OURS)
@@ -65,21 +65,21 @@ def test_secret_pages_are_as_many_for_every_seat_of_any_deck():
             assert len({len(one.game.rules.view(state, seat).secrets) for seat in one.setup.seats}) == 1
 
 
-def in_true_order(circle, seat, honest=knowledge.seen_by):
-    return tuple(sorted(honest(circle, seat), key=lambda fact: circle.role(fact[0]).name))
+def in_true_order(state, seat, honest=knowledge.seen_by):
+    return tuple(sorted(honest(state, seat), key=lambda fact: state.role(fact[0]).name))
 
 
-def with_the_sleeper(circle, seat, honest=knowledge.seen_by):
-    return (*honest(circle, seat), *((at, "Spy") for at in circle.setup.seats if circle.role(at).name == "Sleeper"))
+def with_the_sleeper(state, seat, honest=knowledge.seen_by):
+    return (*honest(state, seat), *((at, "Spy") for at in state.setup.seats if state.role(at).name == "Sleeper"))
 
 
-def naming_the_saved(circle, step, then, honest=rules._closed):
-    saved = [at for seat, at in getattr(step, "picks", ()) if circle.role(seat).at_night == "protect" and not step.out]
-    return replace(honest(circle, step, then), news=tuple(map(rules.who, saved)))
+def naming_the_saved(state, step, then, honest=rules._closed):
+    saved = [at for seat, at in getattr(step, "picks", ()) if state.role(seat).at_night == "protect" and not step.out]
+    return replace(honest(state, step, then), news=tuple(map(rules.who, saved)))
 
 
-def living_learners(circle):
-    return any(circle.role(seat).at_night.startswith("learn") for seat in circle.living)
+def living_learners(state):
+    return any(state.role(seat).at_night.startswith("learn") for seat in state.living)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def living_learners(circle):
             lambda: made_up_pairs(range(120)),
         ),
         (rules, "_closed", naming_the_saved, lambda: (pair(GAMES[WEREWOLF], 9, n) for n in range(40))),
-        (rules.Circle, "someone_learns", property(living_learners), lambda: made_up_pairs(range(120))),
+        (rules.GameState, "someone_learns", property(living_learners), lambda: made_up_pairs(range(120))),
     ],
 )
 def test_a_planted_leak_is_caught(monkeypatch, part, name, leaky, games):

@@ -9,26 +9,26 @@ from firmware.api.moves import TABLE, Answer, Tap, ask_of
 from firmware.api.text import listed
 from firmware.games.ghost_letters import state as s
 from firmware.kit.leaving import LEAVING
-from firmware.kit.whim import any_answer
+from firmware.kit.random_player import any_answer
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.rules import GAMES, plant
-from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, disguise_for
-from tests.sitting import GHOSTS, LETTERS, NOISES
+from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, paired_games_for
 
 ROLES = ["ghost", "murderer", "witness", "detective", ONLOOKER]
 
 
-def claiming(disguise):
-    class Claiming(disguise):
+def claiming(pair):
+    class Claiming(pair):
         """Every second letter goes in unsigned, and then each seat claims one."""
 
-        def amend(self, case, move):
-            if ask_of(move) == "signature" and len(case.phase.posted) % 2:
-                return Tap(self.game.demo.hand(case, move.seat, self.first.seed)[0])
-            claimed = {seat for letter in s.in_the_box(case) for seat in letter.claims}
-            for seat in set(case.present) - claimed if isinstance(case.phase, s.AllIn | s.Hints) else ():
+        def amend(self, state, move):
+            if ask_of(move) == "signature" and len(state.phase.posted) % 2:
+                return Tap(self.game.demo.hand(state, move.seat, self.first.seed)[0])
+            claimed = {seat for letter in s.in_the_box(state) for seat in letter.claims}
+            for seat in set(state.present) - claimed if isinstance(state.phase, s.AllIn | s.Hints) else ():
                 if (ask := self.first.view(seat).ask) and ask.id == "claim":
                     return any_answer(seat, ask, self.rng)
-            return super().amend(case, move)
+            return super().amend(state, move)
 
     return Claiming
 
@@ -36,8 +36,8 @@ def claiming(disguise):
 def leaving(phase):
     """At that phase the Murderer goes, who in the second game is someone else; or else the last seat."""
 
-    def twist(disguise):
-        class Leaving(disguise):
+    def twist(pair):
+        class Leaving(pair):
             def amend(self, state, move):
                 if type(state.phase).__name__ != phase or state.gone:
                     return super().amend(state, move)
@@ -50,15 +50,15 @@ def leaving(phase):
     return twist
 
 
-def asks(disguise):
-    return {ask_of(move) for _, move in disguise.trace}
+def asks(pair):
+    return {ask_of(move) for _, move in pair.trace}
 
 
 @pytest.mark.parametrize("role", ROLES)
 @settings(max_examples=3)
 @given(seed=st.integers(0, 2**32), players=st.integers(8, 12))
 def test_classic_views(role, seed, players):
-    assert check_views(disguise_for(LETTERS, players, ("classic", "blackmailer", "characters"), seed, role)) > 20
+    assert check_views(paired_games_for(LETTERS, players, ("classic", "blackmailer", "characters"), seed, role)) > 20
 
 
 @pytest.mark.parametrize(
@@ -66,13 +66,13 @@ def test_classic_views(role, seed, players):
     [(7, (), ONLOOKER, 0, False), (7, (), "detective", 7, True), (5, ("discard-role",), ONLOOKER, 0, False)],
 )
 def test_classic_at_the_table(players, options, role, pods, spoken):
-    pair = disguise_for(LETTERS, players, ("classic", "short", *options), 3, role)
+    pair = paired_games_for(LETTERS, players, ("classic", "short", *options), 3, role)
     assert {"script", "telling"} <= asks(pair) and check_table(pair, pods, spoken=spoken) > 20
 
 
 @pytest.mark.parametrize("role", ["ghost", "detective", ONLOOKER])
 def test_claims_and_statements(role):
-    pair = disguise_for(LETTERS, 5, ("short",), 2, role, claiming)
+    pair = paired_games_for(LETTERS, 5, ("short",), 2, role, claiming)
     assert "claim" in asks(pair) and any(past.statements for past in pair.first.state.rounds)
     assert check_table(pair, 5) > 30
 
@@ -80,7 +80,7 @@ def test_claims_and_statements(role):
 @pytest.mark.parametrize("phase", ["LayGrid", "Night", "Dawn", "Letters", "Hints", "Talk", "Vote"])
 @pytest.mark.parametrize("role", ["detective", ONLOOKER])
 def test_a_dropped_seat_gives_no_role_away(role, phase):
-    pair = disguise_for(LETTERS, 7, ("short",), 1, role, leaving(phase))
+    pair = paired_games_for(LETTERS, 7, ("short",), 1, role, leaving(phase))
     assert LEAVING in asks(pair) and check_views(pair) > 30
 
 
@@ -89,32 +89,32 @@ def test_a_dropped_seat_gives_no_role_away(role, phase):
     [(LETTERS, ("short",), "Night"), (NOISES, ("untagged",), "Guessing"), (GHOSTS, ("no-touch",), "SetScene")],
 )
 def test_a_dropped_seat_at_the_table(game, options, phase):
-    pair = disguise_for(game, 4 + (game != NOISES), options, 3, ONLOOKER, leaving(phase))
+    pair = paired_games_for(game, 4 + (game != NOISES), options, 3, ONLOOKER, leaving(phase))
     assert LEAVING in asks(pair) and check_table(pair, 4) > 10
 
 
 def test_a_night_that_goes_otherwise_without_its_murderer_is_caught(monkeypatch):
     honest = GAMES[LETTERS].rules.view
 
-    def view(case, viewer):
-        seen = honest(case, viewer)
-        return replace(seen, lines=()) if case.gone and case.decider in case.gone else seen
+    def view(state, viewer):
+        seen = honest(state, viewer)
+        return replace(seen, lines=()) if state.gone and state.decider in state.gone else seen
 
     plant(monkeypatch, LETTERS, view=view)
     with pytest.raises(Leak, match="views differ"):
-        check_views(disguise_for(LETTERS, 7, ("short",), 1, ONLOOKER, leaving("Night")))
+        check_views(paired_games_for(LETTERS, 7, ("short",), 1, ONLOOKER, leaving("Night")))
 
 
 def test_a_claim_that_shows_the_letters_face_is_caught(monkeypatch):
     honest = GAMES[LETTERS].rules.view
 
-    def view(case, viewer):
-        seen = honest(case, viewer)
+    def view(state, viewer):
+        seen = honest(state, viewer)
         if seen.ask and seen.ask.id == "claim":
-            faces = listed(letter.card.title for letter in s.in_the_box(case))
+            faces = listed(letter.card.title for letter in s.in_the_box(state))
             return replace(seen, ask=replace(seen.ask, text=faces))
         return seen
 
     plant(monkeypatch, LETTERS, view=view)
     with pytest.raises(Leak, match="views differ"):
-        check_views(disguise_for(LETTERS, 5, ("short",), 2, "detective", claiming))
+        check_views(paired_games_for(LETTERS, 5, ("short",), 2, "detective", claiming))

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from device.activities.play import Play
 from device.front.seats import Front
 from device.storage import backup
-from device.storage.journal import Entry, Opening
+from device.storage.journal import JournalEntry, Opening
 from device.storage.library import pretend_uid
 from device.web import screen, server
 from device.web.box.panel import BoxPanel
@@ -22,12 +22,12 @@ from device.web.cafe import FILES
 from device.web.present import prompt_data
 from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
-from tests.decks import WEREWOLF
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.photos import doodle, picture_key
+from tests.role_decks import WEREWOLF
 from tests.rules import GAMES
-from tests.secrecy.harness import ONLOOKER, Leak, _compare, disguise_for
-from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import Laptop, Venue
+from tests.secrecy.harness import ONLOOKER, Leak, _compare, paired_games_for
+from tests.web.served_table import Laptop, ServedTable
 
 DECK, TOO_LARGE = f"{LETTERS}/own", object()
 # What is asked of each route. A form is one that leaves the game as it is.
@@ -86,23 +86,23 @@ def no_rate_limit(monkeypatch):
 
 
 def test_every_route_is_covered(tmp_path):
-    with closing(Venue(tmp_path / "box")) as box, closing(Laptop(tmp_path)) as laptop:
+    with closing(ServedTable(tmp_path / "box")) as box, closing(Laptop(tmp_path)) as laptop:
         assert set(box.routes()) < set(laptop.routes()) == FETCHES.keys() | FIXED.keys()
 
 
 class Watcher:
     """Plays one game of a pair with no seat on a phone, and fetches everything whenever a button moves."""
 
-    def __init__(self, data, disguise, deal, learns):
-        self.venue, self._learns = Laptop(data).sign_in(), learns
-        self._moments, self._stream = {}, self.venue.events()
-        self._code = self.venue.request("GET", "/code.svg").body
-        setup, table = disguise.setup, self.venue.sitting
+    def __init__(self, data, pair, deal, learns):
+        self.served, self._learns = Laptop(data).sign_in(), learns
+        self._moments, self._stream = {}, self.served.events()
+        self._code = self.served.request("GET", "/code.svg").body
+        setup, table = pair.setup, self.served.mock_table
         pack = GAMES.packs(setup.game)["own"] if learns else setup.pack
         opening = Opening(setup.game, setup.players, setup.options, "own" if learns else "house", deal)
-        with self.venue.table():
+        with self.served.table():
             table.store.library.pictures.keep([doodle(n) for n in range(3)], for_a_pack=False)
-            play = Play(table.app.context, Entry(replace(opening, steps=disguise.game.rules.version), pack))
+            play = Play(table.app.context, JournalEntry(replace(opening, steps=pair.game.rules.version), pack))
             play.session.save()
             table.table.go(play)
             table.table.refresh()
@@ -113,62 +113,64 @@ class Watcher:
 
     def _moment(self, match):
         """A clock tells when it was last set back. The two games take different times, so only the order counts."""
-        since = round(self.venue.sitting.bench.now() - float(match[2]), 3)
+        since = round(self.served.mock_table.hardware.now() - float(match[2]), 3)
         return f"{match[1]} since moment {self._moments.setdefault((match[1], since), len(self._moments))}"
 
     def _streamed(self):
         """All that has come since this was last asked, up to a mark that is sent after it."""
-        (route,) = (route for route in self.venue.cafe.app.router.routes() if route.resource.canonical == "/events")
+        (route,) = (route for route in self.served.cafe.app.router.routes() if route.resource.canonical == "/events")
         route.handler.__self__._tell(lambda: "mark")
         lines = iter(self._stream.readline, b"data: mark\n")
         return [line for line in lines if line.startswith(b"data")]
 
     def _fetch(self, method, path, what):
-        venue = self.venue
+        served = self.served
         if path == "/socket":
-            with closing((phone := venue.phone()).socket):
+            with closing((phone := served.phone()).socket):
                 return phone.last
         if path == "/box/socket":
-            with closing((window := venue.window()).socket):
-                return window.last | {"address": window.last["address"] == venue.url}
+            with closing((window := served.window()).socket):
+                return window.last | {"address": window.last["address"] == served.url}
         if path == "/screen/socket":
-            with closing((screen := venue.screen()).socket):
+            with closing((screen := served.screen()).socket):
                 return screen.last
         if path == "/host/cards/socket":
-            with closing((desk := venue.desk(DECK)).socket):
+            with closing((desk := served.desk(DECK)).socket):
                 return desk.last["closed"], set(desk.last), desk.do("name", "#100", "x")
         if path == "/pictures/{key}.set":
-            with closing((screen := venue.screen()).socket):
+            with closing((screen := served.screen()).socket):
                 sets = screen.last.get("album", {}).get("sets", ())
-            return [(key, hash(venue.request(method, path.format(key=key)).body)) for key in sets]
+            return [(key, hash(served.request(method, path.format(key=key)).body)) for key in sets]
         if what is TOO_LARGE:
-            return venue.request(method, path, **{"Content-Length": "999999999"}).text
+            return served.request(method, path, **{"Content-Length": "999999999"}).text
         if path == "/code.svg":
-            return venue.request(method, path).body == self._code
+            return served.request(method, path).body == self._code
         if path == "/events":
             return self._streamed()
         if path == "/box/sound/{number}.wav":
-            path = path.format(number=max(venue.sitting.bench.speaker.sounds, default=0))
+            path = path.format(number=max(served.mock_table.hardware.speaker.sounds, default=0))
         if path == "/host/sign-in":
-            return venue.request(method, path, {"pin": venue.pin}).status
+            return served.request(method, path, {"pin": served.pin}).status
         cookie = {"Cookie": ""} if path == "/host/sign-out" else {}
         path = self._paths.get(path, path)
-        answer = venue.request(method, path + what) if method == "GET" else venue.request(method, path, what, **cookie)
+        answer = (
+            served.request(method, path + what) if method == "GET" else served.request(method, path, what, **cookie)
+        )
         if answer.body.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(answer.body))
             return {name: hash(archive.read(name)) for name in archive.namelist()}
-        text = re.sub(r'"id":"\w+"|"seconds":[\d.]+', "", answer.text.replace(venue.host, ""))
+        text = re.sub(r'"id":"\w+"|"seconds":[\d.]+', "", answer.text.replace(served.host, ""))
         text = re.sub(r"(?m)^(letterbox_(?:idle|game)_seconds)\{.*\} (.*)$", self._moment, text)
         return answer.status, re.sub(r"\d+ min played", "", text)
 
     def play(self, move, *, watched):
         """What each route gave in the course of the move, without repeats."""
-        table, seen = self.venue.sitting, {route: [] for route in FETCHES}
+        table, seen = self.served.mock_table, {route: [] for route in FETCHES}
         learnt = self._learns and isinstance(move, Tap) and move.card.kind == CLUE
-        motions = table.hands.tap(pretend_uid("", "", move.card.id)) if learnt else table.players.motions(move)
+        motions = table.presser.tap(pretend_uid("", "", move.card.id)) if learnt else table.players.motions(move)
         made = len(table.moves)
         while True:
-            with self.venue.table():
+            with self.served.table():
                 if (seconds := next(motions, None)) is None:
                     break
                 table.wait(seconds)
@@ -176,47 +178,47 @@ class Watcher:
                 seen[route].append(self._fetch(*route, what))
         assert len(table.moves) == made + 1
         seen |= {route: [self._fetch(*route, what)] for route, what in FIXED.items() if watched}
-        self.venue.sign_in()
+        self.served.sign_in()
         return {" ".join(route): [answer for answer, _ in groupby(answers)] for route, answers in seen.items()}
 
 
-def check_routes(tmp_path, disguise, each=3, *, learns=False, last=""):
+def check_routes(tmp_path, pair, each=3, *, learns=False, last=""):
     """Watches the first few moves that differ between the games, in each phase up to `last`. Returns the phases."""
-    deals = (disguise.deal, disguise.other_deal())
-    watchers = [Watcher(tmp_path / str(n), disguise, deal, learns) for n, deal in enumerate(deals)]
-    sessions, watched = [watcher.venue.sitting.session for watcher in watchers], Counter()
-    with closing(watchers[0].venue), closing(watchers[1].venue):
-        for pair in disguise.pairs():
+    deals = (pair.deal, pair.other_deal())
+    watchers = [Watcher(tmp_path / str(n), pair, deal, learns) for n, deal in enumerate(deals)]
+    sessions, watched = [watcher.served.mock_table.session for watcher in watchers], Counter()
+    with closing(watchers[0].served), closing(watchers[1].served):
+        for moves in pair.pairs():
             phase = sessions[0].view(ONLOOKER).known.phase
             after = (
-                [disguise.game.rules.play(session.state, move) for session, move in zip(sessions, pair, strict=True)]
+                [pair.game.rules.play(session.state, move) for session, move in zip(sessions, moves, strict=True)]
                 if not learns
                 else ()
             )
-            if (after and disguise.rightly_differ(*after)) or (watched[last] and phase != last):
+            if (after and pair.rightly_differ(*after)) or (watched[last] and phase != last):
                 break
-            watch = pair[0] != pair[1] and watched[phase] < each
+            watch = moves[0] != moves[1] and watched[phase] < each
             watched[phase] += watch
-            _compare(*(watcher.play(move, watched=watch) for watcher, move in zip(watchers, pair, strict=True)), pair)
+            _compare(*(watcher.play(move, watched=watch) for watcher, move in zip(watchers, moves, strict=True)), moves)
     return set(+watched)
 
 
 def noises_entering_identities():
-    pairs = (disguise_for(NOISES, 3, (), seed, ONLOOKER) for seed in count())
+    pairs = (paired_games_for(NOISES, 3, (), seed, ONLOOKER) for seed in count())
     return next(pair for pair in pairs if any(ask_of(move) == "identity" for _, move in pair.trace))
 
 
 def letters_learning_tags():
-    pairs = (disguise_for(LETTERS, 4, ("short",), seed, ONLOOKER) for seed in count())
+    pairs = (paired_games_for(LETTERS, 4, ("short",), seed, ONLOOKER) for seed in count())
     return next(pair for pair in pairs if not pair.taps_roles)
 
 
 def test_ghost_letters(tmp_path):
-    assert check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER)) >= {"Night", "Letters", "Vote"}
+    assert check_routes(tmp_path, paired_games_for(LETTERS, 4, ("short",), 1, ONLOOKER)) >= {"Night", "Letters", "Vote"}
 
 
 def test_the_ghosts_account_of_a_classic_night(tmp_path):
-    pair = disguise_for(LETTERS, 7, ("classic",), 1, ONLOOKER)
+    pair = paired_games_for(LETTERS, 7, ("classic",), 1, ONLOOKER)
     assert check_routes(tmp_path, pair, 2, last="Telling") == {"Telling"}
 
 
@@ -229,12 +231,15 @@ def test_noises_at_night(tmp_path):
 
 
 def test_ghosts(tmp_path):
-    pair = disguise_for(GHOSTS, 4, ("no-touch",), 3, ONLOOKER)
+    pair = paired_games_for(GHOSTS, 4, ("no-touch",), 3, ONLOOKER)
     assert check_routes(tmp_path, pair, last="Haunting") == {"SetAims", "Haunting"}
 
 
 def test_a_role_deck(tmp_path):
-    assert check_routes(tmp_path, disguise_for(WEREWOLF, 7, (), 3, ONLOOKER), 2, last="Night") == {"Tapping", "Night"}
+    assert check_routes(tmp_path, paired_games_for(WEREWOLF, 7, (), 3, ONLOOKER), 2, last="Night") == {
+        "Tapping",
+        "Night",
+    }
 
 
 def test_a_metric_that_counts_presses_is_caught(tmp_path, monkeypatch):
@@ -267,7 +272,7 @@ def test_a_question_that_is_sent_to_the_tables_page_uncovered_is_caught(tmp_path
 
     monkeypatch.setattr(BoxPanel, "_offer_data", uncovered)
     with pytest.raises(Leak, match="GET /box/socket differ"):
-        check_routes(tmp_path, disguise_for(LETTERS, 4, ("short",), 1, ONLOOKER), 1)
+        check_routes(tmp_path, paired_games_for(LETTERS, 4, ("short",), 1, ONLOOKER), 1)
 
 
 def test_a_screen_that_is_sent_a_seats_view_is_caught(tmp_path, monkeypatch):

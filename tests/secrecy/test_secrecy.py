@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from device.activities.play import CarryOn, Pause
-from device.core.controls import SetVolume, SwitchLight
+from device.core.settings_menu import SetVolume, SwitchLight
 from device.core.table import Table
 from device.demo.players import WIDEST_NAMES
 from device.panels.draw import SECRET_LIT, draw
-from device.sound.herald import Herald
+from device.sound.feedback import Feedback
 from device.storage.library import Tagged
 from device.tools.bench.play import brightness_spread
 from firmware.api.moves import TABLE
@@ -20,21 +20,21 @@ from firmware.api.text import Verbatim, listed, who
 from firmware.games.ghost_letters import state as letters
 from hal.frames import lit
 from tests.english import CODES
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES, Rules, plant
-from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, disguise_for
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
+from tests.secrecy.harness import ONLOOKER, Leak, check_table, check_views, paired_games_for
 
 ROLES = ["ghost", "murderer", "accomplice", "witness", "expert", "blackmailer", "detective", ONLOOKER]
 EVERYTHING = ("blackmailer", "characters", "hint-murderer")
 seeds = st.integers(0, 2**32)
 
 
-letters_pair, noises_pair, ghosts_pair = (partial(disguise_for, game) for game in (LETTERS, NOISES, GHOSTS))
+letters_pair, noises_pair, ghosts_pair = (partial(paired_games_for, game) for game in (LETTERS, NOISES, GHOSTS))
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_brings_a_disguise_and_passes_with_it(game):
-    assert check_table(disguise_for(game, GAMES[game].entry.usual, (), 2, ONLOOKER), pods=1) > 5
+    assert check_table(paired_games_for(game, GAMES[game].entry.usual, (), 2, ONLOOKER), pods=1) > 5
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -110,7 +110,7 @@ def test_ghosts_at_the_table(viewer, pods, options):
     [(LETTERS, 5, ("discard-role", "short"), "detective"), (NOISES, 3, (), 2), (GHOSTS, 4, ("no-touch",), 2)],
 )
 def test_lessons_at_the_table(game, players, options, viewer):
-    assert check_table(disguise_for(game, players, options, 1, viewer), players, teach=True) > 10
+    assert check_table(paired_games_for(game, players, options, 1, viewer), players, teach=True) > 10
 
 
 @pytest.mark.parametrize("language", CODES)
@@ -119,12 +119,12 @@ def test_lessons_at_the_table(game, players, options, viewer):
     [(LETTERS, 5, ("short",), "detective"), (NOISES, 2, (), 2), (GHOSTS, 4, ("no-touch",), 2)],
 )
 def test_every_language_at_the_table(game, players, options, viewer, language):
-    assert check_table(disguise_for(game, players, options, 1, viewer), players, language=language) > 10
+    assert check_table(paired_games_for(game, players, options, 1, viewer), players, language=language) > 10
 
 
 @pytest.mark.parametrize("language", CODES)
 def test_in_every_language_each_role_presses_as_often_through_pages_that_are_as_bright(language):
-    table = Sitting(12, language=language).name(*WIDEST_NAMES).start(LETTERS, 12, *EVERYTHING, "short")
+    table = MockTable(12, language=language).name(*WIDEST_NAMES).start(LETTERS, 12, *EVERYTHING, "short")
     for title in ("Night", "Talk"):
         table.players.play_on(until=lambda title=title: table.session.view(TABLE).known.phase == title)
         looks = set()
@@ -150,10 +150,10 @@ def test_secret_pages_are_as_many_and_as_bright_for_every_role():
 def test_the_sender_in_the_ghosts_list_is_caught(monkeypatch):
     honest = GAMES[LETTERS].rules.view
 
-    def view(case, viewer):
-        seen = honest(case, viewer)
-        if isinstance(case.phase, letters.Hints) and viewer == case.ghost:
-            senders = {letter.card.id: letter.signer for letter in case.phase.round.letters}
+    def view(state, viewer):
+        seen = honest(state, viewer)
+        if isinstance(state.phase, letters.Hints) and viewer == state.ghost:
+            senders = {letter.card.id: letter.signer for letter in state.phase.round.letters}
             choices = tuple(
                 replace(choice, label=listed((choice.label, who(senders[choice.key])))) for choice in seen.ask.choices
             )
@@ -168,10 +168,10 @@ def test_the_sender_in_the_ghosts_list_is_caught(monkeypatch):
 def test_a_night_that_ends_when_the_murderer_confirms_is_caught(monkeypatch):
     honest = GAMES[LETTERS].rules.apply
 
-    def apply(case, move):
-        if isinstance(case.phase, letters.Night) and case.roles[move.seat - 1] == "murderer":
-            case = replace(case, picks=tuple(picks or (1, 1, 1) for picks in case.picks))
-        return honest(case, move)
+    def apply(state, move):
+        if isinstance(state.phase, letters.Night) and state.roles[move.seat - 1] == "murderer":
+            state = replace(state, picks=tuple(picks or (1, 1, 1) for picks in state.picks))
+        return honest(state, move)
 
     plant(monkeypatch, LETTERS, apply=apply)
     with pytest.raises(Leak, match="views differ"):
@@ -181,8 +181,8 @@ def test_a_night_that_ends_when_the_murderer_confirms_is_caught(monkeypatch):
 @pytest.mark.parametrize(
     ("sense", "betray"),
     [
-        ("sounds", lambda table: table._presenter.herald._narrator.cue("time is up")),
-        ("buzzes", lambda table: table._presenter.herald._motors.buzz(1, (0.3,))),
+        ("sounds", lambda table: table._presenter.feedback._narrator.cue("time is up")),
+        ("buzzes", lambda table: table._presenter.feedback._motors.buzz(1, (0.3,))),
         ("logs", lambda table: logging.getLogger("device").warning("a pick")),
     ],
 )
@@ -206,17 +206,17 @@ def test_a_secret_left_on_show_is_caught(monkeypatch):
 
 
 def test_a_secret_said_aloud_is_caught(monkeypatch):
-    def pass_on(herald, panel, feel):
-        herald.say((Verbatim(str(feel.counts)),))
+    def pass_on(feedback, panel, feel):
+        feedback.say((Verbatim(str(feel.counts)),))
 
-    monkeypatch.setattr(Herald, "pass_on", pass_on)
+    monkeypatch.setattr(Feedback, "pass_on", pass_on)
     with pytest.raises(Leak, match="sounds differ"):
         check_table(letters_pair(7, (), 1, ONLOOKER), 7, spoken=True)
 
 
 @pytest.mark.parametrize("game", [LETTERS, NOISES])
 def test_a_card_from_a_second_copy_is_taken_whether_or_not_its_twin_is_hidden_on_the_table(game):
-    table = Sitting(4, seed=1).start(game, 4)
+    table = MockTable(4, seed=1).start(game, 4)
 
     def hidden():
         state = table.session.state
@@ -241,18 +241,18 @@ def test_taking_a_twin_for_the_card_itself_is_caught(monkeypatch):
 
 
 def test_nothing_but_a_move_plays_the_partners_touches():
-    table = Sitting(4, seed=2).start(GHOSTS, 4, "no-touch")
+    table = MockTable(4, seed=2).start(GHOSTS, 4, "no-touch")
     table.players.play_on(until=lambda: any(table.session.view(seat).felt for seat in range(1, 5)))
     partner = next(seat for seat in range(1, 5) if table.session.view(seat).felt)
-    assert table.bench.felt(partner)
+    assert table.hardware.felt(partner)
     for actions in ([CarryOn()], [Pause(), CarryOn()], [SetVolume(3)], [SwitchLight()]):  # the first is "Abandon", "No"
         for action in actions:
             table.do(action)
-        assert table.bench.felt(partner) == []
+        assert table.hardware.felt(partner) == []
 
 
 def test_peek_held_at_the_end_of_a_game_shows_nothing_of_the_next():
-    table = Sitting(4).start(LETTERS, 4, "untagged").until("Letters")
+    table = MockTable(4).start(LETTERS, 4, "untagged").until("Letters")
     table.hold(2, "peek")
     assert "You:" in table.text(2)
     table.start(LETTERS, 4, "untagged")

@@ -7,8 +7,8 @@ import sys
 from random import Random
 
 from device import app as wiring
-from device.sim import company
-from device.sim.stage import Stage
+from device.sim import participants
+from device.sim.virtual_table import VirtualTable
 from firmware.api.moves import TABLE, Tap
 
 
@@ -59,7 +59,7 @@ def watched(act):
     """Wraps a person's press or drop."""
 
     def checked(stage, action):
-        session, people = stage._table.session, stage._company.people
+        session, people = stage._table.session, stage._participants.people
         if not stage._table.in_play:
             act(stage, action)
             return
@@ -76,11 +76,11 @@ def watched(act):
 
 def watch(change):
     for name in ("_press", "_drop"):
-        change(Stage, name, watched(getattr(Stage, name)))
+        change(VirtualTable, name, watched(getattr(VirtualTable, name)))
 
 
 if __name__ == "__main__":
     watch(setattr)
     seed = sys.argv.pop(1)
-    wiring.SystemRandom = company.Random = lambda: Random(seed)
+    wiring.SystemRandom = participants.Random = lambda: Random(seed)
     runpy.run_module("device")

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from tests import EVERY_WAY
 from tests.command import succeeds
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.sim.newcomer import Newcomer
-from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import NO_SHIELDS
+from tests.web.served_table import NO_SHIELDS
 
 SMALL, LARGE = (1280, 600), (1920, 1080)
 KEYS = {"next": "ArrowRight", "ok": "Enter", "peek": "Space", "back": "Escape"}
@@ -184,15 +184,15 @@ TABLES = [
     (GHOSTS, 4, "box", "first"),
 ]
 WAYS = [
-    (table, hands, size)
-    for (at, table), hands, size in product(enumerate(TABLES), (ByMouse, ByKeys), (SMALL, LARGE))
-    if EVERY_WAY or (hands, size) == ((ByMouse, SMALL), (ByKeys, LARGE), (ByKeys, SMALL), (ByMouse, LARGE))[at % 4]
+    (table, presser, size)
+    for (at, table), presser, size in product(enumerate(TABLES), (ByMouse, ByKeys), (SMALL, LARGE))
+    if EVERY_WAY or (presser, size) == ((ByMouse, SMALL), (ByKeys, LARGE), (ByKeys, SMALL), (ByMouse, LARGE))[at % 4]
 ]
 
 
 @pytest.mark.parametrize(("table", "hands", "size"), WAYS)
-def test_the_top_line_alone_finishes_every_game_and_every_lesson(sim, new_page, tmp_path, table, hands, size):
-    newcomer = hands(new_page, sim, size).start(*table)
+def test_the_top_line_alone_finishes_every_game_and_every_lesson(sim, new_page, tmp_path, table, presser, size):
+    newcomer = presser(new_page, sim, size).start(*table)
     newcomer.finish()
     page, record = newcomer.page, json.loads(succeeds("history", "--json", "--data", tmp_path))
     assert (record["game"], record["players"]) == table[:2]

@@ -7,70 +7,70 @@ import pytest
 
 from device.activities.play import Undo
 from device.panels.draw import SECRET_LIT
-from device.sim import company
-from device.sim.stage import Button, Drop, Pace, Sit, Stage, Start
+from device.sim import participants
+from device.sim.virtual_table import Button, Drop, Pace, Sit, Start, VirtualTable
 from device.web.phone.phones import Phones
 from firmware.api.moves import TABLE, Answer, Tap
 from hal.frames import lit
 from hal.ports import BOX
+from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
 from tests.sim.newcomer import Newcomer, watch
-from tests.sitting import GHOSTS, LETTERS, NOISES, Sitting
 
 
 class Visitor(Newcomer):
     def __init__(self, game, players, *options, seed=0, quick=True, **start):
         super().__init__(seed)
-        self.sitting = Sitting(12, seed=seed)
-        self.phones = Phones(self.sitting.app.front(), lambda: "")
+        self.mock_table = MockTable(12, seed=seed)
+        self.phones = Phones(self.mock_table.app.front(), lambda: "")
         self.phones.attach()
-        self.stage = Stage(self.sitting.app, self.sitting.bench, self.phones)
-        self.stage._company.players._rng.seed(seed)
-        self.stage.request(Pace(quick))
-        assert self.stage.request(Start(game, players, list(options), **start)) == ""
-        self.session, self.held = self.sitting.session, set()
+        self.virtual_table = VirtualTable(self.mock_table.app, self.mock_table.hardware, self.phones)
+        self.virtual_table._participants.players._rng.seed(seed)
+        self.virtual_table.request(Pace(quick))
+        assert self.virtual_table.request(Start(game, players, list(options), **start)) == ""
+        self.session, self.held = self.mock_table.session, set()
 
     def top_line(self):
-        self.picture = self.stage.picture()
+        self.picture = self.virtual_table.picture()
         for number, panel in enumerate((self.picture["box"], *(seat["pod"] for seat in self.picture["seats"]))):
             if number in self.held and not panel["peeking"]:
                 self.press(number, "peek")
         return self.picture["asked"]["line"]
 
     def wait(self, seconds=0.1):
-        self.stage.turn(seconds)
+        self.virtual_table.turn(seconds)
 
     def press(self, panel, button):
         number = {"box": BOX, "pod": self.picture["asked"]["seat"]}.get(panel, panel)
         if button == "peek":
             self.held ^= {number}
         for down in (number in self.held,) if button == "peek" else (True, False):
-            self.stage.request(Button(number, button, down))
+            self.virtual_table.request(Button(number, button, down))
         self.wait(0)
 
     def hand(self, seat=1):
-        return self.stage.picture()["seats"][seat - 1]["hand"]
+        return self.virtual_table.picture()["seats"][seat - 1]["hand"]
 
     def drop_a_card(self):
         seat = self.picture["asked"]["seat"]
-        self.stage.request(Drop(seat, self.rng.choice([card["id"] for card in self.hand(seat) if card["due"]])))
+        self.virtual_table.request(Drop(seat, self.rng.choice([card["id"] for card in self.hand(seat) if card["due"]])))
         self.wait(0)
 
     def until(self, words, title=""):
         for _ in range(2000):
-            if words in (line := self.top_line()) and self.sitting.title.startswith(title):
+            if words in (line := self.top_line()) and self.mock_table.title.startswith(title):
                 return self
             self.obey(line)
         raise AssertionError(line)
 
     def undo(self, panel):
-        self.sitting.players.perform(self.sitting.hands.do(panel, Undo(panel)))
+        self.mock_table.players.perform(self.mock_table.presser.do(panel, Undo(panel)))
 
 
 @pytest.fixture(autouse=True)
 def nobody_plays_for_another(monkeypatch):
     watch(monkeypatch.setattr)
-    monkeypatch.setattr(company, "Random", lambda: Random(0))
+    monkeypatch.setattr(participants, "Random", lambda: Random(0))
 
 
 def any_visit(seed):
@@ -83,7 +83,7 @@ def any_visit(seed):
     start = {"seat": rng.randint(0, players), "kit": rng.choice(("pod", "box")), "guide": rng.choice(["", "", *guides])}
     visitor = Visitor(game.name, players, *options, seed=seed, **start)
     if rng.random() < 0.3:
-        visitor.stage.request(Sit(rng.randint(1, players), True))
+        visitor.virtual_table.request(Sit(rng.randint(1, players), True))
     return visitor
 
 
@@ -95,10 +95,10 @@ def test_the_top_line_alone_leads_through_any_game(seed):
 
 def secret_frames_shown(seat):
     visitor, shown = Visitor(LETTERS, 4, seat=seat, quick=False), 0
-    visitor.sitting.until("Night")
+    visitor.mock_table.until("Night")
     for _ in range(600):
         visitor.wait(0.05)
-        seats = visitor.stage.picture()["seats"][1:]
+        seats = visitor.virtual_table.picture()["seats"][1:]
         assert not any(seat["hand"] for seat in seats)
         shown += sum(lit(base64.b64decode(seat["pod"]["frame"] or "")) == SECRET_LIT for seat in seats)
     assert set(visitor.session.view(0).waiting) <= {1} or not seat
@@ -113,38 +113,38 @@ def test_what_demo_players_peek_at_is_shown_only_when_nobody_plays_against_them(
 @pytest.mark.parametrize(("kit", "panel"), [("pod", 1), ("pod", BOX), ("box", BOX)])
 def test_undo_takes_back_my_last_move_and_the_demo_players_since(kit, panel):
     visitor = Visitor(LETTERS, 4, "coop", kit=kit).until("Click a card", "Grid")
-    before, (card,) = visitor.sitting.moves, visitor.hand()
+    before, (card,) = visitor.mock_table.moves, visitor.hand()
     visitor.drop_a_card()
     visitor.until("Click a card", "Grid")
-    assert len(visitor.sitting.moves) == len(before) + 8
+    assert len(visitor.mock_table.moves) == len(before) + 8
     visitor.undo(panel)
     visitor.wait(5)
-    assert isinstance(visitor.sitting.moves[-1], Tap) and "Your move. Choose" in visitor.top_line()
+    assert isinstance(visitor.mock_table.moves[-1], Tap) and "Your move. Choose" in visitor.top_line()
     visitor.undo(panel)
     visitor.wait(5)
-    assert visitor.sitting.moves == before and visitor.hand() == [card]
+    assert visitor.mock_table.moves == before and visitor.hand() == [card]
 
 
 def test_undo_never_takes_a_demo_players_letter_alone_or_crosses_a_reveal():
     visitor = Visitor(LETTERS, 6, quick=False, seed=1).until("sign", "Letters")
     visitor.until("Click a card")
-    signed = visitor.sitting.moves
+    signed = visitor.mock_table.moves
     visitor.drop_a_card()
     while len(visitor.session.state.phase.posted) < 3:
         visitor.wait()
     visitor.press(1, "back")
     visitor.wait(3)
     visitor.undo(1)
-    assert visitor.sitting.moves == signed and signed[-1] == Answer(1, "signature")
+    assert visitor.mock_table.moves == signed and signed[-1] == Answer(1, "signature")
     visitor.until("", "Talk")
-    visitor.sitting.pick(1, "Undo")
-    assert "hints" in visitor.sitting.text(1).lower() or "reading" in visitor.sitting.text(1)
+    visitor.mock_table.pick(1, "Undo")
+    assert "hints" in visitor.mock_table.text(1).lower() or "reading" in visitor.mock_table.text(1)
 
 
 def test_one_unsigned_letter_is_all_that_is_asked_for_or_taken():
     visitor = Visitor(LETTERS, 6, quick=False).until("sign", "Letters")
     for card in visitor.hand():
-        visitor.stage.request(Drop(1, card["id"]))
+        visitor.virtual_table.request(Drop(1, card["id"]))
     visitor.wait(0)
     assert len(visitor.session.state.phase.posted) == 1
     assert visitor.top_line().endswith("playing…") and not any(card["due"] for card in visitor.hand())
@@ -157,7 +157,7 @@ def test_whatever_is_pressed_or_dropped_out_of_turn_is_nobody_elses_move(game, k
         if line.endswith("playing…"):
             meddled += 1
             for card in (*visitor.hand(), *({"id": card.id} for card in visitor.session.hand(2))):
-                visitor.stage.request(Drop(visitor.rng.randint(0, 2), card["id"]))
+                visitor.virtual_table.request(Drop(visitor.rng.randint(0, 2), card["id"]))
             visitor.press(visitor.rng.randint(0, 2), "ok")
             visitor.wait(0.3)
         else:
@@ -169,11 +169,11 @@ def test_an_open_menu_is_named_keeps_the_keys_and_holds_the_others_up():
     visitor = Visitor(LETTERS, 4, "coop", quick=False).until("is playing", "Talk")
     visitor.press(1, "back")
     visitor.wait(3)
-    made = visitor.sitting.moves
+    made = visitor.mock_table.moves
     for _ in range(20):
         visitor.wait(1)
     assert "a menu is open on your pod" in visitor.top_line() and visitor.picture["asked"]["panel"] == 1
-    assert visitor.sitting.moves == made
+    assert visitor.mock_table.moves == made
     visitor.press(1, "back")
     assert "menu" not in visitor.top_line()
 
@@ -181,10 +181,10 @@ def test_an_open_menu_is_named_keeps_the_keys_and_holds_the_others_up():
 def test_no_demo_player_moves_for_a_guest_whose_phone_is_away():
     visitor = Visitor(LETTERS, 4, seat=0, quick=False)
     visitor.phones.door.give(2, "a phone that is locked")
-    while visitor.sitting.title != "Night":
+    while visitor.mock_table.title != "Night":
         visitor.obey(line) if "…" not in (line := visitor.top_line()) else visitor.wait(1)
     for _ in range(600):
         visitor.wait(0.25)
     assert visitor.session.view(TABLE).waiting == (2,) and visitor.top_line().startswith("Your move. Press peek")
-    assert visitor.stage.request(Start(LETTERS, 4, [], seat=2)) == "That seat cannot be taken."
-    assert visitor.sitting.session is visitor.session
+    assert visitor.virtual_table.request(Start(LETTERS, 4, [], seat=2)) == "That seat cannot be taken."
+    assert visitor.mock_table.session is visitor.session

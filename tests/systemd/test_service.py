@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from device.system import service
-from tests.sitting import Sitting
+from tests.mock_table import MockTable
 
 UNITS = Path(__file__).parents[2] / "systemd"
 
@@ -61,7 +61,7 @@ def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of
 
 
 def test_the_watchdog_starves_while_a_bus_worker_hangs(manager, monkeypatch):
-    table, handlers = Sitting(), {}
+    table, handlers = MockTable(), {}
     monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     monkeypatch.setattr(sys, "setswitchinterval", lambda seconds: None)
     monkeypatch.setattr(gc, "freeze", lambda: None)
@@ -70,11 +70,11 @@ def test_the_watchdog_starves_while_a_bus_worker_hangs(manager, monkeypatch):
     def turn():
         table.wait(1)
         alive = health.pop(0)
-        table.bench.alive = lambda: alive
+        table.hardware.alive = lambda: alive
         if not health:
             handlers[signal.SIGTERM](signal.SIGTERM, None)
 
-    service.serve(table.bench, turn)
+    service.serve(table.hardware, turn)
     assert [manager.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"STOPPING=1"]
 
 

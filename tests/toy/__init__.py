@@ -7,7 +7,7 @@ from firmware.api.game import CardKit, DemoPlayer, Game, MenuEntry, Rules, Setup
 from firmware.api.moves import Tap
 from firmware.api.prompts import ChooseSeveral, Page, TapCard, View, seat_choices
 from firmware.api.text import msg, who
-from firmware.kit.whim import any_answer
+from firmware.kit.random_player import any_answer
 
 
 class Crew(Struct, frozen=True):
@@ -42,10 +42,10 @@ def record(crew):
     return None if crew.waiting else {"winners": [seat for seat, named in crew.named if str(crew.mole) in named]}
 
 
-def decide(chair, rng):
-    if chair.view.tap and chair.hand:
-        return Tap(chair.hand[0])
-    return chair.view.ask and any_answer(chair.seat, chair.view.ask, rng)
+def decide(me, rng):
+    if me.view.tap and me.hand:
+        return Tap(me.hand[0])
+    return me.view.ask and any_answer(me.seat, me.view.ask, rng)
 
 
 GAME = Game(

@@ -59,10 +59,10 @@ def photograph(page, button, photo, corners=CORNERS, **layout):
     expect(page.locator(".camera")).to_be_hidden()
 
 
-def open_desk(venue, new_page, deck, **options):
+def open_desk(served, new_page, deck, **options):
     (page := new_page(**options)).on("dialog", lambda dialog: dialog.accept())
-    name, value = venue.sign_in().cookie.split("=")
-    page.context.add_cookies([{"name": name, "value": value, "url": venue.url}])
-    page.goto(f"{venue.url}/host/cards?deck={deck}")
+    name, value = served.sign_in().cookie.split("=")
+    page.context.add_cookies([{"name": name, "value": value, "url": served.url}])
+    page.goto(f"{served.url}/host/cards?deck={deck}")
     expect(page.locator("#desk")).to_be_visible()
     return page

@@ -8,11 +8,11 @@ from itertools import takewhile
 from random import Random
 
 from device.core.session import Replay
-from firmware.api.game import Chair
+from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Tap
 from tests.english import LANGUAGES
-from tests.sitting import open_store
-from tests.web.venue import until
+from tests.mock_table import open_store
+from tests.web.served_table import until
 
 _MOVED_ON = "The game has moved on. Look again."
 # Works a page by its buttons alone. Each function gives whether it could.
@@ -121,7 +121,7 @@ class Evening:
         game, state = replay.game, replay.state
         for seat in (*replay.setup.seats, TABLE):
             hand = game.demo.hand(state, seat, replay.entry.opening.cardboard) if seat else ()
-            move = game.demo.decide(Chair(seat, game.rules.view(state, seat), hand, seat in self._phones), self._rng)
+            move = game.demo.decide(DemoSeat(seat, game.rules.view(state, seat), hand, seat in self._phones), self._rng)
             if isinstance(move, Tap):
                 return self._tap(move.card)
             if move:

@@ -13,8 +13,8 @@ from device.web.phone.door import OPEN_FOR
 from device.web.phone.phones import UseTheBox
 from device.web.phone.presence import GRACE
 from tests.english import BUTTONS
-from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import Laptop, Venue, until
+from tests.mock_table import GHOSTS, LETTERS, NOISES
+from tests.web.served_table import Laptop, ServedTable, until
 
 GUEST = "127.0.0.9"
 
@@ -39,7 +39,7 @@ def test_another_computer_or_a_proxy_needs_the_pin(laptop):
 
 
 def test_a_box_with_a_screen_has_no_such_page_and_neither_has_the_virtual_tables(laptop, tmp_path):
-    with closing(Venue(tmp_path / "box")) as box:
+    with closing(ServedTable(tmp_path / "box")) as box:
         assert [path for _, path in box.routes() if "box" in path] == []
     assert [path for _, path in laptop.routes() if "sim" in path] == []
 

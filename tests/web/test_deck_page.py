@@ -3,14 +3,14 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from device.catalogue.deckfile import read_deck
+from device.catalogue.role_deck_file import read_deck
 from device.web.host.deckform import form_of, table_in
-from firmware.api.deckfile import deck_from
-from tests.decks import MUTINY, SPIES, WEREWOLF, made_up
+from firmware.api.role_deck_file import deck_from
+from tests.mock_table import open_store
+from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES
-from tests.sitting import open_store
 from tests.web.evening import Evening, Fingers
-from tests.web.venue import NO_SHIELDS, PHONE, Laptop, Venue, serious_findings, signed_in
+from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, signed_in
 
 WOLF = "<i>Wolf</i> {0}"
 
@@ -25,8 +25,8 @@ def test_the_form_holds_all_of_any_deck():
 
 
 def test_an_owner_makes_a_deck_on_the_host_page_and_five_phones_play_it(tmp_path, new_page):
-    with closing(Laptop(tmp_path, reader="none")) as venue:
-        page = signed_in(venue, new_page())
+    with closing(Laptop(tmp_path, reader="none")) as served:
+        page = signed_in(served, new_page())
         page.get_by_role("link", name="Make a deck").click()
         preview = page.locator("#preview")
         for label, text in {"Title": "Full moon", "Team 1": "Town", "Team 2": "Pack", "Role 1": "Baker"}.items():
@@ -49,10 +49,10 @@ def test_an_owner_makes_a_deck_on_the_host_page_and_five_phones_play_it(tmp_path
         assert serious_findings(page) == [] and page.locator("i").count() == 0
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("status")).to_have_text("Full moon is on the menu.")
-        page.goto(f"{venue.url}/box")
+        page.goto(f"{served.url}/box")
         phones = {seat: new_page(**PHONE) for seat in range(1, 6)}
         for phone in phones.values():
-            phone.goto(venue.url)
+            phone.goto(served.url)
         for one in (page, *phones.values()):
             one.evaluate(NO_SHIELDS)
         evening = Evening(tmp_path, Fingers(page.evaluate), {seat: Fingers(p.evaluate) for seat, p in phones.items()})
@@ -67,20 +67,20 @@ def test_a_deck_is_opened_from_a_file_saved_once_changed_passed_on_and_removed(t
         with open_store(tmp_path) as store:
             return {name: store.catalogue[name].deck.title for name in store.catalogue.own}
 
-    with closing(Venue(tmp_path).sign_in()) as venue:
-        assert 'value="Ring Leader"' in venue.upload("/host/deck", "a.toml", MUTINY.encode("utf-16"), do="read").text
-        assert "a.toml: It is not valid TOML" in venue.upload("/host/deck", "a.toml", b"Seer", do="read").text
+    with closing(ServedTable(tmp_path).sign_in()) as served:
+        assert 'value="Ring Leader"' in served.upload("/host/deck", "a.toml", MUTINY.encode("utf-16"), do="read").text
+        assert "a.toml: It is not valid TOML" in served.upload("/host/deck", "a.toml", b"Seer", do="read").text
         form = form_of(deck := read_deck(MUTINY.encode(), "")) | {"do": "save"}
-        assert [venue.request("POST", "/host/deck", form).status for _ in "12"] == [303, 303]
-        assert form_of(read_deck(venue.request("GET", "/host/deck.toml?game=mutiny").body, "")) == form_of(deck)
-        other = venue.request("POST", "/host/deck", form | {"text": "Typed with care."})
+        assert [served.request("POST", "/host/deck", form).status for _ in "12"] == [303, 303]
+        assert form_of(read_deck(served.request("GET", "/host/deck.toml?game=mutiny").body, "")) == form_of(deck)
+        other = served.request("POST", "/host/deck", form | {"text": "Typed with care."})
         assert other.status == 400 and "already a game named Mutiny" in other.text and "Typed with care." in other.text
-        venue.request("POST", "/host/deck", form | {"game": "mutiny", "title": "Ahoy"})
-        venue.request("POST", "/host/deck", form)
-        venue.request("POST", "/host/deck", form | {"title": "../🙂"})
+        served.request("POST", "/host/deck", form | {"game": "mutiny", "title": "Ahoy"})
+        served.request("POST", "/host/deck", form)
+        served.request("POST", "/host/deck", form | {"title": "../🙂"})
         assert titles() == {"mutiny": "Ahoy", "mutiny-2": "Mutiny", "deck": "../🙂"}
         for game, status in (("mutiny", 303), ("mutiny", 400), (WEREWOLF, 400), ("../config", 400)):
-            assert venue.request("POST", "/host/deck", {"do": "remove", "game": game}).status == status
-        assert "mutiny" not in venue.sitting.store.catalogue and "deck" in venue.sitting.store.catalogue
+            assert served.request("POST", "/host/deck", {"do": "remove", "game": game}).status == status
+        assert "mutiny" not in served.mock_table.store.catalogue and "deck" in served.mock_table.store.catalogue
         for key in form:
-            assert venue.request("POST", "/host/deck", form | {key: "²", "do": "preview"}).status == 200
+            assert served.request("POST", "/host/deck", form | {key: "²", "do": "preview"}).status == 200

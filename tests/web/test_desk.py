@@ -6,12 +6,12 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from device.cards.deck import Deck
+from device.cards.pack_editor import PackEditor
+from tests.mock_table import LETTERS, NOISES
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import house_pack
-from tests.sitting import LETTERS, NOISES
 from tests.web.camera import choose_photo, open_desk, photograph
-from tests.web.venue import PHONE, Laptop, serious_findings, until
+from tests.web.served_table import PHONE, Laptop, serious_findings, until
 
 LIST = b"name,kind,symbols\nTeddy,clue,paw moon\nTorch,clue,key coin\nCat,character,paw\n"
 MINE = f"{NOISES}/mine"
@@ -84,7 +84,7 @@ def test_a_reader_that_types_into_the_name_field_is_not_taken_for_a_name(laptop,
 
 def test_a_card_of_another_pack_is_named_for_what_it_is_and_left_alone(laptop):
     with laptop.table() as table:
-        (house := Deck(table.store.library, LETTERS, "house")).tag(sticker(9), house.card("anchor"))
+        (house := PackEditor(table.store.library, LETTERS, "house")).tag(sticker(9), house.card("anchor"))
     (desk := laptop.desk(MINE)).do("naming")
     tap(laptop, 9)
     work = desk.hear(lambda sheet: sheet["work"]["refused"])["work"]
@@ -247,4 +247,4 @@ def test_photos_are_for_the_host_and_in_a_game_for_seated_phones(laptop):
     assert (too_large.status, too_large.text) == (400, "That file is over the limit of 50 MB for a photo.")
     keep = laptop.cut(doodle(0), 1, 1, "0,0,63,0,63,88,0,88", token["Authorization"].split()[1])
     assert "no longer fits" in keep(photo="grid", deck=MINE, card="teddy").text
-    assert not laptop.sitting.store.library.pack(NOISES, "mine").cards[0].picture
+    assert not laptop.mock_table.store.library.pack(NOISES, "mine").cards[0].picture

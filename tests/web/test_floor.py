@@ -12,20 +12,20 @@ from playwright.sync_api import expect
 from device.system.errors import InputError
 from device.web import floor
 from device.web.phone.phones import CallHost
-from tests.decks import WEREWOLF
-from tests.web.venue import PHONE, Venue, serious_findings, signed_in, until
+from tests.role_decks import WEREWOLF
+from tests.web.served_table import PHONE, ServedTable, serious_findings, signed_in, until
 
 
 def test_twenty_tables_on_one_page_with_the_oldest_call_first(tmp_path, new_page):
     with ExitStack() as stack:
-        boxes = [stack.enter_context(closing(Venue(tmp_path / str(n), pods=2))) for n in range(20)]
+        boxes = [stack.enter_context(closing(ServedTable(tmp_path / str(n), pods=2))) for n in range(20)]
         for number, box in enumerate(boxes, 1):
             with box.table() as table:
                 table.store.settings.prefer(name=f"<b>Table {number}")
         for number, waited in ((4, 70), (17, 190)):
             with boxes[number - 1].table() as table:
                 table.name("Ada", "Bo").start(WEREWOLF, 6, "untagged").do(CallHost(2), 2)
-                table.bench.plug(1, False)
+                table.hardware.plug(1, False)
                 table.wait(waited)
         deaf = stack.enter_context(socket.create_server(("127.0.0.1", 0)))  # takes a connection, and says nothing
         page = signed_in(boxes[0], new_page(**PHONE), "/host/floor")
@@ -65,25 +65,25 @@ def test_only_added_boxes_are_asked_with_no_pin_and_whatever_they_answer_does_no
         def log_message(self, *_):
             pass
 
-    with closing(Venue(tmp_path).sign_in()) as venue, ExitStack() as stack:
+    with closing(ServedTable(tmp_path).sign_in()) as served, ExitStack() as stack:
         for number in range(len(answers)):
             (server := stack.enter_context(HTTPServer(("127.0.0.1", 0), Stranger))).number = number
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             stack.callback(server.shutdown)
             form = {"add": f"127.0.0.1:{server.server_port}"}
-            assert venue.request("POST", "/host/floor", form, Cookie="").status == 401
-            assert venue.request("POST", "/host/floor", form).status == 303
-        assert venue.request("GET", "/status.json", Cookie="").status == 200 and asked == []
-        until(lambda: venue.request("GET", "/host/floor").text.count("it is no Letterbox") == len(answers))
+            assert served.request("POST", "/host/floor", form, Cookie="").status == 401
+            assert served.request("POST", "/host/floor", form).status == 303
+        assert served.request("GET", "/status.json", Cookie="").status == 200 and asked == []
+        until(lambda: served.request("GET", "/host/floor").text.count("it is no Letterbox") == len(answers))
         assert set(asked) == {("/status.json?lang=en", None)}
         for typed, told in (
             ("https://box", "is not a box"),
             (" ".join(f"127.0.0.1:{n}" for n in range(1, 38)), "is 40"),
         ):
-            refusal = venue.request("POST", "/host/floor", {"add": typed})
+            refusal = served.request("POST", "/host/floor", {"add": typed})
             assert refusal.status == 400 and told in refusal.text and f'value="{typed}"' in refusal.text
-    with closing(Venue(tmp_path)) as again:
-        assert len(again.sitting.store.settings.get("floor", list, [])) == len(answers)
+    with closing(ServedTable(tmp_path)) as again:
+        assert len(again.mock_table.store.settings.get("floor", list, [])) == len(answers)
 
 
 @pytest.mark.parametrize(

@@ -10,27 +10,27 @@ from playwright.sync_api import expect
 from device.system.clock import CLOCK
 from device.web.phone.phones import CallHost
 from tests.command import succeeds
-from tests.decks import MUTINY, SPIES
-from tests.sitting import GHOSTS, LETTERS
-from tests.web.venue import PHONE, Laptop, Venue, serious_findings, signed_in
+from tests.mock_table import GHOSTS, LETTERS
+from tests.role_decks import MUTINY, SPIES
+from tests.web.served_table import PHONE, Laptop, ServedTable, serious_findings, signed_in
 
 
 @pytest.fixture
-def venue(tmp_path):
-    with closing(Venue(tmp_path / "box", pods=5)) as venue:
-        yield venue
+def served(tmp_path):
+    with closing(ServedTable(tmp_path / "box", pods=5)) as served:
+        yield served
 
 
-def test_the_page_follows_the_table_keeps_the_focus_and_says_when_the_box_is_gone(venue, new_page):
+def test_the_page_follows_the_table_keeps_the_focus_and_says_when_the_box_is_gone(served, new_page):
     page = new_page(**PHONE)
-    page.goto(f"{venue.url}/host")
+    page.goto(f"{served.url}/host")
     page.get_by_label("PIN").fill("1")
     page.get_by_role("button").click()
     expect(page.get_by_role("alert")).to_have_text("That is not the PIN.")
-    expect(page).to_have_url(f"{venue.url}/host")
-    signed_in(venue, page)
+    expect(page).to_have_url(f"{served.url}/host")
+    signed_in(served, page)
     page.get_by_role("button", name="End and reset").focus()
-    with venue.table() as table:
+    with served.table() as table:
         table.start(SPIES, 5, "untagged").finish()
         table.start(LETTERS, 4).do(CallHost(2), 2)
         table.app.presenter.set_eyes_free(True)
@@ -57,11 +57,11 @@ def test_the_page_follows_the_table_keeps_the_focus_and_says_when_the_box_is_gon
 
 def test_a_call_outlasts_a_restart_and_on_my_way_shows_all_round_the_table(tmp_path, monkeypatch):
     monkeypatch.setattr(CLOCK, "now", lambda: 1.8e9)
-    with closing(Venue(tmp_path, pods=3)) as venue, venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=3)) as served, served.table() as table:
         table.do(CallHost(2), 2)
     monkeypatch.setattr(CLOCK, "now", lambda: 1.8e9 + 300)
-    with closing(Venue(tmp_path, pods=3)) as again:
-        again.pin, phone, screen = venue.pin, again.seated(5), again.screen()
+    with closing(ServedTable(tmp_path, pods=3)) as again:
+        again.pin, phone, screen = served.pin, again.seated(5), again.screen()
         assert "Seat 2 called for you, 5 min ago" in again.sign_in().request("GET", "/host").text
         again.request("POST", "/host/table", {"do": "answered"})
         for page in (phone, screen):
@@ -74,15 +74,15 @@ def test_a_call_outlasts_a_restart_and_on_my_way_shows_all_round_the_table(tmp_p
     with closing(Laptop(tmp_path)) as laptop:
         assert not laptop.cafe.phones.calls
         (window := laptop.window()).choose(CallHost)
-        laptop.pin = venue.pin
+        laptop.pin = served.pin
         laptop.sign_in().request("POST", "/host/table", {"do": "answered"})
         assert window.caught_up()["host"] == "The host is on the way."
 
 
 def test_every_recap_can_be_reached_and_has_its_date(tmp_path):
     succeeds("demo", GHOSTS, "--games", 2, "--seed", 1, "--data", tmp_path)
-    with closing(Venue(tmp_path).sign_in()) as venue:
-        with venue.table() as table, table.store.database.writing() as db:
+    with closing(ServedTable(tmp_path).sign_in()) as served:
+        with served.table() as table, table.store.database.writing() as db:
             copy = (
                 "INSERT INTO games SELECT ?, game, status, opening, pack, ?, seconds, record, recap, names, link, tried"
             )
@@ -91,24 +91,24 @@ def test_every_recap_can_be_reached_and_has_its_date(tmp_path):
             db.execute("UPDATE games SET started = ? WHERE id < 3", (datetime(2025, 5, 4, 3, 2).timestamp(),))
         links, older = [], ["/host"]
         while older:
-            page = venue.request("GET", older[0]).text
+            page = served.request("GET", older[0]).text
             links += re.findall(r'href="(/recap/(\d+).+?)"', page)
             older = re.findall(r'href="(/host/past\?before=\d+)"', page)
         assert [int(number) for _, number in links] == list(range(45, 0, -1))
-        assert "2025-05-04 03:02" in venue.request("GET", links[-1][0], Cookie="").text
-        assert re.search(r"/recap/(\d+)", venue.request("GET", "/host/past?day=2026-01-10").text)[1] == "9"
-        assert "There is no earlier game." in venue.request("GET", "/host/past?day=2020-01-01").text
+        assert "2025-05-04 03:02" in served.request("GET", links[-1][0], Cookie="").text
+        assert re.search(r"/recap/(\d+)", served.request("GET", "/host/past?day=2026-01-10").text)[1] == "9"
+        assert "There is no earlier game." in served.request("GET", "/host/past?day=2020-01-01").text
 
 
-def test_a_restore_says_what_it_replaces_and_can_be_undone(venue, tmp_path):
+def test_a_restore_says_what_it_replaces_and_can_be_undone(served, tmp_path):
     (other := tmp_path / "other").mkdir()
     (other / "config.toml").write_text("[table]\nvolume = 1\n")
     succeeds("demo", GHOSTS, "--data", other)
     succeeds("backup", tmp_path / "other.zip", "--data", other)
     (tmp_path / "deck.toml").write_text(MUTINY)
     succeeds("games", "add", tmp_path / "deck.toml", "--data", tmp_path / "box")
-    venue.sign_in().request("POST", "/host/settings", {"talk_seconds": "45"})
-    store = venue.sitting.store
+    served.sign_in().request("POST", "/host/settings", {"talk_seconds": "45"})
+    store = served.mock_table.store
 
     def held():
         games = [past.record["game"] for past in store.journal.finished()]
@@ -119,25 +119,25 @@ def test_a_restore_says_what_it_replaces_and_can_be_undone(venue, tmp_path):
             (tmp_path / "box/config.toml").exists(),
         )
 
-    page = venue.request("GET", "/host").text
+    page = served.request("GET", "/host").text
     assert "past games and settings" in page and "Undo the restore" not in page
-    venue.upload("/host/restore", "b.zip", (tmp_path / "other.zip").read_bytes())
+    served.upload("/host/restore", "b.zip", (tmp_path / "other.zip").read_bytes())
     assert held() == (0, [], [GHOSTS], True)
-    (number,) = re.findall(r'name="undo" value="(\d+)"', venue.request("GET", "/host").text)
+    (number,) = re.findall(r'name="undo" value="(\d+)"', served.request("GET", "/host").text)
     for _ in range(2):  # a double click
-        assert venue.request("POST", "/host/restore", {"undo": number}).status == 303
+        assert served.request("POST", "/host/restore", {"undo": number}).status == 303
         assert held() == (45, ["mutiny"], [], False)
-    assert venue.request("POST", "/host/restore", {"undo": "../1"}).status == 400
+    assert served.request("POST", "/host/restore", {"undo": "../1"}).status == 400
 
 
-def test_no_address_is_a_dead_end_and_a_blank_name_is_told_plainly(venue):
+def test_no_address_is_a_dead_end_and_a_blank_name_is_told_plainly(served):
     for path in ("/host/sign-in", "/host/settings", "/host/"):
-        assert venue.request("GET", path).headers["Location"] == "/host"
+        assert served.request("GET", path).headers["Location"] == "/host"
     for path, status in (("/recap/7-abc", 404), ("/nowhere", 404), ("/photo", 405)):
-        answer = venue.request("GET", path)
+        answer = served.request("GET", path)
         assert (
             answer.status == status and "There is nothing at this address" in answer.text and 'href="/"' in answer.text
         )
-    blank = venue.sign_in().request("POST", "/host/settings", {"name": "  ", "volume": "2"})
+    blank = served.sign_in().request("POST", "/host/settings", {"name": "  ", "volume": "2"})
     assert "Nothing was changed. Name of this table: It is empty." in blank.text
-    assert venue.sitting.store.settings.preferences.volume == 6
+    assert served.mock_table.store.settings.preferences.volume == 6

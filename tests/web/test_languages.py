@@ -6,13 +6,13 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from device.core.tongues import SetLanguage
+from device.core.language_menu import SetLanguage
 from firmware.api.moves import TABLE
 from tests.english import LANGUAGES, english_in
-from tests.sitting import LETTERS, NOISES
+from tests.mock_table import LETTERS, NOISES
 from tests.web.evening import Evening, Fingers, serving
+from tests.web.served_table import NO_SHIELDS, PHONE, ServedTable
 from tests.web.test_phone_page import join
-from tests.web.venue import NO_SHIELDS, PHONE, Venue
 
 LOCALES = {"en": "en-GB", "de": "de-AT", "es": "es-MX", "fr": "fr-CA", "ru": "ru-RU"}
 
@@ -43,40 +43,40 @@ def test_five_phones_play_one_game_in_five_languages_and_each_loads_only_its_own
 
 
 def test_a_phone_switches_in_mid_game_keeps_its_seat_and_choice_and_a_stranger_follows_the_table(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4, language="es")) as venue:
-        ada = join(venue, new_page, 1, "Ada")
-        (stranger := new_page(**PHONE, locale="ja-JP")).goto(venue.url)
-        (screen := new_page(locale="fr-FR")).goto(f"{venue.url}/screen")
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4, language="es")) as served:
+        ada = join(served, new_page, 1, "Ada")
+        (stranger := new_page(**PHONE, locale="ja-JP")).goto(served.url)
+        (screen := new_page(locale="fr-FR")).goto(f"{served.url}/screen")
+        with served.table() as table:
             table.start(LETTERS, 4, "untagged").until("Noche")
         expect(ada.locator("#now h1")).to_have_text("Night")
         ada.locator("#language").select_option("ru")
         expect(ada.locator("#now h1")).to_have_text("Ночь")
-        ada.goto(venue.url)
+        ada.goto(served.url)
         expect(ada.locator("#now h1")).to_have_text("Ночь")
         expect(ada.locator("#who")).to_contain_text("Ada")
         for page in (stranger, screen):
             expect(page.locator("html")).to_have_attribute("lang", "es")
-        with venue.table():
+        with served.table():
             table.do(SetLanguage(TABLE, "de"))
         expect(stranger.locator("html")).to_have_attribute("lang", "de")
         expect(screen.locator("#now")).to_contain_text("Nacht")
         expect(ada.locator("#now h1")).to_have_text("Ночь")
         for tag in ("xx", "../de", "%00", "a" * 500):
-            assert 'lang="de"' in venue.request("GET", f"/?lang={tag}", **{"Accept-Language": ";;,*"}).text
+            assert 'lang="de"' in served.request("GET", f"/?lang={tag}", **{"Accept-Language": ";;,*"}).text
 
 
 def test_the_host_pages_and_their_refusals_are_in_the_browsers_language(tmp_path):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        with served.table() as table:
             table.start(NOISES, 2).finish()
         russian = {"Accept-Language": "ja, ru;q=0.9, en;q=0.8"}
         pages = [
-            venue.request("GET", "/host", **russian),
-            venue.request("POST", "/host/sign-in", {"pin": "x"}, **russian),
+            served.request("GET", "/host", **russian),
+            served.request("POST", "/host/sign-in", {"pin": "x"}, **russian),
         ]
-        venue.sign_in()
-        pages += [venue.request("GET", path, **russian) for path in ("/host", f"/host/cards?deck={NOISES}/house")]
+        served.sign_in()
+        pages += [served.request("GET", path, **russian) for path in ("/host", f"/host/cards?deck={NOISES}/house")]
         words = [word for page in pages for word in text_of(page.text)]
         given = r"`\w+|\w+`|letterbox|A4|Letter\b|CSV|TOML|PDF|windows-1251|http://.*"
         assert len(words) > 200 and english_in(re.sub(given, "", word) for word in words) == []

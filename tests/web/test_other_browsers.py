@@ -15,9 +15,9 @@ import pytest
 from websockets.sync.client import connect
 
 from device.tools.bench.relay import Relay
-from tests.sitting import LETTERS
+from tests.mock_table import LETTERS
 from tests.web.evening import Evening, Fingers, serving
-from tests.web.venue import until
+from tests.web.served_table import until
 
 
 @contextmanager

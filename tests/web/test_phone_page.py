@@ -10,19 +10,19 @@ from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
 from device.web.present import needs_cover, secret_data
-from firmware.api.game import Chair
+from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
 from tests.english import RUSSIAN, english_in
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.rules import read
-from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.evening import Fingers
-from tests.web.venue import NO_SHIELDS, PHONE, Venue, serious_findings, until
+from tests.web.served_table import NO_SHIELDS, PHONE, ServedTable, serious_findings, until
 
 WHOLE = Words(Surface.WHOLE, names=((3, "<i>Ada</i>"), (4, "Жора")))
 
 
-def join(venue, new_page, seat, name):
+def join(served, new_page, seat, name):
     page = new_page(**PHONE)
     page.received = []
 
@@ -32,12 +32,12 @@ def join(venue, new_page, seat, name):
     page.on("websocket", lambda socket: socket.on("framereceived", note))
     page.add_init_script(NO_SHIELDS)
     page.add_init_script("window.touched = 0; addEventListener('touchstart', () => touched++)")
-    page.goto(venue.url)
+    page.goto(served.url)
     page.get_by_label("Your name").fill(name)
     assert serious_findings(page) == []
     page.locator(f"#seats button[value='{seat}']").tap()
     expect(page.get_by_text("say yes on the box")).to_be_visible()
-    venue.confirm()
+    served.confirm()
     expect(page.locator("#who")).to_have_text(f"Seat {seat}: {name}")
     return page
 
@@ -79,17 +79,20 @@ def private_part(view):
 
 @pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])
 def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_path, new_page, game, options):
-    with closing(Venue(tmp_path, pods=2, seed=4)) as venue:
-        pages = {3: join(venue, new_page, 3, "<i>Ada</i>"), 4: join(venue, new_page, 4, "Жора")}
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=2, seed=4)) as served:
+        pages = {3: join(served, new_page, 3, "<i>Ada</i>"), 4: join(served, new_page, 4, "Жора")}
+        with served.table() as table:
             session = table.start(game, 4, *options).session
         own, audited = {seat: {"[[], []]"} for seat in pages}, set()
         while not session.over:
-            with venue.table() as table:
+            with served.table() as table:
                 views, made = {seat: session.view(seat) for seat in pages}, len(table.moves)
-                chairs = [Chair(seat, view, session.hand(seat)) for seat, view in views.items()]
+                demo_seats = [DemoSeat(seat, view, session.hand(seat)) for seat, view in views.items()]
                 move = next(
-                    filter(None, (session.game.demo.decide(chair, table.app.context.rng) for chair in chairs)), None
+                    filter(
+                        None, (session.game.demo.decide(demo_seat, table.app.context.rng) for demo_seat in demo_seats)
+                    ),
+                    None,
                 )
                 move = move or table.players.next_move((1, 2), work_the_box=True)
                 by_phone = isinstance(move, Answer) and move.seat in pages
@@ -97,7 +100,7 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                     table.players.perform(table.players.motions(move))
             if by_phone:
                 page, view = pages[move.seat], views[move.seat]
-                phones = venue.cafe.phones
+                phones = served.cafe.phones
                 latest = list(phones._turns[phones.door.seats[move.seat]].offers)
                 while [offer["turn"] for offer in page.received[-1]["offers"]] != latest:
                     page.wait_for_timeout(5)
@@ -106,7 +109,7 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                     assert serious_findings(page) == []
                 assert answer_on(page, view, move) == touches(view, move)
                 until(lambda made=made: len(session.entry.moves) > made)
-            with venue.table():
+            with served.table():
                 for seat in pages:
                     own[seat] |= {private_part(views[seat]), private_part(session.view(seat))}
         for seat, page in pages.items():
@@ -124,10 +127,10 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
 
 
 def test_secrets_are_in_the_page_only_while_peek_is_held_and_a_reload_keeps_the_seat(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        with served.table() as table:
             role = table.start(LETTERS, 4).until("Letters").session.state.roles[2].title()
-        page = join(venue, new_page, 3, "Ada")
+        page = join(served, new_page, 3, "Ada")
         page.reload()
         expect(page.locator("#who")).to_have_text("Seat 3: Ada")
         assert "You:" not in page.content()
@@ -149,13 +152,13 @@ def test_in_russian_the_page_shows_no_english(tmp_path, new_page):
         labels = page.locator("[aria-label]").evaluate_all("nodes => nodes.map(node => node.ariaLabel)")
         return [*page.locator("body").text_content().replace("Letterbox", "").split(), *labels]
 
-    with closing(Venue(tmp_path, pods=4, language="ru")) as venue:
+    with closing(ServedTable(tmp_path, pods=4, language="ru")) as served:
         page = new_page(**PHONE, locale="ja")
-        page.goto(venue.url)
+        page.goto(served.url)
         page.locator("#name").fill("Ада")
         page.locator("#seats button[value='3']").tap()
-        venue.confirm()
-        with venue.table() as table:
+        served.confirm()
+        with served.table() as table:
             table.start(LETTERS, 4).until(RUSSIAN.gettext("Night"))
         page.locator("#peek").tap()
         page.locator("[data-do=ok]").tap()
@@ -165,13 +168,13 @@ def test_in_russian_the_page_shows_no_english(tmp_path, new_page):
 
 @pytest.mark.parametrize("ending", ["finished", "replaced before the phone hears of it"])
 def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        page = join(venue, new_page, 3, "Ada")
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        page = join(served, new_page, 3, "Ada")
+        with served.table() as table:
             table.start(LETTERS, 4, "untagged").until("Vote" if ending == "finished" else "Letters")
         page.locator("#peek").tap()
         expect(page.locator("#peek")).to_have_attribute("aria-pressed", "true")
-        with venue.table() as table:
+        with served.table() as table:
             if ending == "finished":
                 table.finish()
             table.table.go(start_game(table.app.context, LETTERS, 4, ["untagged"], "house"))
@@ -194,16 +197,16 @@ LAGGING = """window.WebSocket = class extends WebSocket {
 
 
 def test_a_phone_that_is_a_move_behind_cannot_take_a_slot_that_is_free_again(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        with served.table() as table:
             table.start(LETTERS, 4).until("Letters")
-        (page := join(venue, new_page, 4, "Io")).add_init_script(LAGGING)
+        (page := join(served, new_page, 4, "Io")).add_init_script(LAGGING)
         page.reload()
-        with venue.table():
+        with served.table():
             table.answer(1, "signature")
         expect(page.get_by_text("Take the slot")).to_be_visible()
         page.evaluate("window.held = []")
-        with venue.table():
+        with served.table():
             table.tap(table.session.hand(1)[0].id)
         assert not Fingers(page.evaluate).answer("game/signature", "", [], 0)
         assert Fingers(page.evaluate).answer("game/signature", "", [], 0)

@@ -6,18 +6,18 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from device.cards.deck import Deck
+from device.cards.pack_editor import PackEditor
 from device.web import screen as screens
 from firmware.api.moves import TABLE
 from firmware.games.ghost_letters.state import ARREST
-from firmware.kit.rehearsal import Rehearsal
+from firmware.kit.dry_run import DryRun
+from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import GAMES
-from tests.sitting import GHOSTS, LETTERS, NOISES
 from tests.web.camera import WATCH, open_desk, photograph, pictures_seen
 from tests.web.evening import Evening, Fingers
+from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, until
 from tests.web.test_phone_page import join
-from tests.web.venue import NO_SHIELDS, PHONE, Laptop, Venue, serious_findings, until
 
 TV, TABLET = {"viewport": {"width": 1920, "height": 1080}}, {"viewport": {"width": 1024, "height": 768}}
 CLIPPED = """[...document.querySelectorAll("#now, .board > div, #scene")].filter((area) =>
@@ -31,9 +31,9 @@ def watching(new_page, address, **options):
     return page
 
 
-def play_until(venue, phase, also=lambda state: True):
+def play_until(served, phase, also=lambda state: True):
     """Straight through the rules, and then the pages are told."""
-    with venue.table() as table, table.table.at_once():
+    with served.table() as table, table.table.at_once():
         session = table.session
         while not (session.over or (session.view(TABLE).known.phase == phase and also(session.state))):
             session.play(table.players.next_move(session.setup.seats, work_the_box=True))
@@ -119,15 +119,15 @@ def test_with_no_tags_a_photo_of_the_grid_and_of_the_hints_reaches_every_screen_
     tmp_path, new_page
 ):
     names, cards = list(faces()), list(faces().values())
-    with closing(Venue(tmp_path, pods=4, seed=1)) as venue:
-        screen = watching(new_page, f"{venue.url}/screen", **TABLET)
-        ada, bo = join(venue, new_page, 1, "Ada"), join(venue, new_page, 2, "Bo")
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4, seed=1)) as served:
+        screen = watching(new_page, f"{served.url}/screen", **TABLET)
+        ada, bo = join(served, new_page, 1, "Ada"), join(served, new_page, 2, "Bo")
+        with served.table() as table:
             table.start(LETTERS, 4, "untagged", "short", pack="own")
-        play_until(venue, "Night")
+        play_until(served, "Night")
         for button in ("#peek", "#ask [data-do=ok]", "#ask [data-key='3']"):
             bo.locator(button).tap()
-        with venue.table():
+        with served.table():
             table.hold(3, "peek")
             table.press(3, "ok", "ok", "ok", "next")
             on_the_pod = table.text(3)
@@ -135,36 +135,36 @@ def test_with_no_tags_a_photo_of_the_grid_and_of_the_hints_reaches_every_screen_
         expect(bo.locator("#ask img")).to_have_count(4)
         expect(bo.locator("#ask > h2")).to_have_text("Pick the Place")
         expect(screen.locator(".line img")).to_have_count(12)
-        with venue.table():
+        with served.table():
             assert table.text(3) == on_the_pod and shown_in(table.screen(3).picture) == names[5]
             table.let_go(3, "peek")
-        shown = len(play_until(venue, "Talk", lambda case: case.hints_by_round()[-1]).hints_by_round()[-1])
+        shown = len(play_until(served, "Talk", lambda case: case.hints_by_round()[-1]).hints_by_round()[-1])
         photograph(bo, bo.locator("#photos [data-photo]").last, photo_of(cards[20 : 20 + shown], shown))
         expect(screen.locator(".side section").last.locator("img")).to_have_count(shown)
         found = [shown_in(levels) for _, _, levels in pictures_seen(screen) if levels and levels != "late"]
         assert found == names[:12] + names[20 : 20 + shown]
         ada.locator(".line img").nth(1).tap()
         expect(ada.locator(".zoom img")).to_be_visible()
-        pin = venue.pin
-    with closing(Venue(tmp_path, pods=4)) as venue:  # after a power cut
-        venue.pin = pin
-        with venue.table() as table:
+        pin = served.pin
+    with closing(ServedTable(tmp_path, pods=4)) as served:  # after a power cut
+        served.pin = pin
+        with served.table() as table:
             table.press(0, "ok")
-        true_reason = play_until(venue, "Over").true_clues[0]
-        (link,) = re.findall(r'href="(/recap/.+?)"', venue.sign_in().request("GET", "/host").text)
-        sources = re.findall(r'<img src="(.+?)"', venue.request("GET", link).text)
-        recap = [shown_in(venue.request("GET", source).body) for source in sources]
+        true_reason = play_until(served, "Over").true_clues[0]
+        (link,) = re.findall(r'href="(/recap/.+?)"', served.sign_in().request("GET", "/host").text)
+        sources = re.findall(r'<img src="(.+?)"', served.request("GET", link).text)
+        recap = [shown_in(served.request("GET", source).body) for source in sources]
         assert recap[0] == names[true_reason - 1] and set(names[20 : 20 + shown]) <= set(recap)
 
 
 @pytest.mark.needs("pdftoppm")
 def test_a_photo_is_taken_back_with_its_grid_and_counts_once_however_often_it_is_sent(tmp_path):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        phone = venue.seated(1)
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        phone = served.seated(1)
+        with served.table() as table:
             table.start(LETTERS, 4, "untagged")
-        play_until(venue, "Night")
-        keep = venue.cut(saved(photo_of(list(faces().values())[:12], 4)), 3, 4, corners_flag(), phone.last["token"])
+        play_until(served, "Night")
+        keep = served.cut(saved(photo_of(list(faces().values())[:12], 4)), 3, 4, corners_flag(), phone.last["token"])
         made = len(table.moves)
         assert [keep(photo="grid").status for _ in range(2)] == [204, 204] and len(table.moves) == made + 1
         assert "no longer fits" in keep(photo="hints-1").text
@@ -175,22 +175,22 @@ def test_a_photo_is_taken_back_with_its_grid_and_counts_once_however_often_it_is
 
 
 def picture_the_house_pack(table, game, every=1):
-    deck = Deck(table.store.library, game, "house")
+    deck = PackEditor(table.store.library, game, "house")
     deck.picture_in_order([doodle(n) for n in range(len(deck.pack.cards) // every)], 1, 1)
 
 
 def test_every_phone_fetches_the_same_whatever_it_may_know_and_shows_no_picture_before_it_has_all(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4, seed=5)) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4, seed=5)) as served:
+        with served.table() as table:
             picture_the_house_pack(table, LETTERS, every=2)
             table.start(LETTERS, 4)
-        case = play_until(venue, "Hints", lambda case: len(case.rounds) == 2)
-        pages = [join(venue, new_page, seat, f"Guest {seat}") for seat in (case.ghost, case.seats_of("detective")[0])]
+        case = play_until(served, "Hints", lambda case: len(case.rounds) == 2)
+        pages = [join(served, new_page, seat, f"Guest {seat}") for seat in (case.ghost, case.seats_of("detective")[0])]
         fetched, held = [], []
         for page in pages:
             fetched.append(asked := [])
             page.on("request", lambda request, asked=asked: asked.append(request.url))
-            last = venue.screen().last["album"]["sets"][-1]
+            last = served.screen().last["album"]["sets"][-1]
             page.route(f"**/{last}.set", lambda route: held.append(route))
             page.reload()
             until(lambda page=page: page.wait_for_timeout(10) or held)
@@ -218,11 +218,11 @@ def test_every_phone_fetches_the_same_whatever_it_may_know_and_shows_no_picture_
 
 
 def test_an_enlarged_secret_goes_with_its_peek(tmp_path, new_page):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        with served.table() as table:
             picture_the_house_pack(table, LETTERS)
             table.start(LETTERS, 4)
-        page = join(venue, new_page, play_until(venue, "Letters").ghost, "Ada")
+        page = join(served, new_page, play_until(served, "Letters").ghost, "Ada")
         page.locator("#peek").tap()
         page.locator("#secrets img").first.tap()
         expect(page.locator(".zoom img")).to_be_visible()
@@ -238,25 +238,25 @@ def test_the_screen_follows_ghost_letters_with_nothing_cut_off(tmp_path, new_pag
         expect(screen.locator(selector)).to_have_count(count)
         assert screen.evaluate(CLIPPED) == []
 
-    with closing(Venue(tmp_path, pods=players, seed=1)) as venue:
-        (screen := new_page(reduced_motion="reduce", **size)).goto(f"{venue.url}/screen")
-        expect(screen.locator("#address")).to_have_text(venue.url)
+    with closing(ServedTable(tmp_path, pods=players, seed=1)) as served:
+        (screen := new_page(reduced_motion="reduce", **size)).goto(f"{served.url}/screen")
+        expect(screen.locator("#address")).to_have_text(served.url)
         assert serious_findings(screen) == []
-        with venue.table() as table:
+        with served.table() as table:
             picture_the_house_pack(table, LETTERS)
             table.name(*(f"<i>Wilhelmina {n}" for n in range(players))).start(LETTERS, players, "characters")
-        play_until(venue, "Letters", lambda case: len(case.phase.posted) == 3)
+        play_until(served, "Letters", lambda case: len(case.phase.posted) == 3)
         shows(".side .back", 3)
         shows(".line img", 15)
-        speaker = play_until(venue, "Talk").phase.speakers[0]
+        speaker = play_until(served, "Talk").phase.speakers[0]
         expect(screen.locator(".seats .lit")).to_have_text(f"<i>Wilhelmina {speaker - 1}Radio")
-        play_until(venue, "Vote", lambda case: len(case.phase.votes) == players - 2)
+        play_until(served, "Vote", lambda case: len(case.phase.votes) == players - 2)
         shows(".tray .back", players - 2)
         shows(".tray img", 0)
-        play_until(venue, "Tally")
+        play_until(served, "Tally")
         shows(".tray img", players - 1)
         assert serious_findings(screen) == []
-        play_until(venue, "Over")
+        play_until(served, "Over")
         shows(".line .true", 3)
         for scene in table.session.view(TABLE).show:
             expect(screen.locator("#scene h2")).to_have_text(table.words(scene.page.title))
@@ -270,12 +270,12 @@ def test_noises_has_all_its_rooms_whole_words_and_a_count_and_ghosts_is_dark(tmp
         range.selectNodeContents(words);
         return !words.textContent.includes(" ") && range.getClientRects().length > 1;
     }).map((words) => words.textContent)"""
-    with closing(Venue(tmp_path, pods=4, seed=1)) as venue:
-        (screen := new_page(reduced_motion="reduce", **TV)).goto(f"{venue.url}/screen")
-        phone = join(venue, new_page, 1, "Ada")
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4, seed=1)) as served:
+        (screen := new_page(reduced_motion="reduce", **TV)).goto(f"{served.url}/screen")
+        phone = join(served, new_page, 1, "Ada")
+        with served.table() as table:
             table.start(NOISES, 4)
-        house = play_until(venue, "Turn")
+        house = play_until(served, "Turn")
         for page in (screen, phone):
             expect(page.locator(".column h3")).to_have_text([room.card.name for room in house.rooms])
             assert "Sleepwalker" in page.locator(".piece").all_text_contents() and page.evaluate(broken) == []
@@ -283,32 +283,32 @@ def test_noises_has_all_its_rooms_whole_words_and_a_count_and_ghosts_is_dark(tmp
         expect(screen.locator("#figure")).to_have_text("5")
         assert screen.locator("#figure").bounding_box()["height"] > 1080 / 5
         assert screen.locator(".seats li").nth(house.phase.seat - 1).get_attribute("class") == "lit"
-        play_until(venue, "Over")
+        play_until(served, "Over")
         show = table.session.view(TABLE).show
         expect(screen.locator(".seats .note")).to_have_text(list(map(str, show[0].scores)))
         for _ in range(2):
             screen.keyboard.press("ArrowLeft")
         expect(screen.locator("#now")).to_contain_text("win")
-        with venue.table():
+        with served.table():
             table.start(GHOSTS, 4)
         expect(screen.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
-        assert screen.locator("body").inner_text() == "" and set(venue.screen().last) == {"box", "dark", "lang"}
+        assert screen.locator("body").inner_text() == "" and set(served.screen().last) == {"box", "dark", "lang"}
 
 
 @pytest.mark.parametrize(("options", "pack"), [((), "house"), (("untagged",), "house"), ((), "own")])
 def test_the_count_of_noises_goes_from_the_points_held_to_the_final_scores(options, pack):
     game = GAMES[NOISES]
     for seed in range(12):
-        rehearsal = Rehearsal(game, game.set_up(2 + seed % 3, options, GAMES.packs(NOISES)[pack]), seed)
-        record, show = rehearsal.finish(), game.rules.view(rehearsal.state, TABLE).show
+        dry_run = DryRun(game, game.set_up(2 + seed % 3, options, GAMES.packs(NOISES)[pack]), seed)
+        record, show = dry_run.finish(), game.rules.view(dry_run.state, TABLE).show
         assert list(show[0].scores) == [part["points"] for part in record["parts"]]
         assert list(show[-1].scores) == record["scores"]
 
 
 def test_a_flood_of_screens_costs_only_its_own(tmp_path):
-    with closing(Venue(tmp_path, pods=4)) as venue:
-        television = venue.screen("127.0.0.2")
-        flood = [venue.screen() for _ in range(2 * screens.MOST_SCREENS)]
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path, pods=4)) as served:
+        television = served.screen("127.0.0.2")
+        flood = [served.screen() for _ in range(2 * screens.MOST_SCREENS)]
+        with served.table() as table:
             table.start(LETTERS, 4)
         assert television.hear(lambda shown: "view" in shown) == flood[-1].hear(lambda shown: "view" in shown)

@@ -12,8 +12,8 @@ from device.web.phone.phones import FreeSeats
 from device.web.phone.presence import GRACE
 from firmware.api.moves import Answer
 from hal.ports import BOX
-from tests.sitting import GHOSTS, LETTERS, NOISES
-from tests.web.venue import NO_SHIELDS, PHONE, Laptop, Venue, until
+from tests.mock_table import GHOSTS, LETTERS, NOISES
+from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, until
 
 # Headless Chromium never hides a page, so this tells it what a locking phone does.
 LOCK = """(hidden) => {
@@ -301,10 +301,10 @@ def test_a_phone_is_told_why_it_lost_a_race_or_its_seat_even_if_it_slept(laptop,
 
 
 def test_a_request_comes_up_in_front_of_the_code_that_was_opened_from_a_games_menu(tmp_path, new_page):
-    with closing(Venue(tmp_path / "box")) as venue, closing(Relay(int(venue.url.rpartition(":")[2]))) as relay:
-        with venue.table() as table:
+    with closing(ServedTable(tmp_path / "box")) as served, closing(Relay(int(served.url.rpartition(":")[2]))) as relay:
+        with served.table() as table:
             table.start(LETTERS, 4).pick(BOX, "Join by phone")
             assert table.screen().code
-        Guest(venue, relay, new_page(**PHONE)).knock(2)
-        with venue.table() as table:
+        Guest(served, relay, new_page(**PHONE)).knock(2)
+        with served.table() as table:
             assert "Seat 2 to Ada?" in table.text()

@@ -26,7 +26,7 @@ from hal.pi.rc522 import Rc522
 from hal.ports import BOX, ButtonMoved, Event, Light, TagSeen
 from hal.twin import TwinHardware
 from hal.twin.rig import Rig
-from hal.twin.scheduler import Scheduler, VirtualLane
+from hal.twin.scheduler import Scheduler, VirtualWorker
 from hal.wiring import Wiring
 
 PODS = range(1, 13)
@@ -37,12 +37,12 @@ def ntag(rng: Random) -> bytes:
     return b"\x04" + rng.randbytes(6)
 
 
-def bare_rig() -> tuple[Rig, VirtualLane]:
-    clock = Scheduler().lane("bench")
+def bare_rig() -> tuple[Rig, VirtualWorker]:
+    clock = Scheduler().worker("bench")
     return Rig(Wiring(), (), clock, clock), clock
 
 
-def our_reader(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
+def our_reader(rig: Rig, clock: VirtualWorker) -> Callable[[], bytes | None]:
     radio = Rc522(rig.open_reader(), 4, clock)
     radio.reset()
 
@@ -54,14 +54,14 @@ def our_reader(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
     return poll
 
 
-def stock_mfrc522(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
+def stock_mfrc522(rig: Rig, clock: VirtualWorker) -> Callable[[], bytes | None]:
     chip = rig.open_reader().chip
     return lambda: (
         bytes(chip.MFRC522_Anticoll()[1][:4]) if chip.MFRC522_Request(chip.PICC_REQIDL)[0] == chip.MI_OK else None
     )
 
 
-def stock_pi_rc522(rig: Rig, clock: VirtualLane) -> Callable[[], bytes | None]:
+def stock_pi_rc522(rig: Rig, clock: VirtualWorker) -> Callable[[], bytes | None]:
     logging.getLogger("pirc522").setLevel(logging.ERROR)
     chip = rig.stock_driver("pirc522").RFID(pin_irq=None)
     return lambda: bytes(chip.read_id() or ()) or None
@@ -245,7 +245,7 @@ def _until_shown(app: App, twin: Recording, panel: int, since: float, before: in
         app.run_for(0.001)
         if twin.now() - since > 1:
             return float("inf")
-    return max(twin.now(), twin.scheduler.lane("i2c").time) - since
+    return max(twin.now(), twin.scheduler.worker("i2c").time) - since
 
 
 def _tap_latencies(taps: int, store: Store, hertz: int) -> list[float]:

@@ -62,7 +62,7 @@ def drops(cards: int) -> dict[str, int]:
             chips.submit(pi.offer, ["spi", "gpio"]).result()
         tokens = phones.twelve_in_the_talk(data := Path(scratch))
         port = phones.configure_for_phones(data)
-        with pi.started(data, "-m", "device.tools.bench.laden", stdout=subprocess.PIPE) as table:
+        with pi.started(data, "-m", "device.tools.bench.busy_box", stdout=subprocess.PIPE) as table:
             with _beside(phones.keep_moving, port, tokens):
                 for uid in uids:
                     pi.rig.field.bring(uid, time.monotonic() + rng.uniform(0.01, 0.02), IN_RANGE)

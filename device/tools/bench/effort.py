@@ -45,9 +45,9 @@ def _corrections(ask: str) -> list[float]:
     assert session is not None
     table.play_on(until=lambda: bool(session.view(TABLE).figure))
     for seat in session.setup.seats:
-        before = table.hands.presses.total()
+        before = table.presser.presses.total()
         table.make(Answer(TABLE, ask, (str(seat),)))
-        counts.append(table.hands.presses.total() - before)
+        counts.append(table.presser.presses.total() - before)
     return counts
 
 

@@ -20,7 +20,7 @@ from device.locale.words import typed
 from device.panels.icons import svg_path
 from device.storage.store import Store
 from device.tools.bench import percentile_99
-from device.tools.bench.pages import Data, Page, first_answer, serving
+from device.tools.bench.page_clients import Data, PageClient, first_answer, serving
 from device.tools.bench.photos import LAYOUT, large_photo
 from device.tools.bench.pi import QUIET, family, modelled_pi
 from device.tools.bench.process import Row, resident_megabytes
@@ -45,9 +45,9 @@ def page_bytes() -> int:
 
 
 @asynccontextmanager
-async def _pages(port: int, tokens: list[str]) -> AsyncIterator[list[Page]]:
+async def _pages(port: int, tokens: list[str]) -> AsyncIterator[list[PageClient]]:
     async with aiohttp.ClientSession() as session:
-        pages = [Page(session, port, token) for token in tokens]
+        pages = [PageClient(session, port, token) for token in tokens]
         try:
             await asyncio.gather(*(page.hear() for page in pages))
             yield pages

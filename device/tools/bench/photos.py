@@ -20,7 +20,7 @@ from device.cards.photo import as_jpeg
 from device.catalogue import installed_games
 from device.storage.library import pretend_uid
 from device.storage.store import Store
-from device.system.backends import open_bench
+from device.system.backends import open_virtual_hardware
 from device.system.config import Network
 from device.tools.bench.process import Row
 
@@ -71,7 +71,7 @@ async def _hand_in(url: str, pin: str, photo: bytes, rows: int) -> None:
 
 def deck_by_photo(scratch: Path, cards: int) -> tuple[int, int, list[int]]:
     """Returns the photos and the taps, and the size of each picture that is then on a tagged card."""
-    bench, photos, taps = open_bench("mock", ()), 0, 0
+    bench, photos, taps = open_virtual_hardware("mock", ()), 0, 0
     with Store(scratch, installed_games(), owner=True) as store:
         app = App(bench, store)
         with closing(cafe := app.cafe(Network(True, "127.0.0.1", 0))):

@@ -8,12 +8,12 @@ from device.catalogue import installed_games
 from device.demo.effort import CountingPlayers
 from device.demo.players import WIDEST_NAMES
 from device.demo.run import demo_table
+from device.panels.current_screen import screen_of
 from device.panels.draw import draw
-from device.panels.showing import screen_of
 from device.storage.store import Store
 from firmware.api.game import Record
 from firmware.api.moves import TABLE, Answer
-from firmware.kit.rehearsal import Rehearsal
+from firmware.kit.dry_run import DryRun
 from hal.frames import lit
 
 LETTERS, NOISES = "ghost-letters", "noises-at-night"
@@ -25,7 +25,7 @@ def new_table(pods: int, seed: int, names: Sequence[str] = (), *, patient: bool 
 
 def play_by_rules(name: str, players: int, options: tuple[str, ...], seed: int) -> Record:
     games = installed_games()
-    return Rehearsal(games[name], games[name].set_up(players, options, games.usual_pack(name)[1]), seed).finish()
+    return DryRun(games[name], games[name].set_up(players, options, games.usual_pack(name)[1]), seed).finish()
 
 
 def shares(players: int, games: int) -> tuple[dict[str, float], float, float]:
@@ -60,16 +60,16 @@ def opening_presses(seed: int) -> tuple[int, int, float, float]:
     """With 7 pods and dealt roles: the busiest seat's and the box's presses up to the first letter, and then
     the taps and presses per letter."""
     players = new_table(7, seed)
-    hands = players.hands
+    presser = players.presser
     players.start(LETTERS, 7, ())
-    players.perform(hands.do(TABLE, Answer(TABLE, "deal", ("deal",))))
+    players.perform(presser.do(TABLE, Answer(TABLE, "deal", ("deal",))))
     session = players.table.session
     assert session is not None
     players.play_on(until=lambda: session.view(TABLE).known.phase == "Letters")
-    before, taps = hands.presses.copy(), hands.taps
+    before, taps = presser.presses.copy(), presser.taps
     players.play_on(until=lambda: session.view(TABLE).known.phase != "Letters")
-    signing = (hands.presses - before).total() / 7
-    return max(before[seat] for seat in range(1, 8)) + 1, before[TABLE], (hands.taps - taps) / 7, signing
+    signing = (presser.presses - before).total() / 7
+    return max(before[seat] for seat in range(1, 8)) + 1, before[TABLE], (presser.taps - taps) / 7, signing
 
 
 def brightness_spread(players: int, options: tuple[str, ...], seed: int) -> float:
@@ -81,10 +81,10 @@ def brightness_spread(players: int, options: tuple[str, ...], seed: int) -> floa
     seated.play_on(until=lambda: session.view(TABLE).known.phase == "Vote")
     glows = []
     for seat in session.setup.seats:
-        seated.perform(seated.hands.hold(seat, "peek"))
+        seated.perform(seated.presser.hold(seat, "peek"))
         for _ in session.view(seat).secrets:
-            glows.append(lit(draw(screen_of(seated.hands.panel_of(seat))).frame))
-            seated.perform(seated.hands.press(seat, "next"))
+            glows.append(lit(draw(screen_of(seated.presser.panel_of(seat))).frame))
+            seated.perform(seated.presser.press(seat, "next"))
     return max(glows) / min(glows) - 1
 
 

@@ -13,8 +13,8 @@ from random import Random
 from statistics import median
 
 from device.app import App
-from device.cards.cardlist import read_card_list
-from device.cards.transfer import import_cards
+from device.cards.card_list import read_card_list
+from device.cards.import_export import import_cards
 from device.catalogue import installed_games
 from device.demo.run import demo_table
 from device.locale.languages import Languages

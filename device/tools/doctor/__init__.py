@@ -80,7 +80,7 @@ def examine(
     backends.need_pi("To check a USB reader, give --reader. To see the checks on models of the chips, give --hal twin.")
     lock = lock_table(data)  # a running table owns the buses
     backends.need_libraries("pi")
-    from device.tools.doctor.walk import walk
+    from device.tools.doctor.guided_check import walk
     from hal.pi.board import PiBoard
     from hal.runner import RealClock
 
@@ -114,12 +114,12 @@ def _examine_twin(
 ) -> Iterator[Finding]:
     seats = range(1, (config.panels.pods if pods is None else pods) + 1)
     backends.need_libraries("twin")
-    from device.tools.doctor.walk import model_builder, walk
+    from device.tools.doctor.guided_check import model_builder, walk
     from hal.twin import TwinHardware
     from hal.twin.rig import Rig
     from hal.twin.scheduler import Scheduler
 
-    clock = Scheduler().lane("doctor")
+    clock = Scheduler().worker("doctor")
     with tempfile.TemporaryDirectory() as root:
         yield from diagnose(
             model_system(Path(root), config),

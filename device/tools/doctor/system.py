@@ -148,7 +148,7 @@ def check_disk(system: System, data: Path) -> Iterator[Finding]:
             problems = [
                 *store.catalogue.problems,
                 *typed.all(store.catalogue.skipped),
-                *store.library.shelf.all_problems(),
+                *store.library.pack_files.all_problems(),
             ]
     except OSError as error:
         yield ill(

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from device.core.activity import Extra
+from device.core.activity import Addon
 from device.front.box import BoxFront
 from device.front.seats import Front, Status
-from device.panels.menus import Entry, Group
+from device.panels.menus import Group, MenuItem
 from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.phones import Phones
@@ -42,12 +42,12 @@ class Window:
     receipt: Receipt | None = None
 
 
-def _flat(entries: Sequence[Entry], group: Text = BLANK) -> Iterator[tuple[Offer, Text]]:
+def _flat(entries: Sequence[MenuItem], group: Text = BLANK) -> Iterator[tuple[Offer, Text]]:
     for entry in entries:
         yield from _flat(entry.entries, entry.label) if isinstance(entry, Group) else [(entry, group)]
 
 
-class BoxPanel(Extra):
+class BoxPanel(Addon):
     """One page at a time has the panel, so that nobody can peek from a second one unnoticed."""
 
     def __init__(self, front: Front, box: BoxFront, phones: Phones) -> None:

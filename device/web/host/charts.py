@@ -6,14 +6,14 @@ from datetime import date, timedelta
 from statistics import median
 
 from device.locale.words import Words
-from device.storage.journal import Past
+from device.storage.journal import PastGame
 from firmware.api.text import msg
 
 Bars = list[tuple[str, float]]
 DAYS = 14
 
 
-def charts(games: Iterable[Past], title_of: Callable[[str], str], today: date, words: Words) -> dict[str, Bars]:
+def charts(games: Iterable[PastGame], title_of: Callable[[str], str], today: date, words: Words) -> dict[str, Bars]:
     by_day: Counter[date] = Counter()
     minutes: defaultdict[str, list[float]] = defaultdict(list)
     for past in games:

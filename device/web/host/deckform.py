@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from firmware.api.deckfile import MOST_PLAYERS, MOST_ROLES, MOST_TEAMS, REST, table_of
-from firmware.api.decks import RoleDeck
 from firmware.api.packs import tidy
+from firmware.api.role_deck_file import MOST_PLAYERS, MOST_ROLES, MOST_TEAMS, REST, table_of
+from firmware.api.role_decks import RoleDeck
 
 Fields = Mapping[str, str]
 NEW: Fields = {"low": "5", "high": "12", "vote": "open", "reveal": "on", "r0-rest": "on", "r1-team": "t1"}

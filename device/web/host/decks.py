@@ -5,12 +5,12 @@ from typing import Any
 
 from aiohttp import web
 
-from device.catalogue.deckfile import LARGEST_DECK, name_for, read_deck
+from device.catalogue.role_deck_file import LARGEST_DECK, name_for, read_deck
 from device.front.archive import Archive
 from device.front.seats import Front
 from device.locale.words import refusing, text_of, worded
-from device.panels.preview import secrets_by_role, warnings
-from device.storage.decks import as_toml
+from device.panels.role_deck_preview import secrets_by_role, warnings
+from device.storage.role_decks import as_toml
 from device.system.errors import InputError
 from device.system.textfile import LARGEST_FILE
 from device.web.host import deckform
@@ -19,9 +19,9 @@ from device.web.host.files import HostFiles, chosen_file, download
 from device.web.host.site import Site
 from device.web.server import read_form
 from device.web.wording import asked_for, not_taken
-from firmware.api import deckfile
-from firmware.api.decks import RoleDeck
+from firmware.api import role_deck_file
 from firmware.api.moves import Refusal
+from firmware.api.role_decks import RoleDeck
 from firmware.api.text import BLANK, Text, Verbatim, msg
 
 _ICONS = (
@@ -87,7 +87,7 @@ class DeckPages:
     async def _save(self, request: web.Request, form: Fields) -> web.Response:
         """If it fails, the form comes back as it was filled in."""
         try:
-            deck = deckfile.deck_from(deckform.table_in(form))
+            deck = role_deck_file.deck_from(deckform.table_in(form))
             await self._files.slowly(partial(self._archive.save_role_deck, as_toml(deck), form.get("game", "")))
         except (InputError, Refusal) as error:
             return await self._form(request, form, text_of(error))
@@ -98,7 +98,7 @@ class DeckPages:
 
     def _preview(self, form: Fields) -> dict[str, Any]:
         try:
-            deck = deckfile.deck_from(deckform.table_in(form))
+            deck = role_deck_file.deck_from(deckform.table_in(form))
         except Refusal as refusal:
             return {"fault": refusal.reason}
         game = self._archive.game_of(name_for(deck.title), deck)
@@ -115,7 +115,7 @@ class DeckPages:
             teams=deckform.rows(form, "t"),
             roles=deckform.rows(form, "r"),
             steps=partial(deckform.steps, form),
-            limits=deckfile,
+            limits=role_deck_file,
             icons=_ICONS.split(),
             refusal=refusal,
             focus=focus,

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from aiohttp import web
 
-from device.core.activity import Extra
+from device.core.activity import Addon
 from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.seats import Front
@@ -18,7 +18,7 @@ from device.web.server import on_table
 from device.web.turns import Turns
 from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Text, Verbatim, msg
-from hal.readers.typed import Lines
+from hal.readers.typed import TypedLines
 
 DESK_FILES = ("desk.css", "desk.js", "desk-sheet.js", "keys.js")
 
@@ -74,14 +74,14 @@ class Window:
     receipt: Receipt | None = None
 
 
-class Desk(Extra):
+class Desk(Addon):
     def __init__(
         self,
         front: Front,
         desk: DeskFront,
         archive: Archive,
         is_host: Callable[[web.Request], bool],
-        lines: Lines | None,
+        lines: TypedLines | None,
     ) -> None:
         self._front = front
         self._desk = desk

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from device.core.history import when
-from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
+from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME
 from device.front.archive import Archive
 from device.front.desk import DeskFront
 from device.front.host import HostFront
@@ -144,7 +144,7 @@ class HostPages:
             title=self._archive.title_of(game),
             kinds={} if deck.kit.any_kind else deck.kit.kinds,
             phrases=words_block(words_of(self._front, request), PHRASES | DESK_PHRASES),
-            built_in=deck.library.shelf.is_built_in(game, pack),
+            built_in=deck.library.pack_files.is_built_in(game, pack),
             message=self._site.told(),
         )
 

@@ -6,9 +6,9 @@ import secrets
 import time
 from collections.abc import Sequence
 
-from device.core.activity import Extra
+from device.core.activity import Addon
 from device.front.seats import Front
-from device.panels.menus import Entry
+from device.panels.menus import MenuItem
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Action, Page, Read
@@ -40,7 +40,7 @@ def _spaced(digits: str) -> Text:
     return Verbatim(f"{digits[:3]} {digits[3:]}")
 
 
-class Pin(Extra):
+class Pin(Addon):
     def __init__(self, front: Front) -> None:
         self._front = front
         self._unseen = ""
@@ -71,7 +71,7 @@ class Pin(Extra):
             self._front.remember("pin", self._kept)
         return unseen
 
-    def entries(self, viewer: int) -> Sequence[Entry]:
+    def entries(self, viewer: int) -> Sequence[MenuItem]:
         """While wrong PINs keep the page locked, whoever stands at the box can still have a few tries."""
         if viewer != TABLE or self._failures < FREE_TRIES:
             return ()

@@ -40,7 +40,7 @@ class Calls:
 
     def answer(self) -> None:
         if self._since:
-            self._front.proclaim({TABLE, *self._since}, _HOST, _COMING)
+            self._front.announce_to({TABLE, *self._since}, _HOST, _COMING)
             self._coming_until = self._front.now() + ON_THE_WAY
             self._keep({})
             self._front.refresh()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from device.core.roster import ALL_SEATS, LONGEST_PLAYER_NAME
+from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME
 from device.front.seats import Front
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE, Refusal

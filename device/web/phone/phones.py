@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from device.core.activity import Extra
-from device.core.roster import ALL_SEATS, with_a_spare
+from device.core.activity import Addon
+from device.core.players import ALL_SEATS, with_a_spare
 from device.front.seats import Front, Status
-from device.panels.menus import Entry
+from device.panels.menus import MenuItem
 from device.panels.offer import Intent, Offer
 from device.web.messages import Receipt, Reply
 from device.web.phone.calls import Calls
@@ -59,7 +59,7 @@ class Line:
     language: str = ""  # with none, the table's
 
 
-class Phones(Extra):
+class Phones(Addon):
     def __init__(self, front: Front, address: Callable[[], str]) -> None:
         self.door = Door(front, self._tell)
         self.presence = Presence(front)
@@ -145,7 +145,7 @@ class Phones(Extra):
     def tick(self, now: float) -> None:
         self._settle(changed=self.door.lapse(now) | self.calls.lapse(now))
 
-    def greet(self) -> None:
+    def game_started(self) -> None:
         """Tell whose phones will get secrets, and invite those who have no screen."""
         status, self.door.open_until = self._front.status(), 0
         if not self.address():
@@ -158,7 +158,7 @@ class Phones(Extra):
     def interruption(self) -> Offer | None:
         return self.door.question(self.door.knocks[0]) if self.door.knocks else None
 
-    def entries(self, viewer: int) -> Sequence[Entry]:
+    def entries(self, viewer: int) -> Sequence[MenuItem]:
         if not self.address():
             return ()
         prompts: list[Prompt] = [

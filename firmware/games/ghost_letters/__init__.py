@@ -2,7 +2,7 @@
 
 from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
 from firmware.api.text import Verbatim, msg
-from firmware.games.ghost_letters import cards, demo, epilogue, flow, lessons, opening, outcome, roles, upgrade
+from firmware.games.ghost_letters import cards, demo, epilogue, lessons, outcome, roles, rules, setting_up, upgrade
 
 GAME = Game(
     "ghost-letters",
@@ -18,12 +18,12 @@ GAME = Game(
         screenless="classic",
     ),
     Rules(
-        shuffle=opening.shuffle,
-        start=opening.start,
-        apply=flow.apply,
-        view=flow.view,
+        shuffle=setting_up.shuffle,
+        start=setting_up.start,
+        apply=rules.apply,
+        view=rules.view,
         record=outcome.record,
-        steps=flow.STEPS,
+        steps=rules.STEPS,
         upgrades=(upgrade.from_1,),
         story=epilogue.story,
     ),

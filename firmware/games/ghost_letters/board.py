@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from firmware.api.packs import Card
-from firmware.api.prompts import Photo, Piece, Row
+from firmware.api.prompts import PhotoRequest, Piece, Row
 from firmware.api.text import BLANK, Numbered, Text, digits, msg, who
-from firmware.games.ghost_letters import closing, outcome, senders
+from firmware.games.ghost_letters import outcome, senders, voting
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
-from firmware.games.ghost_letters.state import Case
-from firmware.kit.shared import once_a_state
+from firmware.games.ghost_letters.state import GameState
+from firmware.kit.view_cache import once_a_state
 
 _FACE_DOWN, _DUE = msg("Face down"), msg("Still to come")
 _MOST_ABREAST = 6  # hints in one row of a photo
@@ -29,12 +29,12 @@ def _clues(row: int, cards: tuple[Card, ...], styles: tuple[str, ...]) -> Row:
     return Row(s.ROW_NAMES[row], (*laid, *gaps), icon=s.ROW_ICONS[row])
 
 
-def _grid(case: Case) -> Iterator[Row]:
-    for row, chosen in enumerate(outcome.chosen_clues(case)):
-        styles = {n: "struck" for struck, n in case.struck if struck == row} | {chosen: "chosen"}
-        if isinstance(case.phase, s.Over):
-            styles[case.true_clues[row]] = "true"
-        yield _clues(row, case.grid[row], tuple(styles.get(n + 1, "card") for n in range(case.row_length)))
+def _grid(state: GameState) -> Iterator[Row]:
+    for row, chosen in enumerate(outcome.chosen_clues(state)):
+        styles = {n: "struck" for struck, n in state.struck if struck == row} | {chosen: "chosen"}
+        if isinstance(state.phase, s.Over):
+            styles[state.true_clues[row]] = "true"
+        yield _clues(row, state.grid[row], tuple(styles.get(n + 1, "card") for n in range(state.row_length)))
 
 
 @lru_cache(maxsize=8)
@@ -49,49 +49,49 @@ def _hints(by_round: tuple[tuple[Card, ...], ...]) -> tuple[Row, ...]:
     return tuple(found)
 
 
-def _letters(case: Case) -> Iterator[Row]:
-    if isinstance(case.phase, s.Posting | s.AllIn | s.Hints):
-        posted = len(s.in_the_box(case))
-        due = senders.quota(case).total() - posted if isinstance(case.phase, s.Letters) else 0
+def _letters(state: GameState) -> Iterator[Row]:
+    if isinstance(state.phase, s.Posting | s.AllIn | s.Hints):
+        posted = len(s.in_the_box(state))
+        due = senders.quota(state).total() - posted if isinstance(state.phase, s.Letters) else 0
         pieces = (Piece(_FACE_DOWN, "envelope", style="back"),) * posted + (Piece(_DUE, style="gap"),) * due
         yield Row(msg("Letters"), pieces, "side")
 
 
-def _ballots(case: Case) -> Iterator[Row]:
+def _ballots(state: GameState) -> Iterator[Row]:
     """Face down until the last is in."""
     title = msg("Ballots")
-    if isinstance(case.phase, s.Vote) and not case.by_hand:
-        voted = dict(case.phase.votes)
+    if isinstance(state.phase, s.Vote) and not state.by_hand:
+        voted = dict(state.phase.votes)
         pieces = (
             Piece(_FACE_DOWN if seat in voted else _DUE, style="back" if seat in voted else "gap", note=who(seat))
-            for seat in closing.voters(case)
+            for seat in voting.voters(state)
         )
         yield Row(title, tuple(pieces), "tray")
-    elif isinstance(case.phase, s.Tally) and (last := case.ballots[-1]).votes:
-        yield Row(title, tuple(_ballot(case, last, seat, vote) for seat, vote in last.votes), "tray")
+    elif isinstance(state.phase, s.Tally) and (last := state.ballots[-1]).votes:
+        yield Row(title, tuple(_ballot(state, last, seat, vote) for seat, vote in last.votes), "tray")
 
 
-def _ballot(case: Case, ballot: s.Ballot, seat: int, vote: int) -> Piece:
+def _ballot(state: GameState, ballot: s.Ballot, seat: int, vote: int) -> Piece:
     style = "chosen" if vote == ballot.outcome else "card"
     if ballot.stage == s.ARREST:
-        return Piece(closing.option_name(case, ballot.stage, vote), "handcuffs", (), style, who(seat))
+        return Piece(voting.option_name(state, ballot.stage, vote), "handcuffs", (), style, who(seat))
     row = s.ROWS.index(ballot.stage)
-    card = case.grid[row][vote - 1]
-    face = _face(card, vote, s.grid_spot(card, row, vote, case.row_length))
+    card = state.grid[row][vote - 1]
+    face = _face(card, vote, s.grid_spot(card, row, vote, state.row_length))
     return Piece(face.label, face.icon, (), style, who(seat))
 
 
-def _radio(case: Case) -> int:
-    match case.phase:
+def _radio(state: GameState) -> int:
+    match state.phase:
         case s.AllIn(current) | s.Hints(current):
             first = current.radio
         case s.Shown():
-            first = case.rounds[-1].radio
+            first = state.rounds[-1].radio
         case s.Talk(speakers) | s.Question(_, s.Talk(speakers)) | s.Reply(_, s.Talk(speakers)):
             first = speakers[0]
         case _:
             return 0
-    return case.speaker_from(first)
+    return state.speaker_from(first)
 
 
 @lru_cache(maxsize=64)
@@ -103,27 +103,27 @@ def _player(seat: int, role: str, part: str, gone: bool) -> Piece:
     return Piece(who(seat), icon, marks, "struck" if gone else "token", note)
 
 
-def _players(case: Case) -> Row:
-    over = isinstance(case.phase, s.Over)
-    roles = {seat: role for seat, role in enumerate(case.roles, 1) if over or role == r.GHOST}
-    parts = {seat: "arrested" for seat in outcome.arrested(case) if seat != case.ghost}
-    parts |= dict.fromkeys(outcome.winners(case), "won") if over else {_radio(case): "radio"}
-    pieces = (_player(seat, roles.get(seat, ""), parts.get(seat, ""), seat in case.gone) for seat in case.setup.seats)
+def _players(state: GameState) -> Row:
+    over = isinstance(state.phase, s.Over)
+    roles = {seat: role for seat, role in enumerate(state.roles, 1) if over or role == r.GHOST}
+    parts = {seat: "arrested" for seat in outcome.arrested(state) if seat != state.ghost}
+    parts |= dict.fromkeys(outcome.winners(state), "won") if over else {_radio(state): "radio"}
+    pieces = (_player(seat, roles.get(seat, ""), parts.get(seat, ""), seat in state.gone) for seat in state.setup.seats)
     return Row(msg("Players"), tuple(pieces), "seats")
 
 
 @once_a_state
-def rows(case: Case) -> tuple[Row, ...]:
-    return *_grid(case), *_hints(case.hints_by_round()), *_letters(case), *_ballots(case), _players(case)
+def rows(state: GameState) -> tuple[Row, ...]:
+    return *_grid(state), *_hints(state.hints_by_round()), *_letters(state), *_ballots(state), _players(state)
 
 
-def _photo(key: str, label: Text, cards: list[Card], names: list[Text], columns: int) -> list[Photo]:
+def _photo(key: str, label: Text, cards: list[Card], names: list[Text], columns: int) -> list[PhotoRequest]:
     missing = [card for card in cards if not card.picture]
-    return [Photo(key, label, tuple(names), columns, any(card.nameless for card in missing))] * bool(missing)
+    return [PhotoRequest(key, label, tuple(names), columns, any(card.nameless for card in missing))] * bool(missing)
 
 
 @lru_cache(maxsize=2)
-def _photos(grid: tuple[tuple[Card, ...], ...], hints: tuple[tuple[Card, ...], ...]) -> tuple[Photo, ...]:
+def _photos(grid: tuple[tuple[Card, ...], ...], hints: tuple[tuple[Card, ...], ...]) -> tuple[PhotoRequest, ...]:
     places = [s.place(row, n + 1) for row, cards in enumerate(grid) for n in range(len(cards))]
     found = _photo(s.GRID, msg("Photograph the grid"), [card for row in grid for card in row], places, len(grid[0]))
     for number, cards in enumerate(hints):
@@ -135,8 +135,8 @@ def _photos(grid: tuple[tuple[Card, ...], ...], hints: tuple[tuple[Card, ...], .
 
 
 @once_a_state
-def to_photograph(case: Case) -> tuple[Photo, ...]:
+def to_photograph(state: GameState) -> tuple[PhotoRequest, ...]:
     """Not while eyes are closed."""
-    if sum(map(len, case.grid)) < 3 * case.row_length or isinstance(case.phase, s.EyesClosed):
+    if sum(map(len, state.grid)) < 3 * state.row_length or isinstance(state.phase, s.EyesClosed):
         return ()
-    return _photos(case.grid, case.hints_by_round())
+    return _photos(state.grid, state.hints_by_round())

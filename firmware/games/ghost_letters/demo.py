@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from firmware.api.game import Chair, is_called_to_tap
+from firmware.api.game import DemoSeat, is_called_to_tap
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
 from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, View, offered
@@ -12,32 +12,32 @@ from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.knowledge import Known
 from firmware.games.ghost_letters.rounds import PASS, SHOWN, VANISHED
-from firmware.games.ghost_letters.state import Case
-from firmware.kit.whim import any_answer, pile
+from firmware.games.ghost_letters.state import GameState
+from firmware.kit.random_player import any_answer, pile
 
 _CULPRITS = (r.MURDERER, r.ACCOMPLICE)
 
 
-def hand(case: Case, seat: int, seed: int) -> tuple[Card, ...]:
-    if case.setup.untagged or seat in case.gone:
+def hand(state: GameState, seat: int, seed: int) -> tuple[Card, ...]:
+    if state.setup.untagged or seat in state.gone:
         return ()
-    if isinstance(case.phase, s.TapRoles):
-        roles = r.deal_roles(case.setup, Random(seed))
+    if isinstance(state.phase, s.TapRoles):
+        roles = r.deal_roles(state.setup, Random(seed))
         cards = [
-            card for card in case.setup.pack.of_kind("role") if r.counts_as(card.role, case.setup) == roles[seat - 1]
+            card for card in state.setup.pack.of_kind("role") if r.counts_as(card.role, state.setup) == roles[seat - 1]
         ]
         return tuple(cards[roles[: seat - 1].count(roles[seat - 1]) :][:1])
-    if isinstance(case.phase, s.Hints) and seat == case.ghost:
-        return tuple(card for card in s.cards_of(case.phase.round, shown=False) if card.id)
-    own = pile(case.setup, seat, seed)
-    if isinstance(case.phase, s.Talk):  # what it has in mind: the letter that it sent
-        return tuple(letter.card for letter in case.rounds[-1].letters if letter.card in own)
-    used = s.cards_in_play(case)
-    size = 1 if isinstance(case.phase, s.LayGrid) else s.HAND if case.true_clues else 0
-    if isinstance(case.phase, s.Letters):
+    if isinstance(state.phase, s.Hints) and seat == state.ghost:
+        return tuple(card for card in s.cards_of(state.phase.round, shown=False) if card.id)
+    own = pile(state.setup, seat, seed)
+    if isinstance(state.phase, s.Talk):  # what it has in mind: the letter that it sent
+        return tuple(letter.card for letter in state.rounds[-1].letters if letter.card in own)
+    used = s.cards_in_play(state)
+    size = 1 if isinstance(state.phase, s.LayGrid) else s.HAND if state.true_clues else 0
+    if isinstance(state.phase, s.Letters):
         ids = {card.id for card in own}
         size -= sum(
-            letter.card.id in ids or (not letter.card.id and seat in letter.claims) for letter in case.phase.posted
+            letter.card.id in ids or (not letter.card.id and seat in letter.claims) for letter in state.phase.posted
         )
     return tuple(card for card in own if card.id not in used)[:size]
 
@@ -50,26 +50,26 @@ def _true_cards(known: Known) -> list[Card]:
     return [known.grid[row][position - 1] for row, position in enumerate(known.clues)]
 
 
-def owes_a_card(chair: Chair) -> bool:
-    view, known = chair.view, chair.view.known
+def owes_a_card(me: DemoSeat) -> bool:
+    view, known = me.view, me.view.known
     if view.tap and known.phase == "Letters":
-        unposted = len(chair.hand) > s.HAND - r.letters_each(known.players)
-        return unposted and known.signer in (None, chair.seat)
+        unposted = len(me.hand) > s.HAND - r.letters_each(known.players)
+        return unposted and known.signer in (None, me.seat)
     if view.tap and known.phase == "LayGrid" and not view.waiting:  # in reading order
-        return bool(chair.seat == known.present[sum(map(len, known.grid)) % len(known.present)])
-    return is_called_to_tap(chair)
+        return bool(me.seat == known.present[sum(map(len, known.grid)) % len(known.present)])
+    return is_called_to_tap(me)
 
 
-def decide(chair: Chair, rng: Random) -> Move | None:
-    view, seat, known = chair.view, chair.seat, chair.view.known
+def decide(me: DemoSeat, rng: Random) -> Move | None:
+    view, seat, known = me.view, me.seat, me.view.known
     if seat == TABLE:
         return _work_the_box(view, known, rng)
     if known.phase == "Letters":
-        return _post(chair, known, rng)
+        return _post(me, known, rng)
     if known.phase == "LayGrid" and view.tap and not view.waiting:  # in reading order
-        return Tap(chair.hand[0]) if owes_a_card(chair) else None
-    if view.instead and not chair.has_panel:
-        hints = [card for card in chair.hand if _likeness(card, _true_cards(known)) or _is_a_stretch(card)]
+        return Tap(me.hand[0]) if owes_a_card(me) else None
+    if view.instead and not me.has_panel:
+        hints = [card for card in me.hand if _likeness(card, _true_cards(known)) or _is_a_stretch(card)]
         assert isinstance(view.ask, ChooseSeveral)
         untapped = [card for card in hints if card.key not in view.ask.ticked]
         return Tap(untapped[0]) if untapped else answer_to(view.instead, seat)
@@ -77,13 +77,13 @@ def decide(chair: Chair, rng: Random) -> Move | None:
         if action.id == "ability" and rng.random() < 0.15:
             assert isinstance(action, Read)
             return Answer(seat, "ability", ("1",) if action.then else ())
-    if owes_a_card(chair) and known.phase != "Hints":
-        best = max(chair.hand, key=lambda card: _likeness(card, _true_cards(known)))
+    if owes_a_card(me) and known.phase != "Hints":
+        best = max(me.hand, key=lambda card: _likeness(card, _true_cards(known)))
         if view.ask is None or _likeness(best, _true_cards(known)):
             return Tap(best)
     if view.ask is None or view.ask.optional:
         return None
-    values = _answer(chair, view.ask, known, rng)
+    values = _answer(me, view.ask, known, rng)
     return any_answer(seat, view.ask, rng) if values is None else answer_to(view.ask, seat, *values)
 
 
@@ -127,32 +127,32 @@ def _is_a_stretch(card: Card) -> bool:
     return not card.symbols and sum(card.id.encode()) % 3 == 0
 
 
-def _post(chair: Chair, known: Known, rng: Random) -> Move | None:
-    view = chair.view
+def _post(me: DemoSeat, known: Known, rng: Random) -> Move | None:
+    view = me.view
     if view.tap is None:
-        return answer_to(view.ask, chair.seat) if view.ask and chair.has_panel else None
-    if not owes_a_card(chair):
+        return answer_to(view.ask, me.seat) if view.ask and me.has_panel else None
+    if not owes_a_card(me):
         return None
-    if view.ask and chair.has_panel:
-        return answer_to(view.ask, chair.seat)
-    if not chair.has_panel and len(known.posted) < _posting_order(known).index(chair.seat):
+    if view.ask and me.has_panel:
+        return answer_to(view.ask, me.seat)
+    if not me.has_panel and len(known.posted) < _posting_order(known).index(me.seat):
         return None
     if known.clues:
         sign = -1 if known.role in _CULPRITS else 1
-        return Tap(max(chair.hand, key=lambda card: sign * _likeness(card, _true_cards(known))))
+        return Tap(max(me.hand, key=lambda card: sign * _likeness(card, _true_cards(known))))
     grid = [card for row in known.grid for card in row]
-    return Tap(max(chair.hand, key=lambda card: min(2, _likeness(card, grid)) + rng.random()))
+    return Tap(max(me.hand, key=lambda card: min(2, _likeness(card, grid)) + rng.random()))
 
 
-def _answer(chair: Chair, ask: Prompt, known: Known, rng: Random) -> tuple[str, ...] | None:
+def _answer(me: DemoSeat, ask: Prompt, known: Known, rng: Random) -> tuple[str, ...] | None:
     match known.phase, ask:
         case "Hints", ChooseSeveral():
-            return tuple(c.id for c in chair.hand if _likeness(c, _true_cards(known)) or _is_a_stretch(c))
+            return tuple(c.id for c in me.hand if _likeness(c, _true_cards(known)) or _is_a_stretch(c))
         case "Telling", ChooseOne() if ask.choices[0].then is None:
             placed = [str(seat) for seat, role in known.others if role != r.DETECTIVE]
             return (rng.choice([choice.key for choice in offered(ask) if choice.key not in placed]),)
         case "Talk", ChooseOne():
-            return (_say(chair, known, rng),)
+            return (_say(me, known, rng),)
         case "Vote", ChooseOne() if known.stage == s.ARREST:
             return (_accuse(ask, known, rng),)
         case "Vote", ChooseOne():
@@ -162,12 +162,12 @@ def _answer(chair: Chair, ask: Prompt, known: Known, rng: Random) -> tuple[str, 
     return None
 
 
-def _say(chair: Chair, known: Known, rng: Random) -> str:
+def _say(me: DemoSeat, known: Known, rng: Random) -> str:
     """Whoever has a panel puts its letter on record. Half the time, a culprit lies."""
-    if not (chair.has_panel and chair.hand):
+    if not (me.has_panel and me.hand):
         return PASS
     lies = known.role in _CULPRITS and rng.random() < 0.5
-    return SHOWN if (chair.hand[0] in known.last_shown) != lies else VANISHED
+    return SHOWN if (me.hand[0] in known.last_shown) != lies else VANISHED
 
 
 def _best_clue(known: Known, row: int, rng: Random, *, honest: bool = False) -> str:

@@ -7,46 +7,46 @@ from firmware.api.prompts import Page
 from firmware.api.text import Text, msg, plural, who
 from firmware.games.ghost_letters import outcome
 from firmware.games.ghost_letters import roles as r
-from firmware.games.ghost_letters.closing import STAGES, ballot_lines
-from firmware.games.ghost_letters.state import ARREST, ROWS, Ballot, Case, Round
+from firmware.games.ghost_letters.state import ARREST, ROWS, Ballot, GameState, Round
+from firmware.games.ghost_letters.voting import STAGES, ballot_lines
 
 _CULPRITS = (r.MURDERER, r.ACCOMPLICE)
 
 
-def with_role(case: Case, seat: int) -> Text:
-    return msg("{seat} ({role})", seat=who(seat), role=r.ROLES[case.roles[seat - 1]].name)
+def with_role(state: GameState, seat: int) -> Text:
+    return msg("{seat} ({role})", seat=who(seat), role=r.ROLES[state.roles[seat - 1]].name)
 
 
-def highlights(case: Case) -> Iterator[Page]:
-    yield Page(msg("The roles"), tuple(_roles(case)))
-    yield Page(msg("The truth"), tuple(_truth(case)))
-    yield Page(msg("Who lied"), tuple(_lies(case)))
-    yield Page(msg("The last guess"), tuple(_last_guesses(case)))
-    yield Page(msg("The arrest"), tuple(_arrests(case)))
-    yield Page(msg("The culprits' letters"), tuple(_culprits_letters(case)))
-    yield Page(msg("The best detective"), tuple(_best_detective(case)))
-    yield Page(msg("The closest vote"), tuple(_closest_vote(case)))
-    yield Page(msg("The best hunch"), tuple(_best_hunch(case)))
-    letters = [letter.shown for past in case.rounds for letter in past.letters]
-    showed = msg("{seat} showed {some} of {all} letters.", seat=who(case.ghost), some=sum(letters), all=len(letters))
+def highlights(state: GameState) -> Iterator[Page]:
+    yield Page(msg("The roles"), tuple(_roles(state)))
+    yield Page(msg("The truth"), tuple(_truth(state)))
+    yield Page(msg("Who lied"), tuple(_lies(state)))
+    yield Page(msg("The last guess"), tuple(_last_guesses(state)))
+    yield Page(msg("The arrest"), tuple(_arrests(state)))
+    yield Page(msg("The culprits' letters"), tuple(_culprits_letters(state)))
+    yield Page(msg("The best detective"), tuple(_best_detective(state)))
+    yield Page(msg("The closest vote"), tuple(_closest_vote(state)))
+    yield Page(msg("The best hunch"), tuple(_best_hunch(state)))
+    letters = [letter.shown for past in state.rounds for letter in past.letters]
+    showed = msg("{seat} showed {some} of {all} letters.", seat=who(state.ghost), some=sum(letters), all=len(letters))
     yield Page(msg("The Ghost"), (showed,))
 
 
-def _roles(case: Case) -> Iterator[Text]:
-    if case.has("discard-role") and r.MURDERER not in case.roles:
+def _roles(state: GameState) -> Iterator[Text]:
+    if state.has("discard-role") and r.MURDERER not in state.roles:
         yield msg("There was no Murderer.")
-    hidden = [role for role in r.ROLES if role in case.roles and role not in (r.GHOST, r.DETECTIVE)]
-    yield from (r.held_by(role, case.seats_of(role)) for role in hidden)
+    hidden = [role for role in r.ROLES if role in state.roles and role not in (r.GHOST, r.DETECTIVE)]
+    yield from (r.held_by(role, state.seats_of(role)) for role in hidden)
 
 
-def _truth(case: Case) -> Iterator[Text]:
-    for row, (true, chosen) in enumerate(zip(case.true_clues, outcome.chosen_clues(case), strict=True)):
+def _truth(state: GameState) -> Iterator[Text]:
+    for row, (true, chosen) in enumerate(zip(state.true_clues, outcome.chosen_clues(state), strict=True)):
         if chosen == true:
-            yield msg("{clue}. Found.", clue=case.clue(row, true))
+            yield msg("{clue}. Found.", clue=state.clue(row, true))
         elif chosen:
-            yield msg("{clue}. The table chose {position}.", clue=case.clue(row, true), position=chosen)
+            yield msg("{clue}. The table chose {position}.", clue=state.clue(row, true), position=chosen)
         else:
-            yield msg("{clue}. The table was split.", clue=case.clue(row, true))
+            yield msg("{clue}. The table was split.", clue=state.clue(row, true))
 
 
 def fate_of(past: Round, seat: int) -> bool | None:
@@ -56,12 +56,12 @@ def fate_of(past: Round, seat: int) -> bool | None:
     return fates.pop() if len(fates) == 1 else None
 
 
-def _lies(case: Case) -> Iterator[Text]:
+def _lies(state: GameState) -> Iterator[Text]:
     lies: list[Text] = []
-    for number, past in enumerate(case.rounds, 1):
+    for number, past in enumerate(state.rounds, 1):
         for seat, said in past.statements:
             if fate_of(past, seat) is (not said):
-                told: dict[str, Text | int] = {"number": number, "seat": with_role(case, seat)}
+                told: dict[str, Text | int] = {"number": number, "seat": with_role(state, seat)}
                 lies.append(
                     msg("{seat} said shown in round {number}. It vanished.", **told)
                     if said
@@ -71,36 +71,36 @@ def _lies(case: Case) -> Iterator[Text]:
             unchecked = [seat for seat, said in past.statements if said == fate and fate_of(past, seat) is None]
             if len(unchecked) > sum(letter.shown == fate and not letter.seat for letter in past.letters):
                 lies.append(msg("In round {number}, one of these: {seats}.", number=number, seats=who(*unchecked)))
-    said_so = [fate_of(past, seat) for past in case.rounds for seat, _ in past.statements]
+    said_so = [fate_of(past, seat) for past in state.rounds for seat, _ in past.statements]
     if said_so and not lies:
         lies.append(msg("Nobody that the box can prove.") if None in said_so else msg("Nobody, on the record."))
     yield from lies
 
 
-def _last_guesses(case: Case) -> Iterator[Text]:
-    if case.murderer_guess:
-        seat, role = case.murderer_guess
+def _last_guesses(state: GameState) -> Iterator[Text]:
+    if state.murderer_guess:
+        seat, role = state.murderer_guess
         yield msg("The Murderer took {seat} for the {role}.", seat=who(seat), role=r.ROLES[role].name)
-    if case.blackmailer_accused:
-        yield msg("The Murderer pointed at {seat}.", seat=who(case.blackmailer_accused))
-    if case.blackmailer_guess:
+    if state.blackmailer_accused:
+        yield msg("The Murderer pointed at {seat}.", seat=who(state.blackmailer_accused))
+    if state.blackmailer_guess:
         yield msg("The Blackmailer named:")
-        yield from (case.clue(row, position) for row, position in enumerate(case.blackmailer_guess))
+        yield from (state.clue(row, position) for row, position in enumerate(state.blackmailer_guess))
 
 
-def _arrests(case: Case) -> Iterator[Text]:
-    for seat in outcome.arrested(case):
-        if seat != case.ghost:
-            yield msg("{seat} is arrested.", seat=with_role(case, seat))
-    votes = (vote for ballot in case.ballots if ballot.stage == ARREST for vote in ballot.votes)
-    if suspecting := {voter for voter, vote in votes if case.roles[vote - 1] == r.MURDERER}:
+def _arrests(state: GameState) -> Iterator[Text]:
+    for seat in outcome.arrested(state):
+        if seat != state.ghost:
+            yield msg("{seat} is arrested.", seat=with_role(state, seat))
+    votes = (vote for ballot in state.ballots if ballot.stage == ARREST for vote in ballot.votes)
+    if suspecting := {voter for voter, vote in votes if state.roles[vote - 1] == r.MURDERER}:
         yield msg("Named the Murderer: {seats}", seats=who(*suspecting))
 
 
-def _culprits_letters(case: Case) -> Iterator[Text]:
-    for seat in case.seats_of(*_CULPRITS):
+def _culprits_letters(state: GameState) -> Iterator[Text]:
+    for seat in state.seats_of(*_CULPRITS):
         if fates := [
-            fate for past in case.rounds if (fate := fate_of(past, seat)) is not None and seat not in case.gone
+            fate for past in state.rounds if (fate := fate_of(past, seat)) is not None and seat not in state.gone
         ]:
             yield msg("{seat}: {some} of {all} shown.", seat=who(seat), some=sum(fates), all=len(fates))
 
@@ -112,14 +112,14 @@ def _best(scores: Counter[int]) -> tuple[Text, int] | None:
     return (who(*best), top) if top and len(best) < len(scores) else None
 
 
-def _guessers(case: Case) -> list[int]:
-    return [seat for seat in case.present if case.roles[seat - 1] not in r.KNOW_CLUES]
+def _guessers(state: GameState) -> list[int]:
+    return [seat for seat in state.present if state.roles[seat - 1] not in r.KNOW_CLUES]
 
 
-def _best_detective(case: Case) -> Iterator[Text]:
-    last = {ballot.stage: dict(ballot.votes) for ballot in case.ballots}
-    truth = list(zip(ROWS, case.true_clues, strict=True))
-    if best := _best(Counter({n: sum(last[row].get(n) == true for row, true in truth) for n in _guessers(case)})):
+def _best_detective(state: GameState) -> Iterator[Text]:
+    last = {ballot.stage: dict(ballot.votes) for ballot in state.ballots}
+    truth = list(zip(ROWS, state.true_clues, strict=True))
+    if best := _best(Counter({n: sum(last[row].get(n) == true for row, true in truth) for n in _guessers(state)})):
         yield plural("{seats} voted for {n} true clue.", "{seats} voted for {n} true clues.", best[1], seats=best[0])
 
 
@@ -128,14 +128,14 @@ def _margin(ballot: Ballot) -> int:
     return first - second
 
 
-def _closest_vote(case: Case) -> Iterator[Text]:
-    if split := [ballot for ballot in case.ballots if len({vote for _, vote in ballot.votes}) > 1]:
+def _closest_vote(state: GameState) -> Iterator[Text]:
+    if split := [ballot for ballot in state.ballots if len({vote for _, vote in ballot.votes}) > 1]:
         closest = min(split, key=_margin)
         yield STAGES[closest.stage]
-        yield from ballot_lines(case, closest)[:2]
+        yield from ballot_lines(state, closest)[:2]
 
 
-def _best_hunch(case: Case) -> Iterator[Text]:
-    hunches = {seat: zip(case.picks[seat - 1], case.true_clues, strict=False) for seat in _guessers(case)}
+def _best_hunch(state: GameState) -> Iterator[Text]:
+    hunches = {seat: zip(state.picks[seat - 1], state.true_clues, strict=False) for seat in _guessers(state)}
     if best := _best(Counter({seat: sum(pick == true for pick, true in pairs) for seat, pairs in hunches.items()})):
         yield msg("{seats} had {count} of 3 before any hint.", seats=best[0], count=best[1])

@@ -13,8 +13,8 @@ from firmware.api.prompts import Choice, Page, Prompt, Read
 from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, run_on, who
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
-from firmware.games.ghost_letters.state import Case, Clues
-from firmware.kit.shared import once_a_state
+from firmware.games.ghost_letters.state import Clues, GameState
+from firmware.kit.view_cache import once_a_state
 
 _ROLE_LEGEND = msg(
     "Your role, in pulses: 1 ghost, 2 murderer, 3 accomplice, 4 witness, 5 expert, 6 blackmailer, 7 detective."
@@ -54,35 +54,37 @@ class Known(Struct, frozen=True):
 
 
 @once_a_state
-def _known_to_all(case: Case) -> Known:
-    phase = case.phase
+def _known_to_all(state: GameState) -> Known:
+    phase = state.phase
     return Known(
         type(phase).__name__,
-        case.setup.players,
-        case.grid,
-        case.hints(),
-        case.struck,
-        case.ballots,
+        state.setup.players,
+        state.grid,
+        state.hints(),
+        state.struck,
+        state.ballots,
         phase.signer if isinstance(phase, s.Letters) else None,
         phase.stage if isinstance(phase, s.Vote) else "",
-        tuple((letter.signer, letter.claims) for letter in s.in_the_box(case)),
-        case.present,
-        s.cards_of(case.rounds[-1], shown=True) if case.rounds else (),
+        tuple((letter.signer, letter.claims) for letter in s.in_the_box(state)),
+        state.present,
+        s.cards_of(state.rounds[-1], shown=True) if state.rounds else (),
     )
 
 
-def known(case: Case, viewer: int) -> Known:
-    if not viewer or not case.roles:
-        return _known_to_all(case)
-    role = case.roles[viewer - 1]
-    others = tuple((seat, other) for seat, other in enumerate(case.roles, 1) if other in r.SEES[role])
-    return replace(_known_to_all(case), role=role, others=others, clues=case.true_clues if role in r.KNOW_CLUES else ())
+def known(state: GameState, viewer: int) -> Known:
+    if not viewer or not state.roles:
+        return _known_to_all(state)
+    role = state.roles[viewer - 1]
+    others = tuple((seat, other) for seat, other in enumerate(state.roles, 1) if other in r.SEES[role])
+    return replace(
+        _known_to_all(state), role=role, others=others, clues=state.true_clues if role in r.KNOW_CLUES else ()
+    )
 
 
-def clue_choices(case: Case, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
+def clue_choices(state: GameState, row: int, then: Prompt | None = None) -> tuple[Choice, ...]:
     return tuple(
-        Choice(str(n), _label(card, row, n, case.row_length), "" if card.nameless else card.icon, then=then)
-        for n, card in enumerate(case.grid[row], 1)
+        Choice(str(n), _label(card, row, n, state.row_length), "" if card.nameless else card.icon, then=then)
+        for n, card in enumerate(state.grid[row], 1)
     )
 
 
@@ -99,42 +101,42 @@ def role_set(setup: Setup) -> Page:
     return Page(msg("Role cards"), tuple(lines))
 
 
-def role_pages(case: Case, seat: int) -> tuple[Page, ...]:
+def role_pages(state: GameState, seat: int) -> tuple[Page, ...]:
     """How many there are depends on the role cards, which everyone knows, and never on the seat."""
-    role = r.ROLES[case.roles[seat - 1]]
-    aim = Varied(role.aim, run_on(role.aim, r.PARTS[case.roles[seat - 1]]), typed=role.aim)
+    role = r.ROLES[state.roles[seat - 1]]
+    aim = Varied(role.aim, run_on(role.aim, r.PARTS[state.roles[seat - 1]]), typed=role.aim)
     own = Page(msg("You: {role}", role=role.name), (aim,), "", (role.pulses,), _ROLE_LEGEND)
-    if case.has("coop"):
+    if state.has("coop"):
         return (own,)
-    if sum(card in _CULPRITS + _OTHERS for card in r.role_cards(case.setup)) <= _ON_ONE_PAGE:
-        return own, _who_is_who(case, seat, _CULPRITS + _OTHERS)
-    return own, _who_is_who(case, seat, _CULPRITS), _who_is_who(case, seat, _OTHERS)
+    if sum(card in _CULPRITS + _OTHERS for card in r.role_cards(state.setup)) <= _ON_ONE_PAGE:
+        return own, _who_is_who(state, seat, _CULPRITS + _OTHERS)
+    return own, _who_is_who(state, seat, _CULPRITS), _who_is_who(state, seat, _OTHERS)
 
 
-def _who_is_who(case: Case, seat: int, roles: tuple[str, ...]) -> Page:
-    role = case.roles[seat - 1]
-    seen = {other: seats for other in roles if other in r.SEES[role] and (seats := case.seats_of(other))}
+def _who_is_who(state: GameState, seat: int, roles: tuple[str, ...]) -> Page:
+    role = state.roles[seat - 1]
+    seen = {other: seats for other in roles if other in r.SEES[role] and (seats := state.seats_of(other))}
     facts = [r.held_by(other, seats) for other, seats in seen.items()]
-    if role == r.GHOST and case.has("discard-role"):
-        facts.append(msg("Dropped: a Detective") if r.MURDERER in case.roles else msg("Dropped: the Murderer"))
+    if role == r.GHOST and state.has("discard-role"):
+        facts.append(msg("Dropped: a Detective") if r.MURDERER in state.roles else msg("Dropped: the Murderer"))
     if not facts and roles == _OTHERS:
         facts.append(msg("You know nobody else."))
     pulses = tuple(seat for seats in seen.values() for seat in seats)
-    lines = tuple(facts) or (msg("You know only the Ghost, {seat}.", seat=who(case.ghost)),)
+    lines = tuple(facts) or (msg("You know only the Ghost, {seat}.", seat=who(state.ghost)),)
     return Page(_WHO_IS_WHO, lines, "", pulses, _SEAT_LEGENDS[roles])
 
 
-def clue_pages(case: Case, seat: int) -> tuple[Page, ...]:
-    knows = case.roles[seat - 1] in r.KNOW_CLUES
+def clue_pages(state: GameState, seat: int) -> tuple[Page, ...]:
+    knows = state.roles[seat - 1] in r.KNOW_CLUES
     return tuple(
         Page(
             msg("True clue") if knows else msg("Just your hunch"),
-            (case.clue(row, position),),
-            case.grid[row][position - 1].icon if case.grid[row][position - 1].id else s.ROW_ICONS[row],
+            (state.clue(row, position),),
+            state.grid[row][position - 1].icon if state.grid[row][position - 1].id else s.ROW_ICONS[row],
             (position,),
             _CLUE_LEGENDS[row],
         )
-        for row, position in enumerate(case.true_clues if knows else case.picks[seat - 1])
+        for row, position in enumerate(state.true_clues if knows else state.picks[seat - 1])
     )
 
 
@@ -142,30 +144,30 @@ def _character(held: s.Character) -> Text:
     return msg("The Murderer's character card") if held.name == s.OWN_CARD else held.title
 
 
-def answer_page(case: Case, seat: int) -> Page:
-    held = case.characters[seat - 1]
-    if seat == case.ghost and case.has("hint-murderer"):
-        cards = (case.characters[murderer - 1] for murderer in case.seats_of(r.MURDERER))
+def answer_page(state: GameState, seat: int) -> Page:
+    held = state.characters[seat - 1]
+    if seat == state.ghost and state.has("hint-murderer"):
+        cards = (state.characters[murderer - 1] for murderer in state.seats_of(r.MURDERER))
         return Page(msg("You may hint at"), tuple(_character(card) for card in cards if card) or (who(),))
     return Page(msg("Your answer"), held.answer if held and held.answer else (msg("None so far."),))
 
 
-def secret_pages(case: Case, seat: int) -> tuple[Page, ...]:
-    if not seat or not case.roles:
+def secret_pages(state: GameState, seat: int) -> tuple[Page, ...]:
+    if not seat or not state.roles:
         return ()
-    told = role_pages(case, seat) + (clue_pages(case, seat) if case.true_clues else ())
-    if case.has("classic") and not (seat == case.ghost and case.true_clues):  # a slip by the Ghost must tell nobody
+    told = role_pages(state, seat) + (clue_pages(state, seat) if state.true_clues else ())
+    if state.has("classic") and not (seat == state.ghost and state.true_clues):  # a slip by the Ghost must tell nobody
         told = ()
-    return told + ((answer_page(case, seat),) if case.characters and case.true_clues else ())
+    return told + ((answer_page(state, seat),) if state.characters and state.true_clues else ())
 
 
-def vanished(case: Case, viewer: int) -> tuple[Prompt, ...]:
+def vanished(state: GameState, viewer: int) -> tuple[Prompt, ...]:
     """The Ghost alone may look up the letters that were not shown."""
-    if not case.rounds or viewer != case.ghost or case.setup.untagged:
+    if not state.rounds or viewer != state.ghost or state.setup.untagged:
         return ()
     pages = tuple(
         Page(msg("Vanished, round {number}", number=number), (card.title,), card.icon)
-        for number, past in enumerate(case.rounds, 1)
+        for number, past in enumerate(state.rounds, 1)
         for card in s.cards_of(past, shown=False)
     )
     pages = pages or (Page(msg("Vanished"), (msg("Nothing so far."),)),)
@@ -187,29 +189,29 @@ def _on_record(number: int, past: s.Round) -> Iterator[Text]:
         yield msg("Round {number}, vanished: {seats}", number=number, seats=who(*vanished))
 
 
-def on_record(case: Case) -> tuple[Page, ...]:
-    said = tuple(line for number, past in enumerate(case.rounds, 1) for line in _on_record(number, past))
+def on_record(state: GameState) -> tuple[Page, ...]:
+    said = tuple(line for number, past in enumerate(state.rounds, 1) for line in _on_record(number, past))
     return (Page(msg("On record"), said),) if said else ()
 
 
 @once_a_state
-def open_pages(case: Case) -> tuple[Page, ...]:
+def open_pages(state: GameState) -> tuple[Page, ...]:
     pages = []
-    if hints := case.hint_spots():
+    if hints := state.hint_spots():
         names = listed(Numbered(n, card.title_at(spot)) for n, (card, spot) in enumerate(hints, 1))
-        line = msg("{count} on the table.", count=len(hints)) if case.setup.untagged else names
+        line = msg("{count} on the table.", count=len(hints)) if state.setup.untagged else names
         pages.append(Page(msg("Hints so far"), (line,)))
-    for row, cards in enumerate(case.grid):
+    for row, cards in enumerate(state.grid):
         if not all(card.nameless and not card.picture for card in cards):
-            pages.append(_row(row, cards, case.struck, case.row_length))
-    if case.roles:
-        pages.append(Page(msg("The Ghost"), (msg("{seat} is the Ghost.", seat=who(case.ghost)),)))
-    if case.gone:
-        pages.append(Page(msg("Gone home"), (who(*case.gone),)))
-    pages += on_record(case)
-    if case.struck:
-        pages.append(Page(msg("Ruled out"), tuple(case.clue(*clue) for clue in sorted(case.struck))))
-    for seat, held in enumerate(case.characters, 1):
+            pages.append(_row(row, cards, state.struck, state.row_length))
+    if state.roles:
+        pages.append(Page(msg("The Ghost"), (msg("{seat} is the Ghost.", seat=who(state.ghost)),)))
+    if state.gone:
+        pages.append(Page(msg("Gone home"), (who(*state.gone),)))
+    pages += on_record(state)
+    if state.struck:
+        pages.append(Page(msg("Ruled out"), tuple(state.clue(*clue) for clue in sorted(state.struck))))
+    for seat, held in enumerate(state.characters, 1):
         if held and held.ability:
             ability: Text = Quote(held.ability.name)
             if held.name != s.OWN_CARD:

@@ -5,23 +5,23 @@ from msgspec.structs import replace
 from firmware.api.moves import TABLE
 from firmware.api.prompts import Choice, ChooseOne, Prompt
 from firmware.api.text import msg, who
-from firmware.games.ghost_letters import closing, opening, post, rounds
+from firmware.games.ghost_letters import posting, rounds, setting_up, voting
 from firmware.games.ghost_letters import state as s
-from firmware.games.ghost_letters.state import Case
+from firmware.games.ghost_letters.state import GameState
 from firmware.kit.leaving import has_left, leaving_prompt
 
 _FEWEST = 2
 
 
-def prompts(case: Case, viewer: int) -> tuple[Prompt, ...]:
+def prompts(state: GameState, viewer: int) -> tuple[Prompt, ...]:
     """Nobody can stand in for the Ghost, who knows too much: that seat must be handed over instead."""
-    if viewer != TABLE or not case.roles or len(case.present) <= _FEWEST or isinstance(case.phase, s.EyesClosed):
+    if viewer != TABLE or not state.roles or len(state.present) <= _FEWEST or isinstance(state.phase, s.EyesClosed):
         return ()
-    seats = [seat for seat in case.present if seat != case.ghost]
-    if isinstance(case.phase, s.Asking):
-        seats = [case.phase.asker]
-    phase = case.phase.resume if isinstance(case.phase, s.Asking) else case.phase
-    if isinstance(phase, s.Letters) and (phase.posted or case.setup.untagged):
+    seats = [seat for seat in state.present if seat != state.ghost]
+    if isinstance(state.phase, s.Asking):
+        seats = [state.phase.asker]
+    phase = state.phase.resume if isinstance(state.phase, s.Asking) else state.phase
+    if isinstance(phase, s.Letters) and (phase.posted or state.setup.untagged):
         ways = (Choice("out", msg("No"), "xmark"), Choice("in", msg("Yes"), "envelope"))
         return (
             leaving_prompt(
@@ -31,14 +31,14 @@ def prompts(case: Case, viewer: int) -> tuple[Prompt, ...]:
     return (leaving_prompt(seats),)
 
 
-def drop(case: Case, seat: int, has_posted: bool) -> Case:
-    if isinstance(case.phase, s.Asking):
-        case = replace(case, phase=case.phase.resume)
-    if has_posted or (s.in_the_box(case) and not isinstance(case.phase, s.Letters)):
-        case = replace(case, posted_and_left=(*case.posted_and_left, seat))
-    case = replace(case, gone=tuple(sorted((*case.gone, seat))), news=(has_left(seat),))
-    if isinstance(case.phase, s.Opening):
-        return opening.without(case, seat)
-    if isinstance(case.phase, s.Posting):
-        return post.without(case, seat)
-    return rounds.without(case, seat) if isinstance(case.phase, s.InRound) else closing.without(case, seat)
+def drop(state: GameState, seat: int, has_posted: bool) -> GameState:
+    if isinstance(state.phase, s.Asking):
+        state = replace(state, phase=state.phase.resume)
+    if has_posted or (s.in_the_box(state) and not isinstance(state.phase, s.Letters)):
+        state = replace(state, posted_and_left=(*state.posted_and_left, seat))
+    state = replace(state, gone=tuple(sorted((*state.gone, seat))), news=(has_left(seat),))
+    if isinstance(state.phase, s.SettingUp):
+        return setting_up.without(state, seat)
+    if isinstance(state.phase, s.Posting):
+        return posting.without(state, seat)
+    return rounds.without(state, seat) if isinstance(state.phase, s.InRound) else voting.without(state, seat)

@@ -48,23 +48,23 @@ def _cast(setup: Setup, marked: str) -> tuple[Row, ...]:
     return (Row(msg("Role cards"), tuple(pieces), "side"),)
 
 
-def _the_case(setup: Setup, case: _Example) -> Iterator[Idea]:
+def _the_case(setup: Setup, state: _Example) -> Iterator[Idea]:
     yield Idea(
         (),
         msg("A murder"),
         (msg("Three rows of clues tell why, where and how. One clue in each row is true."),),
-        picture=case.grid(*_TRUE),
+        picture=state.grid(*_TRUE),
     )
     yield Idea(
         (),
         msg("The Ghost"),
         (msg("The Ghost knows the true clues, but may only hint with cards."),),
-        msg("Say {clue} is true. The Ghost shows {hint}.", **case.names(clue="sailing-boat", hint="anchor")),
-        (case.row(_PLACE, *_TRUE), case.cards(msg("The hint"), "anchor")),
+        msg("Say {clue} is true. The Ghost shows {hint}.", **state.names(clue="sailing-boat", hint="anchor")),
+        (state.row(_PLACE, *_TRUE), state.cards(msg("The hint"), "anchor")),
     )
     if "coop" in setup.options:
         together = msg("The rest of you are Detectives. Find all three true clues, and everyone wins.")
-        yield Idea((), msg("Winning"), (together,), picture=case.grid(*_TRUE))
+        yield Idea((), msg("Winning"), (together,), picture=state.grid(*_TRUE))
         return
     hidden = msg("One of you is secretly the Murderer, knows the true clues, and wins if the case stays unsolved.")
     yield Idea((), msg("The Murderer"), (hidden,), picture=_cast(setup, r.MURDERER))
@@ -72,7 +72,7 @@ def _the_case(setup: Setup, case: _Example) -> Iterator[Idea]:
     yield Idea((), msg("Winning"), (solved,), picture=_cast(setup, r.DETECTIVE))
 
 
-def _setting_up(setup: Setup, case: _Example) -> Iterator[Idea]:
+def _setting_up(setup: Setup, state: _Example) -> Iterator[Idea]:
     if "characters" in setup.options:
         rules = [msg("All but the Ghost get a character, pick one side, and may use its ability once, from the menu.")]
         rules.append(msg("Only the asker sees the Ghost's answer, and may lie about it."))
@@ -87,8 +87,8 @@ def _setting_up(setup: Setup, case: _Example) -> Iterator[Idea]:
                 count=5 if "characters" in setup.options else 4,
             ),
         ),
-        msg("{card}, as a Reason: someone wanted the throne.", **case.names(card="crown")),
-        (case.row(_REASON, "crown", style="chosen"),),
+        msg("{card}, as a Reason: someone wanted the throne.", **state.names(card="crown")),
+        (state.row(_REASON, "crown", style="chosen"),),
     )
 
 
@@ -121,7 +121,7 @@ def _roles(setup: Setup) -> Iterator[Idea]:
         yield Idea(_NIGHT, msg("No Murderer?"), dropped)
 
 
-def _the_night(setup: Setup, case: _Example) -> Idea:
+def _the_night(setup: Setup, state: _Example) -> Idea:
     coop = "coop" in setup.options
     if "classic" in setup.options:
         night = msg(
@@ -132,22 +132,22 @@ def _the_night(setup: Setup, case: _Example) -> Idea:
         picks = msg("Only the Ghost's picks are true.") if coop else msg("Only the Murderer's picks are true.")
         look = msg("Hold peek to see your role, and show nobody. Then everyone picks one clue in each row.")
         rules = (look, picks)
-    return Idea(_NIGHT, msg("The night"), rules, picture=case.grid(*_TRUE))
+    return Idea(_NIGHT, msg("The night"), rules, picture=state.grid(*_TRUE))
 
 
-def _letters(setup: Setup, case: _Example) -> Iterator[Idea]:
+def _letters(setup: Setup, state: _Example) -> Iterator[Idea]:
     yield Idea(
         ("FirstHint",),
         msg("Your hand"),
         (msg("Everyone, the Ghost too, draws 5 clue cards. Never show your hand."),),
-        picture=(case.cards(msg("Your hand"), "anchor", "cross", "coins", "cat", "guitar"),),
+        picture=(state.cards(msg("Your hand"), "anchor", "cross", "coins", "cat", "guitar"),),
     )
     yield Idea(
         ("FirstHint",),
         msg("First hint"),
         (msg("The Ghost may show one card, and draw another. From then on: no words and no gestures."),),
-        msg("{clue} is true, so the Ghost shows {hint}.", **case.names(clue="candle", hint="campfire")),
-        (case.row(_MEANS, *_TRUE), case.cards(msg("The hint"), "campfire")),
+        msg("{clue} is true, so the Ghost shows {hint}.", **state.names(clue="candle", hint="campfire")),
+        (state.row(_MEANS, *_TRUE), state.cards(msg("The hint"), "campfire")),
     )
     one = msg("In each round everyone, the Ghost too, posts one card face down.")
     two = msg("In each round you both post two cards face down.")
@@ -155,8 +155,8 @@ def _letters(setup: Setup, case: _Example) -> Iterator[Idea]:
         ("Letters",),
         msg("Letters"),
         (one if r.letters_each(setup.players) == 1 else two, msg("The Ghost will show those that recall a true clue.")),
-        msg("Do you suspect {clue}? Then post {letter}.", **case.names(clue="church", letter="cross")),
-        (case.row(_PLACE, "church", style="chosen"), case.cards(msg("Your letter"), "cross")),
+        msg("Do you suspect {clue}? Then post {letter}.", **state.names(clue="church", letter="cross")),
+        (state.row(_PLACE, "church", style="chosen"), state.cards(msg("Your letter"), "cross")),
     )
     if "coop" not in setup.options:
         yield Idea(
@@ -165,9 +165,9 @@ def _letters(setup: Setup, case: _Example) -> Iterator[Idea]:
             (msg("Nobody is told who sent what, so anyone may lie about their letter."),),
             msg(
                 "The Murderer posts {sent}, but says: mine was {claimed}, and it vanished.",
-                **case.names(sent="cat", claimed="coins"),
+                **state.names(sent="cat", claimed="coins"),
             ),
-            (case.row(_REASON, *_TRUE), case.cards(msg("Posted"), "cat"), case.cards(msg("Claimed"), "coins")),
+            (state.row(_REASON, *_TRUE), state.cards(msg("Posted"), "cat"), state.cards(msg("Claimed"), "coins")),
         )
     rules = [msg("Say nothing of your letter until the talk."), msg("The first to post, Ghost aside, takes the radio.")]
     rules += [msg("If you have a screen, sign on it before you post. If not, all post clockwise.")] * (
@@ -176,7 +176,7 @@ def _letters(setup: Setup, case: _Example) -> Iterator[Idea]:
     yield Idea(("Letters",), msg("Posting"), tuple(rules))
 
 
-def _hints(setup: Setup, case: _Example) -> Iterator[Idea]:
+def _hints(setup: Setup, state: _Example) -> Iterator[Idea]:
     vanished = Row(msg("Vanished"), (_FACE_DOWN,) * 2, "side")
     yield Idea(
         _HINTS,
@@ -185,7 +185,7 @@ def _hints(setup: Setup, case: _Example) -> Iterator[Idea]:
             msg("The Ghost mixes the letters, and shows any number, all at once, in no order or row."),
             msg("The others vanish, face down."),
         ),
-        picture=(case.cards(msg("Shown"), "anchor", "coins"), vanished),
+        picture=(state.cards(msg("Shown"), "anchor", "coins"), vanished),
     )
     yield Idea(
         ("Shown",),
@@ -193,12 +193,12 @@ def _hints(setup: Setup, case: _Example) -> Iterator[Idea]:
         (msg("What is shown points at a true clue. What vanished points away."),),
         msg(
             "{hint} suggests {clue}. Your {letter} vanished, so it is not {other}.",
-            **case.names(hint="anchor", clue="sailing-boat", letter="cross", other="church"),
+            **state.names(hint="anchor", clue="sailing-boat", letter="cross", other="church"),
         ),
         (
-            case.row(_PLACE, "church", style="struck"),
-            case.cards(msg("Shown"), "anchor"),
-            case.cards(msg("Vanished"), "cross", style="struck"),
+            state.row(_PLACE, "church", style="struck"),
+            state.cards(msg("Shown"), "anchor"),
+            state.cards(msg("Vanished"), "cross", style="struck"),
         ),
     )
     yield Idea(("Shown",), msg("New cards"), (msg("You may discard one card. Then draw back up to 5."),))
@@ -209,7 +209,7 @@ def _hints(setup: Setup, case: _Example) -> Iterator[Idea]:
     yield Idea(("Talk",), msg("The talk"), rules)
 
 
-def _the_vote(setup: Setup, case: _Example) -> Iterator[Idea]:
+def _the_vote(setup: Setup, state: _Example) -> Iterator[Idea]:
     most = msg("More than half of the votes decide.") if "strict-majority" in setup.options else BLANK
     rules = (
         msg("All but the Ghost vote at once: on the Reason, the Place, then the Means."),
@@ -217,20 +217,20 @@ def _the_vote(setup: Setup, case: _Example) -> Iterator[Idea]:
         msg("If undecided, you vote once more; then that stage has failed."),
         msg("The Ghost gives no sign."),
     )
-    yield Idea(_VOTE, msg("The vote"), rules, picture=case.grid(*_TRUE, style="chosen"))
+    yield Idea(_VOTE, msg("The vote"), rules, picture=state.grid(*_TRUE, style="chosen"))
     if "coop" not in setup.options:
         arrest = msg("Last, you vote on whom to arrest. Catch the Murderer, and two right clues are enough.")
         yield Idea(_VOTE, msg("Arrest"), (arrest,), picture=_cast(setup, r.MURDERER))
 
 
 def course(setup: Setup, house: Pack) -> Iterator[Idea]:
-    case = _Example(house)
-    yield from _the_case(setup, case)
-    yield from _setting_up(setup, case)
+    state = _Example(house)
+    yield from _the_case(setup, state)
+    yield from _setting_up(setup, state)
     yield from _roles(setup)
-    yield _the_night(setup, case)
+    yield _the_night(setup, state)
     for part in (_letters, _hints, _the_vote):
-        yield from part(setup, case)
+        yield from part(setup, state)
 
 
 TEACHER = Teacher(

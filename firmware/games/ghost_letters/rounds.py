@@ -19,10 +19,10 @@ from firmware.api.prompts import (
     tap_a_clue,
 )
 from firmware.api.text import BLANK, Text, Varied, listed, msg, plural, run_on, who
-from firmware.games.ghost_letters import closing, senders
+from firmware.games.ghost_letters import senders, voting
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.roles import round_count
-from firmware.games.ghost_letters.state import Case, Round
+from firmware.games.ghost_letters.state import GameState, Round
 
 ALL_IN = msg("All the letters are in.")
 PASS, SHOWN, VANISHED = "pass", "shown", "vanished"
@@ -30,124 +30,124 @@ _FATES = (Choice(SHOWN, msg("Mine was shown"), "eye"), Choice(VANISHED, msg("Min
 _UNREAD = "?"  # and a number: the key of a letter that would not read
 
 
-def apply(case: Case, move: Move) -> Case:
-    match case.phase, move:
+def apply(state: GameState, move: Move) -> GameState:
+    match state.phase, move:
         case s.AllIn(current), Answer():
-            return replace(case, phase=s.Hints(current), revealed=msg("The Ghost has seen the letters."))
+            return replace(state, phase=s.Hints(current), revealed=msg("The Ghost has seen the letters."))
         case s.Hints() as hints, Tap(card):
-            return replace(case, phase=_with_tapped(case, hints, card))
-        case s.Hints() as hints, Answer(values=(count,)) if case.setup.untagged:
-            return _show(case, hints, (_UNREAD,) * int(count))
+            return replace(state, phase=_with_tapped(state, hints, card))
+        case s.Hints() as hints, Answer(values=(count,)) if state.setup.untagged:
+            return _show(state, hints, (_UNREAD,) * int(count))
         case s.Hints(_, tapped) as hints, Answer(seat, ask, values):
-            return _show(case, hints, values if seat and ask == "hints" else tapped)
+            return _show(state, hints, values if seat and ask == "hints" else tapped)
         case s.Shown(), Answer():
             return _talk(
-                case, tuple(seat for seat in case.round_the_table(case.rounds[-1].radio) if seat != case.ghost)
+                state, tuple(seat for seat in state.round_the_table(state.rounds[-1].radio) if seat != state.ghost)
             )
         case s.Talk(), Answer(seat, "statement", values):
-            return _state(case, seat or int(values[0]), values[-1])
+            return _state(state, seat or int(values[0]), values[-1])
         case s.Talk(speakers), Answer(_, "radio-pass", values):
-            return _talk(_state(case, speakers[0], *values) if values else case, speakers[1:])
+            return _talk(_state(state, speakers[0], *values) if values else state, speakers[1:])
         case s.Talk(), Answer():
-            return _talk(case, ())
+            return _talk(state, ())
     raise AssertionError("a move that no prompt asks for")
 
 
-def without(case: Case, seat: int) -> Case:
+def without(state: GameState, seat: int) -> GameState:
     """Whatever was waiting for a seat that has just gone goes on."""
-    if isinstance(case.phase, s.Talk):
-        return _talk(case, tuple(speaker for speaker in case.phase.speakers if speaker != seat))
-    return case
+    if isinstance(state.phase, s.Talk):
+        return _talk(state, tuple(speaker for speaker in state.phase.speakers if speaker != seat))
+    return state
 
 
-def _talk(case: Case, speakers: tuple[int, ...]) -> Case:
+def _talk(state: GameState, speakers: tuple[int, ...]) -> GameState:
     if speakers:
-        return replace(case, phase=s.Talk(speakers))
-    return closing.begin(case) if len(case.rounds) == round_count(case.setup) else replace(case, phase=s.Letters())
+        return replace(state, phase=s.Talk(speakers))
+    return voting.begin(state) if len(state.rounds) == round_count(state.setup) else replace(state, phase=s.Letters())
 
 
-def _state(case: Case, seat: int, fate: str) -> Case:
-    last = case.rounds[-1]
+def _state(state: GameState, seat: int, fate: str) -> GameState:
+    last = state.rounds[-1]
     said = dict(last.statements) | ({} if fate == PASS else {seat: fate == SHOWN})
-    return replace(case, rounds=(*case.rounds[:-1], replace(last, statements=tuple(sorted(said.items())))))
+    return replace(state, rounds=(*state.rounds[:-1], replace(last, statements=tuple(sorted(said.items())))))
 
 
-def _with_tapped(case: Case, hints: s.Hints, card: Card) -> s.Hints:
+def _with_tapped(state: GameState, hints: s.Hints, card: Card) -> s.Hints:
     """A card that was not posted is taken for one that would not read, while there is any such left."""
     letters = [letter.card for letter in hints.round.letters]
     if card.key in hints.tapped or card in hints.strays:
         raise Refusal(msg("That card is already chosen."))
     if card.key in (letter.key for letter in letters):
         return replace(hints, tapped=(*hints.tapped, card.key))
-    if card.key in s.cards_in_play(case) or len(hints.strays) == sum(not letter.id for letter in letters):
+    if card.key in s.cards_in_play(state) or len(hints.strays) == sum(not letter.id for letter in letters):
         raise Refusal(msg("That is not one of this round's letters."))
     return s.Hints(hints.round, (*hints.tapped, f"{_UNREAD}{len(hints.strays) + 1}"), (*hints.strays, card))
 
 
-def _show(case: Case, hints: s.Hints, keys: tuple[str, ...]) -> Case:
+def _show(state: GameState, hints: s.Hints, keys: tuple[str, ...]) -> GameState:
     """Unread letters cannot be told apart. Where it matters which is which, none keeps a sender."""
     posted = hints.round.letters
     strays = {f"{_UNREAD}{number}": card for number, card in enumerate(hints.strays, 1)}
     unread, faces = sum(not letter.card.id for letter in posted), [strays.get(k) for k in keys if k[0] == _UNREAD]
     alike = unread == 1 or (len(faces) in (0, unread) and not any(faces))
     letters = []
-    for letter, seat in zip(posted, senders.certain(case, posted), strict=True):
+    for letter, seat in zip(posted, senders.certain(state, posted), strict=True):
         if letter.card.id:
             letters.append(replace(letter, seat=seat, shown=letter.card.key in keys))
         else:
             shown, face = bool(faces), faces.pop(0) if faces else None
             letters.append(replace(letter, card=face or letter.card, seat=seat if alike else None, shown=shown))
-    rounds = (*case.rounds, Round(hints.round.radio, tuple(letters)))
-    return replace(case, rounds=rounds, posted_and_left=(), phase=s.Shown(), revealed=msg("The hints are shown."))
+    rounds = (*state.rounds, Round(hints.round.radio, tuple(letters)))
+    return replace(state, rounds=rounds, posted_and_left=(), phase=s.Shown(), revealed=msg("The hints are shown."))
 
 
-def round_title(case: Case, step: Text, *, closed: bool = False) -> Text:
-    number, rounds = len(case.rounds) + (not closed), round_count(case.setup)
+def round_title(state: GameState, step: Text, *, closed: bool = False) -> Text:
+    number, rounds = len(state.rounds) + (not closed), round_count(state.setup)
     return Varied(
         msg("{step} · round {number}/{rounds}", step=step, number=number, rounds=rounds),
         spoken=msg("{step}, round {number} of {rounds}", step=step, number=number, rounds=rounds),
     )
 
 
-def _has_the_radio(case: Case, first: int) -> Text:
-    return msg("{seat} has the radio.", seat=who(case.speaker_from(first)))
+def _has_the_radio(state: GameState, first: int) -> Text:
+    return msg("{seat} has the radio.", seat=who(state.speaker_from(first)))
 
 
-def view(case: Case, viewer: int) -> View:
-    match case.phase:
+def view(state: GameState, viewer: int) -> View:
+    match state.phase:
         case s.AllIn(current):
             return View(
-                round_title(case, msg("All in")),
-                (_has_the_radio(case, current.radio), msg("Ghost: take the letters and mix them.")),
-                Read("opening", ok=msg("open")) if viewer in (TABLE, case.ghost) else None,
+                round_title(state, msg("All in")),
+                (_has_the_radio(state, current.radio), msg("Ghost: take the letters and mix them.")),
+                Read("opening", ok=msg("open")) if viewer in (TABLE, state.ghost) else None,
                 no_tap=ALL_IN,
-                waiting=(case.ghost,),
+                waiting=(state.ghost,),
                 help=msg("The Ghost reads the letters in private, without knowing who sent which."),
             )
         case s.Hints() as hints:
-            return _hints_view(case, viewer, hints)
+            return _hints_view(state, viewer, hints)
         case s.Shown():
-            shown = s.with_spots(len(case.rounds), s.cards_of(case.rounds[-1], shown=True))
+            shown = s.with_spots(len(state.rounds), s.cards_of(state.rounds[-1], shown=True))
             names = listed(card.title_at(spot) for card, spot in shown) if shown else msg("Nothing is shown")
-            if case.setup.untagged or (shown and case.has("classic")):
+            if state.setup.untagged or (shown and state.has("classic")):
                 names = plural("{n} hint", "{n} hints", len(shown))
             return View(
-                round_title(case, msg("Hints"), closed=True),
+                round_title(state, msg("Hints"), closed=True),
                 (msg("{hints}.", hints=names), msg("You may discard one. Draw back to 5.")),
                 Read("reading", ok=msg("talk")) if viewer == TABLE else None,
                 help=msg("These letters reminded the Ghost of a true clue. What vanished tells you something too."),
             )
         case s.Talk(speakers):
             help = msg("Say what you sent and what you make of the hints. Culprits may lie.")
-            talk = View(round_title(case, msg("Talk"), closed=True), (_has_the_radio(case, speakers[0]),), help=help)
-            return (_free_talk if case.has("classic") else _talk_in_turns)(case, viewer, speakers, talk)
+            talk = View(round_title(state, msg("Talk"), closed=True), (_has_the_radio(state, speakers[0]),), help=help)
+            return (_free_talk if state.has("classic") else _talk_in_turns)(state, viewer, speakers, talk)
     raise AssertionError("not a phase of a round")
 
 
-def _talk_in_turns(case: Case, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
+def _talk_in_turns(state: GameState, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
     """To say what became of one's letter passes the radio too."""
     ask: Prompt = Read("radio-pass", ok=msg("pass it on"))
-    if not case.has("coop"):
+    if not state.has("coop"):
         choices = (Choice(PASS, msg("Pass it on"), "walkie-talkie"), *_FATES)
         text = Varied(talk.lines[0], msg("Finished? You may put your letter on record."), BLANK)
         ask = ChooseOne("radio-pass", text, msg("Pass it on"), choices=choices)
@@ -162,7 +162,7 @@ def _talk_in_turns(case: Case, viewer: int, speakers: tuple[int, ...], talk: Vie
     )
 
 
-def _free_talk(case: Case, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
+def _free_talk(state: GameState, viewer: int, speakers: tuple[int, ...], talk: View) -> View:
     """The cardboard radio goes round by itself."""
     talk, label = replace(talk, lines=(*talk.lines, msg("It goes once round."))), msg("Put it on record")
     fate = ChooseOne("statement", msg("What do you say?"), label, choices=_FATES)
@@ -171,26 +171,26 @@ def _free_talk(case: Case, viewer: int, speakers: tuple[int, ...], talk: View) -
             "statement", msg("Who speaks?"), label, choices=seat_choices(dict.fromkeys(speakers), then=fate)
         )
         return replace(
-            talk, ask=Read("end-of-talk", ok=msg("all have spoken")), actions=(whose,) * (not case.has("coop"))
+            talk, ask=Read("end-of-talk", ok=msg("all have spoken")), actions=(whose,) * (not state.has("coop"))
         )
-    silent = viewer in speakers and viewer not in dict(case.rounds[-1].statements) and not case.has("coop")
+    silent = viewer in speakers and viewer not in dict(state.rounds[-1].statements) and not state.has("coop")
     return replace(talk, ask=replace(fate, optional=True) if silent else None)
 
 
-def _hints_view(case: Case, viewer: int, hints: s.Hints) -> View:
+def _hints_view(state: GameState, viewer: int, hints: s.Hints) -> View:
     help: Text = msg("The Ghost shows the letters that recall a true clue, and lets the others vanish.")
-    if case.has("hint-murderer"):
+    if state.has("hint-murderer"):
         help = run_on(help, msg("A hint may also allude to the Murderer's character."))
-    base = View(round_title(case, msg("Hints")), (msg("The Ghost is reading."),), waiting=(case.ghost,), help=help)
-    if case.setup.untagged:
+    base = View(round_title(state, msg("Hints")), (msg("The Ghost is reading."),), waiting=(state.ghost,), help=help)
+    if state.setup.untagged:
         count = EnterNumber("hints", msg("How many are shown?"), high=len(hints.round.letters))
-        return replace(base, ask=count if viewer in (TABLE, case.ghost) else None)
+        return replace(base, ask=count if viewer in (TABLE, state.ghost) else None)
     base = replace(base, tap=tap_a_clue("hint"))
     if viewer == TABLE:
-        how = msg("Ghost: mix, then tap the cards to show.") if case.has("classic") else BLANK
+        how = msg("Ghost: mix, then tap the cards to show.") if state.has("classic") else BLANK
         lines = (how or msg("Ghost: tap or tick the cards to show."), msg("{count} tapped.", count=len(hints.tapped)))
         return replace(base, lines=lines, ask=Read("hints", ok=msg("show them")) if hints.tapped else None)
-    if viewer != case.ghost:
+    if viewer != state.ghost:
         return base
     unread = itertools.count(1)
     choices = tuple(

@@ -7,22 +7,22 @@ posting out of turn, and nothing else is relied on.
 from collections import Counter
 
 from firmware.games.ghost_letters.roles import letters_each
-from firmware.games.ghost_letters.state import Case, Letter
+from firmware.games.ghost_letters.state import GameState, Letter
 from firmware.games.ghost_letters.upgrade import TRUSTING
 
 Posted = tuple[Letter, ...]
 
 
-def quota(case: Case) -> Counter[int]:
+def quota(state: GameState) -> Counter[int]:
     """How many letters each seat posts in this round."""
-    return Counter(dict.fromkeys((*case.present, *case.posted_and_left), letters_each(case.setup.players)))
+    return Counter(dict.fromkeys((*state.present, *state.posted_and_left), letters_each(state.setup.players)))
 
 
-def certain(case: Case, posted: Posted) -> list[int | None]:
+def certain(state: GameState, posted: Posted) -> list[int | None]:
     """Once all are in, the last is its signer's, who had not posted before it. So then is the one before, and so on."""
     found = [letter.claims[0] if len(letter.claims) == 1 else None for letter in posted]
-    due = quota(case)
-    if TRUSTING in case.deal or len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
+    due = quota(state)
+    if TRUSTING in state.deal or len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
         return found
     for at in reversed(range(len(posted))):
         if found[at] is None:
@@ -39,14 +39,14 @@ def presumed(letter: Letter) -> int | None:
     return letter.claims[-1] if letter.claims else letter.signer
 
 
-def owing(case: Case, posted: Posted) -> Counter[int]:
-    return quota(case) - Counter(filter(None, map(presumed, posted)))
+def owing(state: GameState, posted: Posted) -> Counter[int]:
+    return quota(state) - Counter(filter(None, map(presumed, posted)))
 
 
-def radio_candidates(case: Case, posted: Posted) -> tuple[int, ...]:
+def radio_candidates(state: GameState, posted: Posted) -> tuple[int, ...]:
     """Who can have been first to post, the Ghost aside."""
-    unsigned = owing(case, posted)
-    ghosts_letters = unsigned.pop(case.ghost, 0)
+    unsigned = owing(state, posted)
+    ghosts_letters = unsigned.pop(state.ghost, 0)
     candidates: set[int] = set()
     for sender in map(presumed, posted):
         if sender is None:
@@ -54,23 +54,28 @@ def radio_candidates(case: Case, posted: Posted) -> tuple[int, ...]:
             if not ghosts_letters:
                 break
             ghosts_letters -= 1
-        elif sender != case.ghost:
+        elif sender != state.ghost:
             candidates.add(sender)
             break
     return tuple(sorted(candidates))
 
 
-def clockwise(case: Case, first: int) -> list[int]:
-    return [seat for seat in case.setup.clockwise_from(first) if seat in quota(case)]
+def clockwise(state: GameState, first: int) -> list[int]:
+    return [seat for seat in state.setup.clockwise_from(first) if seat in quota(state)]
 
 
-def clockwise_starts(case: Case, radio: int, posted: Posted) -> list[int]:
+def clockwise_starts(state: GameState, radio: int, posted: Posted) -> list[int]:
     """From whom the letters may have gone in clockwise, if that would settle any."""
-    if case.setup.untagged or TRUSTING in case.deal or len(posted) != len(quota(case)) or all(certain(case, posted)):
+    if (
+        state.setup.untagged
+        or TRUSTING in state.deal
+        or len(posted) != len(quota(state))
+        or all(certain(state, posted))
+    ):
         return []
-    starts = [radio, *[case.ghost] * (clockwise(case, case.ghost)[1] == radio)]
+    starts = [radio, *[state.ghost] * (clockwise(state, state.ghost)[1] == radio)]
     return [
         first
         for first in starts
-        if all(presumed(letter) in (None, seat) for letter, seat in zip(posted, clockwise(case, first), strict=True))
+        if all(presumed(letter) in (None, seat) for letter, seat in zip(posted, clockwise(state, first), strict=True))
     ]

@@ -174,16 +174,16 @@ class Over(Struct, frozen=True):
     pass
 
 
-Opening = PickGhost | PickDealing | TapRoles | PickCast | PickSides | LayGrid | Night | Dawn | FirstHint
+SettingUp = PickGhost | PickDealing | TapRoles | PickCast | PickSides | LayGrid | Night | Dawn | FirstHint
 ClassicNight = Dusk | EyesClosed | Telling
 Posting = Letters | AskRadio | AskOrder
 InRound = AllIn | Hints | Shown | Talk
 Asking = Question | Reply
-Closing = PickVoting | Vote | Tally | NameWitness | PointAtBlackmailer | NameClues
-Phase = Opening | ClassicNight | Posting | InRound | Asking | Closing | Over
+Voting = PickVoting | Vote | Tally | NameWitness | PointAtBlackmailer | NameClues
+Phase = SettingUp | ClassicNight | Posting | InRound | Asking | Voting | Over
 
 
-class Case(Struct, frozen=True):
+class GameState(Struct, frozen=True):
     setup: Setup
     deal: Deal
     phase: Phase
@@ -294,9 +294,9 @@ def cards_of(past: Round, *, shown: bool) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (card.name.casefold(), card.key)))
 
 
-def in_the_box(case: Case) -> tuple[Letter, ...]:
+def in_the_box(state: GameState) -> tuple[Letter, ...]:
     """This round's letters, until the hints are shown."""
-    match case.phase:
+    match state.phase:
         case Letters(posted) | AskRadio(posted):
             return posted
         case AskOrder(current) | AllIn(current) | Hints(current):
@@ -304,12 +304,12 @@ def in_the_box(case: Case) -> tuple[Letter, ...]:
     return ()
 
 
-def cards_in_play(case: Case) -> dict[str, str]:
+def cards_in_play(state: GameState) -> dict[str, str]:
     """Where each card that has left the hands is: on the grid, a hint, or posted."""
-    letters = [*(letter for past in case.rounds for letter in past.letters), *in_the_box(case)]
+    letters = [*(letter for past in state.rounds for letter in past.letters), *in_the_box(state)]
     places = {letter.card.key: "posted" for letter in letters}
-    places |= {card.key: "grid" for row in case.grid for card in row}
-    if case.first_hint:
-        places[case.first_hint.key] = "hint"
+    places |= {card.key: "grid" for row in state.grid for card in row}
+    if state.first_hint:
+        places[state.first_hint.key] = "hint"
     places.pop(UNREAD.key, None)
     return places

@@ -4,7 +4,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from firmware.api.game import Saved, Setup
+from firmware.api.game import SavedGame, Setup
 from firmware.api.moves import Answer, Move, Tap
 from firmware.api.packs import Card
 
@@ -46,14 +46,14 @@ def _move_from_1(move: Move, setup: Setup) -> Move:
     return Answer(move.seat, move.ask.lower().replace(" ", "-"), values)
 
 
-def from_1(saved: Saved) -> Saved:
+def from_1(saved: SavedGame) -> SavedGame:
     """Version 1 stored shuffles as places in lists, had words for ids, and took a signature on trust."""
     setup, deal = saved.setup, saved.deal
     cards, characters = _role_cards_1(setup), setup.pack.of_kind("character")
     roles = [cards[index] for index in deal["roles"]]
     if len(roles) > setup.players:
         del roles[-2 if roles[-1] == "ghost" else -1]
-    return Saved(
+    return SavedGame(
         replace(setup, pack=setup.pack.upgraded(by_name)),
         {
             "roles": tuple(roles),

@@ -2,22 +2,22 @@
 
 from random import Random
 
-from firmware.api.game import Chair
+from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, answer_to
-from firmware.games.ghosts.cast import CAST
+from firmware.games.ghosts.characters import CAST
 from firmware.games.ghosts.rules import TOUCHES
 from firmware.games.ghosts.views import Known
-from firmware.kit.whim import any_answer
+from firmware.kit.random_player import any_answer
 
 _LEANINGS = {"aid": (1, 2, 3), "ruin": (4, 1, 1), "ignore": (2, 2, 1)}
 
 
-def decide(chair: Chair, rng: Random) -> Move | None:
-    seat, ask = chair.seat, chair.view.ask
-    known: Known = chair.view.known
-    if ask is None or ask.optional or (seat == TABLE and chair.view.waiting):
+def decide(me: DemoSeat, rng: Random) -> Move | None:
+    seat, ask = me.seat, me.view.ask
+    known: Known = me.view.known
+    if ask is None or ask.optional or (seat == TABLE and me.view.waiting):
         return None
-    seats = [seat for seat in range(1, len(known.vigor) + 1) if seat not in chair.view.gone]
+    seats = [seat for seat in range(1, len(known.vigor) + 1) if seat not in me.view.gone]
     match known.phase:
         case "PickCharacters":
             return answer_to(ask, seat, rng.choice([key for key in CAST if key not in known.characters]))

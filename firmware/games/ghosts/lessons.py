@@ -7,7 +7,7 @@ from firmware.api.lessons import Guide, Idea
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row, View
 from firmware.api.text import BLANK, Text, digits, msg
-from firmware.games.ghosts.cast import CAST
+from firmware.games.ghosts.characters import CAST
 from firmware.games.ghosts.rules import VIGOR
 
 _SCENE, _HAUNTING, _LATER = ("SetScene",), ("Playing",), "Later"

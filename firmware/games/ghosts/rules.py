@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from firmware.api.game import Deal, Record, Setup
 from firmware.api.moves import Answer, Move, Refusal
 from firmware.api.text import BLANK, Text, msg, who
-from firmware.games.ghosts.cast import CAST, recorded
+from firmware.games.ghosts.characters import CAST, recorded
 from firmware.kit.leaving import LEAVING, has_left
 from firmware.kit.piles import put
 
@@ -69,7 +69,7 @@ class Over(Struct, frozen=True):
 Phase = PickCharacters | SetAims | SetScene | Playing | Haunting | Haunted | Totals | Tied | Over
 
 
-class City(Struct, frozen=True):
+class GameState(Struct, frozen=True):
     setup: Setup
     phase: Phase
     aims: tuple[Aim | None, ...]
@@ -107,71 +107,73 @@ class City(Struct, frozen=True):
         return sum(self.vigor(seat) > 0 for seat in self.present) <= 1
 
 
-def start(setup: Setup, deal: Deal) -> City:
-    return City(setup, PickCharacters(), (None,) * setup.players)
+def start(setup: Setup, deal: Deal) -> GameState:
+    return GameState(setup, PickCharacters(), (None,) * setup.players)
 
 
 def is_possible(total: int, ghosts: int) -> bool:
     return any(0 <= total - 3 * grips <= ghosts - grips for grips in range(ghosts + 1))
 
 
-def winner_of(city: City, seats: Pair, totals: Pair) -> int | None:
+def winner_of(state: GameState, seats: Pair, totals: Pair) -> int | None:
     """A puppet loses whatever the totals."""
-    standing = [seat for seat in seats if city.vigor(seat) > 0]
+    standing = [seat for seat in seats if state.vigor(seat) > 0]
     if len(standing) < 2:
         return standing[0] if standing else None
     return None if totals[0] == totals[1] else seats[totals[1] > totals[0]]
 
 
-def apply(city: City, move: Move) -> City:
+def apply(state: GameState, move: Move) -> GameState:
     assert isinstance(move, Answer)
-    city = replace(city, news=(), revealed=BLANK)
-    match city.phase, move.values:
+    state = replace(state, news=(), revealed=BLANK)
+    match state.phase, move.values:
         case phase, _ if move.ask == "ending":
-            return replace(city, scenes=city.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over())
+            return replace(
+                state, scenes=state.scenes + ((phase.scene,) if isinstance(phase, Tied) else ()), phase=Over()
+            )
         case _, (seat,) if move.ask == LEAVING:  # a scene that was under way is dropped
-            gone = tuple(sorted((*city.gone, int(seat))))
-            return replace(city, gone=gone, phase=SetScene(), news=(has_left(int(seat)),))
+            gone = tuple(sorted((*state.gone, int(seat))))
+            return replace(state, gone=gone, phase=SetScene(), news=(has_left(int(seat)),))
         case PickCharacters(), (key,):
-            if key in city.characters:
+            if key in state.characters:
                 raise Refusal(msg("The {character} is already taken.", character=CAST[key].name))
             news = msg("{seat} is the {character}.", seat=who(move.seat), character=CAST[key].name)
-            city = replace(city, characters=(*city.characters, key), news=(news,))
-            return city if len(city.characters) < city.setup.players else replace(city, phase=SetAims())
+            state = replace(state, characters=(*state.characters, key), news=(news,))
+            return state if len(state.characters) < state.setup.players else replace(state, phase=SetAims())
         case SetAims(), (wish, *feelings):
-            aim = Aim(wish, tuple(zip(city.haunts(move.seat), feelings, strict=True)))
-            city = replace(city, aims=put(city.aims, move.seat - 1, aim))
-            return replace(city, phase=SetScene(), news=_how_to_haunt(city)) if all(city.aims) else city
+            aim = Aim(wish, tuple(zip(state.haunts(move.seat), feelings, strict=True)))
+            state = replace(state, aims=put(state.aims, move.seat - 1, aim))
+            return replace(state, phase=SetScene(), news=_how_to_haunt(state)) if all(state.aims) else state
         case SetScene(), (one, other):
-            return replace(city, phase=Playing((int(one), int(other))))
+            return replace(state, phase=Playing((int(one), int(other))))
         case Playing(seats), _:
-            return replace(city, phase=Haunting(seats) if "no-touch" in city.setup.options else Totals(seats))
+            return replace(state, phase=Haunting(seats) if "no-touch" in state.setup.options else Totals(seats))
         case Haunting(seats, touches), values:
             touches = tuple(sorted((*touches, (move.seat, values))))
-            if len(touches) < len(city.ghosts(seats)):
-                return replace(city, phase=Haunting(seats, touches))
+            if len(touches) < len(state.ghosts(seats)):
+                return replace(state, phase=Haunting(seats, touches))
             felt = tuple(tuple(sorted(pair[side] for _, pair in touches if TOUCHES[pair[side]])) for side in (0, 1))
-            return replace(city, phase=Haunted(seats, felt), revealed=msg("The ghosts have been felt."))
+            return replace(state, phase=Haunted(seats, felt), revealed=msg("The ghosts have been felt."))
         case Haunted(seats, felt), _:
             first, second = (sum(TOUCHES[touch] for touch in side) for side in felt)
-            return replace(_compare(city, seats, (first, second)), revealed=msg("The totals are told."))
+            return replace(_compare(state, seats, (first, second)), revealed=msg("The totals are told."))
         case Totals(seats, earlier), (total,):
-            if not is_possible(int(total), ghosts := len(city.ghosts(seats))):
+            if not is_possible(int(total), ghosts := len(state.ghosts(seats))):
                 raise Refusal(msg("{ghosts} ghosts cannot make {total}. Count again.", ghosts=ghosts, total=int(total)))
             return (
-                replace(city, phase=Totals(seats, int(total)))
+                replace(state, phase=Totals(seats, int(total)))
                 if earlier is None
-                else _compare(city, seats, (earlier, int(total)))
+                else _compare(state, seats, (earlier, int(total)))
             )
         case Tied(scene), ("again",):
-            return replace(city, phase=Playing(scene.seats))
+            return replace(state, phase=Playing(scene.seats))
         case Tied(scene), _:
-            return replace(city, scenes=(*city.scenes, scene), phase=SetScene())
+            return replace(state, scenes=(*state.scenes, scene), phase=SetScene())
     raise AssertionError("a move that no prompt asks for")
 
 
-def _how_to_haunt(city: City) -> tuple[Text, ...]:
-    if "no-touch" in city.setup.options:
+def _how_to_haunt(state: GameState) -> tuple[Text, ...]:
+    if "no-touch" in state.setup.options:
         touch, grip = msg("A pulse brings something uncanny into the scene."), msg("With a throb comes a whisper.")
     else:
         touch, grip = msg("A touch brings something uncanny into the scene."), msg("With a grip comes a whisper.")
@@ -183,36 +185,36 @@ def _how_to_haunt(city: City) -> tuple[Text, ...]:
     )
 
 
-def totals_of(city: City, scene: Scene) -> Text:
-    one, other = map(city.name, scene.seats)
+def totals_of(state: GameState, scene: Scene) -> Text:
+    one, other = map(state.name, scene.seats)
     return msg("{one} {first}, {other} {second}.", one=one, other=other, first=scene.totals[0], second=scene.totals[1])
 
 
-def _compare(city: City, seats: Pair, totals: Pair) -> City:
-    scene = Scene(seats, totals, winner_of(city, seats, totals))
-    news = [totals_of(city, scene)]
-    if scene.winner is None and city.vigor(seats[0]) > 0:
-        return replace(city, phase=Tied(scene), news=tuple(news))
-    city = replace(city, scenes=(*city.scenes, scene), phase=SetScene())
+def _compare(state: GameState, seats: Pair, totals: Pair) -> GameState:
+    scene = Scene(seats, totals, winner_of(state, seats, totals))
+    news = [totals_of(state, scene)]
+    if scene.winner is None and state.vigor(seats[0]) > 0:
+        return replace(state, phase=Tied(scene), news=tuple(news))
+    state = replace(state, scenes=(*state.scenes, scene), phase=SetScene())
     if scene.winner is None:
         news.append(msg("Between two puppets, nobody wins."))
     else:
-        city = replace(city, paid=(*city.paid, scene.winner))
-        news.append(msg("The {character} wins, and pays one vigor.", character=city.name(scene.winner)))
-        if city.vigor(scene.winner) == 0:
-            news.append(msg("The {character} is now a puppet.", character=city.name(scene.winner)))
-    return replace(city, news=tuple(news))
+        state = replace(state, paid=(*state.paid, scene.winner))
+        news.append(msg("The {character} wins, and pays one vigor.", character=state.name(scene.winner)))
+        if state.vigor(scene.winner) == 0:
+            news.append(msg("The {character} is now a puppet.", character=state.name(scene.winner)))
+    return replace(state, news=tuple(news))
 
 
-def record(city: City) -> Record | None:
-    if not isinstance(city.phase, Over):
+def record(state: GameState) -> Record | None:
+    if not isinstance(state.phase, Over):
         return None
     return {
-        "characters": list(map(recorded, city.characters)),
+        "characters": list(map(recorded, state.characters)),
         "aims": [
-            {"wish": aim.wish, "feelings": {str(seat): f for seat, f in aim.feelings}} for aim in city.aims if aim
+            {"wish": aim.wish, "feelings": {str(seat): f for seat, f in aim.feelings}} for aim in state.aims if aim
         ],
-        "scenes": [{"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in city.scenes],
-        "vigor": [city.vigor(seat) for seat in city.setup.seats],
-        **({"left": list(city.gone)} if city.gone else {}),
+        "scenes": [{"seats": list(s.seats), "totals": list(s.totals), "winner": s.winner} for s in state.scenes],
+        "vigor": [state.vigor(seat) for seat in state.setup.seats],
+        **({"left": list(state.gone)} if state.gone else {}),
     }

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from firmware.api.game import Saved
+from firmware.api.game import SavedGame
 from firmware.api.moves import Answer
 
 
@@ -10,7 +10,7 @@ def _id(words: str) -> str:
     return words.lower().replace(" ", "-")
 
 
-def from_1(saved: Saved) -> Saved:
+def from_1(saved: SavedGame) -> SavedGame:
     """Version 1 had words for ids, and knew a character by its name."""
     answers = (move for move in saved.moves if isinstance(move, Answer))
     return replace(saved, moves=tuple(Answer(a.seat, _id(a.ask), tuple(map(_id, a.values))) for a in answers))

@@ -9,8 +9,8 @@ from firmware.api.moves import TABLE
 from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View, watching
 from firmware.api.text import Text, Varied, listed, msg, run_on, who
 from firmware.games.ghosts import rules as r
-from firmware.games.ghosts.cast import CAST, SETTING
-from firmware.games.ghosts.rules import City
+from firmware.games.ghosts.characters import CAST, SETTING
+from firmware.games.ghosts.rules import GameState
 from firmware.kit.leaving import leaving_prompt
 
 _WISHES = ("atone", "avenge")
@@ -45,49 +45,49 @@ def _choices(keys: Iterable[str], then: Prompt | None) -> tuple[Choice, ...]:
     return tuple(Choice(key, _LABELS[key], then=then) for key in keys)
 
 
-def _standing(city: City, seat: int) -> Text:
-    return msg("{character}: {vigor}", character=city.name(seat), vigor=city.vigor(seat))
+def _standing(state: GameState, seat: int) -> Text:
+    return msg("{character}: {vigor}", character=state.name(seat), vigor=state.vigor(seat))
 
 
-def view(city: City, viewer: int) -> View:
-    seated = range(1, len(city.characters) + 1)
-    vigor = tuple(map(city.vigor, seated))
-    pieces = (Piece(_standing(city, n), city.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
+def view(state: GameState, viewer: int) -> View:
+    seated = range(1, len(state.characters) + 1)
+    vigor = tuple(map(state.vigor, seated))
+    pieces = (Piece(_standing(state, n), state.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
     board = (Row(_VIGOR, tuple(pieces), "seats"),)
-    if isinstance(city.phase, r.Over):
-        return replace(_epilogue(city), board=board, gone=city.gone)
-    if viewer in city.gone:
-        return watching(view(city, TABLE))
-    step = _step(city, viewer)
+    if isinstance(state.phase, r.Over):
+        return replace(_epilogue(state), board=board, gone=state.gone)
+    if viewer in state.gone:
+        return watching(view(state, TABLE))
+    step = _step(state, viewer)
     actions = step.actions
     if viewer in seated:
         count = Read("vigor", msg("Here is your vigor."), msg("Count my vigor"), aside=True, count=vigor[viewer - 1])
         actions += (count,)
-    if all(city.aims):
-        actions += (_END, *(leaving_prompt(city.present),) * (viewer == TABLE and len(city.present) > _FEWEST))
-    aim = city.aims[viewer - 1] if viewer else None
+    if all(state.aims):
+        actions += (_END, *(leaving_prompt(state.present),) * (viewer == TABLE and len(state.present) > _FEWEST))
+    aim = state.aims[viewer - 1] if viewer else None
     standings = tuple(
-        msg("{character}: {vigor}.", character=city.name(n), vigor=vigor[n - 1] or msg("a puppet")) for n in seated
+        msg("{character}: {vigor}.", character=state.name(n), vigor=vigor[n - 1] or msg("a puppet")) for n in seated
     )
-    partners = getattr(city.phase, "seats", ())
+    partners = getattr(state.phase, "seats", ())
     return replace(
         step,
         pages=(Page(_VIGOR, standings),) if seated else (),
-        secrets=_secrets(city, viewer, aim) if aim else (),
+        secrets=_secrets(state, viewer, aim) if aim else (),
         actions=actions,
         board=board,
-        news=city.news,
-        revealed=city.revealed,
-        gone=city.gone,
-        known=Known(type(city.phase).__name__, city.characters, vigor, len(city.scenes), partners, aim),
+        news=state.news,
+        revealed=state.revealed,
+        gone=state.gone,
+        known=Known(type(state.phase).__name__, state.characters, vigor, len(state.scenes), partners, aim),
     )
 
 
-def _secrets(city: City, seat: int, aim: r.Aim) -> tuple[Page, ...]:
-    standing = _standing(city, seat)
-    in_full = msg("{card}. {text}", card=standing, text=CAST[city.characters[seat - 1]].introduction)
+def _secrets(state: GameState, seat: int, aim: r.Aim) -> tuple[Page, ...]:
+    standing = _standing(state, seat)
+    in_full = msg("{card}. {text}", card=standing, text=CAST[state.characters[seat - 1]].introduction)
     vigor = Page(
-        msg("Your vigor"), (Varied(standing, in_full, typed=standing),), "", (city.vigor(seat),), msg("Your vigor.")
+        msg("Your vigor"), (Varied(standing, in_full, typed=standing),), "", (state.vigor(seat),), msg("Your vigor.")
     )
     aided, ruined = (who(*(other for other, felt in aim.feelings if felt == feeling)) for feeling in _FEELINGS[:2])
     lines = (msg("Aid: {seats}", seats=aided), msg("Ruin: {seats}", seats=ruined))
@@ -95,17 +95,17 @@ def _secrets(city: City, seat: int, aim: r.Aim) -> tuple[Page, ...]:
     legend = msg("Your aim: one is atone, two is avenge. Then one is aid, two is ruin, three is ignore.")
     title = msg("You would atone") if aim.wish == "atone" else msg("You would avenge")
     pages = (vigor, Page(title, lines, "", pulses, legend))
-    if "no-touch" not in city.setup.options:
+    if "no-touch" not in state.setup.options:
         return pages
-    felt = _felt(city, seat)
+    felt = _felt(state, seat)
     counts = (felt.count("influence"), felt.count("dominate"))
     lines = (msg("Influenced: {count}", count=counts[0]), msg("Dominated: {count}", count=counts[1]))
     legend = msg("How often you are influenced, and then dominated.")
     return (*pages, Page(msg("What you feel"), lines, "", counts, legend))
 
 
-def _felt(city: City, seat: int) -> tuple[str, ...]:
-    phase = city.phase
+def _felt(state: GameState, seat: int) -> tuple[str, ...]:
+    phase = state.phase
     return phase.felt[phase.seats.index(seat)] if isinstance(phase, r.Haunted) and seat in phase.seats else ()
 
 
@@ -114,28 +114,28 @@ def _for_anyone(prompt: Prompt, viewer: int) -> Prompt:
     return prompt if viewer == TABLE else replace(prompt, optional=True)
 
 
-def _step(city: City, viewer: int) -> View:
-    match city.phase:
+def _step(state: GameState, viewer: int) -> View:
+    match state.phase:
         case r.PickCharacters():
-            return _pick_character(city, viewer)
+            return _pick_character(state, viewer)
         case r.SetAims():
-            waiting = tuple(seat for seat, aim in enumerate(city.aims, 1) if aim is None)
+            waiting = tuple(seat for seat, aim in enumerate(state.aims, 1) if aim is None)
             return View(
                 msg("The ghosts"),
                 (msg("Each ghost settles its aim, in secret."),),
-                _aim_prompt(city, viewer) if viewer in waiting else None,
+                _aim_prompt(state, viewer) if viewer in waiting else None,
                 waiting=waiting,
                 help=msg("Your ghost's aim guides how you haunt. It stays secret until the end."),
             )
         case r.SetScene():
-            return _set_scene(city, viewer)
+            return _set_scene(state, viewer)
         case r.Playing(seats):
-            return _scene(city, viewer, seats)
+            return _scene(state, viewer, seats)
         case r.Haunting(seats, touches):
-            waiting = tuple(ghost for ghost in city.ghosts(seats) if ghost not in dict(touches))
+            waiting = tuple(ghost for ghost in state.ghosts(seats) if ghost not in dict(touches))
             haunt: Prompt | None = None
             for partner in reversed(seats):
-                question = msg("Haunt the {character}?", character=city.name(partner))
+                question = msg("Haunt the {character}?", character=state.name(partner))
                 haunt = ChooseOne("haunting", question, secret=True, choices=_choices(r.TOUCHES, haunt))
             return View(
                 msg("Haunting"),
@@ -152,18 +152,18 @@ def _step(city: City, viewer: int) -> View:
                 msg("Haunted"),
                 (msg("The ghosts have come. Play on."),),
                 _for_anyone(_TURNING_POINT, viewer),
-                felt=tuple(_PULSES[touch] for touch in _felt(city, viewer)),
+                felt=tuple(_PULSES[touch] for touch in _felt(state, viewer)),
                 help=msg(
                     "For a pulse, let something uncanny in. For a throb, say the sentence that is whispered to you."
                 ),
             )
         case r.Totals(seats, first):
             seat = seats[first is not None]
-            question = msg("The {character}'s total?", character=city.name(seat))
+            question = msg("The {character}'s total?", character=state.name(seat))
             return View(
                 msg("Turning point"),
                 (msg("{seat}: enter the total that you felt.", seat=who(seat)),),
-                EnterNumber("total", question, high=3 * len(city.ghosts(seats))) if viewer in (TABLE, seat) else None,
+                EnterNumber("total", question, high=3 * len(state.ghosts(seats))) if viewer in (TABLE, seat) else None,
                 waiting=(seat,),
                 help=msg("Add one for each touch that you felt, and three for each grip."),
             )
@@ -173,13 +173,13 @@ def _step(city: City, viewer: int) -> View:
             return View(msg("A tie"), (), ask, help=msg("You may play on, and compare again."))
 
 
-def _pick_character(city: City, viewer: int) -> View:
-    seat = len(city.characters) + 1
+def _pick_character(state: GameState, viewer: int) -> View:
+    seat = len(state.characters) + 1
     cast = tuple(
-        Choice(key, one.name, one.icon, msg("Already taken.") if key in city.characters else one.introduction)
+        Choice(key, one.name, one.icon, msg("Already taken.") if key in state.characters else one.introduction)
         for key, one in CAST.items()
     )
-    free = next(key for key in CAST if key not in city.characters)
+    free = next(key for key in CAST if key not in state.characters)
     return View(
         msg("Characters"),
         (*((SETTING,) if seat == 1 else ()), msg("{seat} picks a character.", seat=who(seat))),
@@ -189,27 +189,27 @@ def _pick_character(city: City, viewer: int) -> View:
     )
 
 
-def _aim_prompt(city: City, seat: int) -> Prompt:
-    free = "free-haunting" in city.setup.options
+def _aim_prompt(state: GameState, seat: int) -> Prompt:
+    free = "free-haunting" in state.setup.options
     say = msg("Then, for each other character, in seat order:") if free else msg("Then, the character on your right:")
     then: Prompt | None = None
-    for other in reversed(city.haunts(seat)):
-        question = msg("The {character}?", character=city.name(other))
+    for other in reversed(state.haunts(seat)):
+        question = msg("The {character}?", character=state.name(other))
         then = ChooseOne("aim", question, say=say, choices=_choices(_FEELINGS[: 2 + free], then))
     return ChooseOne("aim", msg("What does your ghost want?"), secret=True, choices=_choices(_WISHES, then))
 
 
-def _set_scene(city: City, viewer: int) -> View:
+def _set_scene(state: GameState, viewer: int) -> View:
     def partners(first: Choice) -> Prompt:
         twice = replace(first, barred=msg("A scene needs two different characters."))
         return ChooseOne("scene", msg("And who else?"), choices=tuple(twice if one is first else one for one in cast))
 
-    cast = [Choice(str(seat), city.name(seat), city.icon(seat)) for seat in city.present]
+    cast = [Choice(str(seat), state.name(seat), state.icon(seat)) for seat in state.present]
     ask = ChooseOne("scene", msg("Who is in it?"), choices=tuple(replace(one, then=partners(one)) for one in cast))
     help = msg(
         "Anyone may set a scene for two characters, or for people who stand for them. End the story from the menu."
     )
-    if city.is_spent:
+    if state.is_spent:
         return View(
             msg("The last vigor"),
             (msg("Hardly any vigor is left. This may be the time to end the story."),),
@@ -217,20 +217,20 @@ def _set_scene(city: City, viewer: int) -> View:
             actions=(replace(ask, label=msg("Another scene")),),
             help=help,
         )
-    title = msg("Scene {number}", number=len(city.scenes) + 1)
+    title = msg("Scene {number}", number=len(state.scenes) + 1)
     return View(title, (msg("Anyone may set the scene."),), _for_anyone(ask, viewer), help=help)
 
 
-def _scene(city: City, viewer: int, seats: r.Pair) -> View:
-    puppets = [seat for seat in seats if not city.vigor(seat)]
+def _scene(state: GameState, viewer: int, seats: r.Pair) -> View:
+    puppets = [seat for seat in seats if not state.vigor(seat)]
     how, ask = msg("Ghosts: touch to influence, or grip and whisper to dominate."), _TURNING_POINT
-    if "no-touch" in city.setup.options:
+    if "no-touch" in state.setup.options:
         how, ask = msg("Play until there is a conflict."), replace(ask, ok=msg("conflict"))
     return View(
         msg("A scene"),
         (
-            msg("The {one} and the {other}.", one=city.name(seats[0]), other=city.name(seats[1])),
-            *(msg("The {character} is a puppet: dominate freely.", character=city.name(seat)) for seat in puppets),
+            msg("The {one} and the {other}.", one=state.name(seats[0]), other=state.name(seats[1])),
+            *(msg("The {character} is a puppet: dominate freely.", character=state.name(seat)) for seat in puppets),
             how,
         ),
         _for_anyone(ask, viewer),
@@ -241,12 +241,12 @@ def _scene(city: City, viewer: int, seats: r.Pair) -> View:
     )
 
 
-def _wished(city: City, aim: r.Aim) -> Text:
+def _wished(state: GameState, aim: r.Aim) -> Text:
     wish = msg("atone") if aim.wish == "atone" else msg("avenge")
     deeds = [
-        msg("aid the {character}", character=city.name(other))
+        msg("aid the {character}", character=state.name(other))
         if feeling == "aid"
-        else msg("ruin the {character}", character=city.name(other))
+        else msg("ruin the {character}", character=state.name(other))
         for other, feeling in aim.feelings
         if feeling != "ignore"
     ]
@@ -255,15 +255,15 @@ def _wished(city: City, aim: r.Aim) -> Text:
     return msg("It wished to {wish}.", wish=wish)
 
 
-def _epilogue(city: City) -> View:
+def _epilogue(state: GameState) -> View:
     pages = []
-    for seat, aim in enumerate(city.aims, 1):
+    for seat, aim in enumerate(state.aims, 1):
         assert aim is not None
-        left = msg("The {character} ends with {vigor} vigor.", character=city.name(seat), vigor=city.vigor(seat))
-        pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(city, aim), left), lead=True))
-    for number, scene in enumerate(city.scenes, 1):
-        won = msg("The {character} won.", character=city.name(scene.winner)) if scene.winner else msg("Nobody won.")
-        pages.append(Page(msg("Scene {number}", number=number), (r.totals_of(city, scene), won)))
+        left = msg("The {character} ends with {vigor} vigor.", character=state.name(seat), vigor=state.vigor(seat))
+        pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(state, aim), left), lead=True))
+    for number, scene in enumerate(state.scenes, 1):
+        won = msg("The {character} won.", character=state.name(scene.winner)) if scene.winner else msg("Nobody won.")
+        pages.append(Page(msg("Scene {number}", number=number), (r.totals_of(state, scene), won)))
     more = Varied(msg("Press next to hear what they wanted."), msg("Here is what they wanted."))
     help = Varied(
         msg("Next tells each ghost's aim, and how the scenes went."),

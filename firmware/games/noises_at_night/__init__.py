@@ -2,7 +2,7 @@
 
 from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
 from firmware.api.text import msg
-from firmware.games.noises_at_night import cards, closing, demo, flow, lessons, opening, scoring, upgrade
+from firmware.games.noises_at_night import cards, demo, final_count, lessons, rules, scoring, setting_up, upgrade
 
 GAME = Game(
     "noises-at-night",
@@ -16,14 +16,14 @@ GAME = Game(
         options={"untagged": msg("No tags")},
     ),
     Rules(
-        shuffle=opening.shuffle,
-        start=opening.start,
-        apply=flow.apply,
-        view=flow.view,
+        shuffle=setting_up.shuffle,
+        start=setting_up.start,
+        apply=rules.apply,
+        view=rules.view,
         record=scoring.record,
-        steps=flow.STEPS,
+        steps=rules.STEPS,
         upgrades=(upgrade.from_1,),
-        story=closing.story,
+        story=final_count.story,
     ),
     DemoPlayer(demo.decide, demo.hand),
     lessons.TEACHER,

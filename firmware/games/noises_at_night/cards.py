@@ -3,7 +3,7 @@
 from firmware.api.game import CardKit, Tokens
 from firmware.api.packs import Card
 from firmware.api.text import Quote, Text, msg
-from firmware.games.noises_at_night import changes, effects, opening, upgrade
+from firmware.games.noises_at_night import effects, house_changes, setting_up, upgrade
 from firmware.games.noises_at_night import state as s
 
 
@@ -27,14 +27,14 @@ KIT = CardKit(
     tagged_kinds=("clue", "character"),
     named_kinds=("character", "room"),
     card_fault=_card_fault,
-    pack_fault=opening.pack_fault,
+    pack_fault=setting_up.pack_fault,
     by_name=upgrade.by_name,
     describe=_describe,
     tokens=(
         Tokens(msg("First player"), "flag"),
         Tokens(msg("Timer"), "hourglass-half"),
-        Tokens(changes.points(1), "star", 24),
-        Tokens(changes.points(5), "5", 15),
+        Tokens(house_changes.points(1), "star", 24),
+        Tokens(house_changes.points(5), "5", 15),
     ),
     token_kinds=("character",),
     track=(msg("Timer"), range(7, -1, -1)),

@@ -3,16 +3,16 @@
 import math
 from random import Random
 
-from firmware.api.game import Chair
+from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card, numbered
 from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, chain, offered
-from firmware.games.noises_at_night import effects, tapping
+from firmware.games.noises_at_night import count_by_tapping, effects
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.knowledge import Known
-from firmware.games.noises_at_night.state import House
+from firmware.games.noises_at_night.state import GameState
 from firmware.kit.piles import shuffled
-from firmware.kit.whim import any_answer, pile
+from firmware.kit.random_player import any_answer, pile
 
 _SURE_ENOUGH = 0.55
 _ACTS_ON_A_HUNCH = 0.35  # so that they guess about as often as they do when they can see the cards
@@ -20,17 +20,17 @@ _IN_A_ROOM = 8
 _SHOP_BOUGHT = tuple(map(numbered, range(100, 160)))
 
 
-def hand(house: House, seat: int, seed: int) -> tuple[Card, ...]:
-    if house.setup.untagged or (house.by_hand and house.rounds) or seat in house.gone:
+def hand(state: GameState, seat: int, seed: int) -> tuple[Card, ...]:
+    if state.setup.untagged or (state.by_hand and state.rounds) or seat in state.gone:
         return ()
-    if isinstance(house.phase, s.GiveIdentities):
-        return (shuffled(house.setup.pack.of_kind("character"), Random(seed))[seat - 1],)
-    unplayed = [card for card in pile(house.setup, seat, seed) if card.id not in house.spent]
-    return tuple(unplayed[: max(0, house.hands[seat - 1])]) if house.rounds else ()
+    if isinstance(state.phase, s.GiveIdentities):
+        return (shuffled(state.setup.pack.of_kind("character"), Random(seed))[seat - 1],)
+    unplayed = [card for card in pile(state.setup, seat, seed) if card.id not in state.spent]
+    return tuple(unplayed[: max(0, state.hands[seat - 1])]) if state.rounds else ()
 
 
-def decide(chair: Chair, rng: Random) -> Move | None:
-    view, seat, ask = chair.view, chair.seat, chair.view.ask
+def decide(me: DemoSeat, rng: Random) -> Move | None:
+    view, seat, ask = me.view, me.seat, me.view.ask
     known: Known = view.known
     if seat == TABLE:
         if ask is None or view.waiting:
@@ -38,19 +38,19 @@ def decide(chair: Chair, rng: Random) -> Move | None:
         return _work_the_box(ask, known, rng)
     an_effect_gives_a_point = known.phase == "Guessing" and known.timer == 2 and not (known.rooms or known.corrected)
     if an_effect_gives_a_point and ask:
-        return Answer(seat, "give-point", (str(seat),)) if chair.has_panel else Answer(TABLE, "give-point", ("1",))
-    if view.instead and not chair.has_panel:
+        return Answer(seat, "give-point", (str(seat),)) if me.has_panel else Answer(TABLE, "give-point", ("1",))
+    if view.instead and not me.has_panel:
         return answer_to(view.instead, seat)
     if view.tap and seat in view.waiting:
-        if not chair.hand:
+        if not me.hand:
             return Answer(seat, "turn")
         mine = s.symbol_of(known.identity) if known.identity else ""
-        return Tap(max(chair.hand, key=lambda card: card.symbols.count(mine) + rng.uniform(0, 1.5)))
+        return Tap(max(me.hand, key=lambda card: card.symbols.count(mine) + rng.uniform(0, 1.5)))
     if ask is None:
         return None
     match known.phase:
-        case "GiveIdentities" if chair.hand:
-            return answer_to(ask, seat, chair.hand[0].id)
+        case "GiveIdentities" if me.hand:
+            return answer_to(ask, seat, me.hand[0].id)
         case "Place":
             return answer_to(ask, seat, *_place(known, rng))
         case "Guessing":
@@ -77,7 +77,7 @@ def _work_the_box(ask: Prompt, known: Known, rng: Random) -> Move:
             return answer_to(ask, TABLE, keys[0])
         case "Describing" if known.describing:
             marks = Random(known.describing.id).choices(keys[:4], k=2)[: 1 + known.describing.id.endswith("0")]
-            return answer_to(ask, TABLE, (*marks, tapping.DONE)[len(known.describing.symbols)])
+            return answer_to(ask, TABLE, (*marks, count_by_tapping.DONE)[len(known.describing.symbols)])
         case "Tapping":
             return _next_card(ask, keys, known, rng)
     return any_answer(TABLE, ask, rng)
@@ -88,7 +88,7 @@ def _next_card(ask: Prompt, keys: list[str], known: Known, rng: Random) -> Move:
     if len(known.rooms[-1].column) == _IN_A_ROOM:
         return answer_to(ask, TABLE, keys[1])
     if rng.random() < 1 / 3:
-        return answer_to(ask, TABLE, tapping.FACE_DOWN)
+        return answer_to(ask, TABLE, count_by_tapping.FACE_DOWN)
     laid = {card.id for room in known.rooms for card in room.column if card}
     return Tap(rng.choice([card for card in _SHOP_BOUGHT if card.id not in laid]))
 

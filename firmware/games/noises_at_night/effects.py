@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from firmware.api.packs import Card, Effect, field_fault
 from firmware.api.prompts import Choice, ChooseOne
 from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who
-from firmware.games.noises_at_night import changes
-from firmware.games.noises_at_night.state import Choose, House, Job, Laid, Room, Turn, is_mystery
+from firmware.games.noises_at_night import house_changes
+from firmware.games.noises_at_night.state import Choose, GameState, LaidCard, PendingEffect, Room, Turn, is_mystery
 from firmware.kit.piles import put
 
 _CHOICES = ("move", "turn", "discard", "move-character")
@@ -61,7 +61,7 @@ def effect_fault(card: Card, effect: Effect) -> str:
 def _deed(effect: Effect) -> Text:
     where = msg("in the house") if effect.on == "anywhere" else msg("in this room")
     thing = msg("a face-up mystery object") if effect.on == "mystery" else msg("a card {where}", where=where)
-    whom, gain = _WHO[effect.who], changes.gain(effect.amount)
+    whom, gain = _WHO[effect.who], house_changes.gain(effect.amount)
     match effect.do:
         case "points" if effect.per:
             return msg(
@@ -89,7 +89,7 @@ def describe(effect: Effect) -> Text:
     return msg("{deed}.", deed=Capital(_deed(effect)))
 
 
-def after_play(house: House, turn: Turn, laid: Laid) -> tuple[Job, ...]:
+def after_play(state: GameState, turn: Turn, laid: LaidCard) -> tuple[PendingEffect, ...]:
     """The card's ability, then the room's effect, then the event's."""
     here = turn.rooms[-1]
     happened = {
@@ -99,52 +99,52 @@ def after_play(house: House, turn: Turn, laid: Laid) -> tuple[Job, ...]:
         "mystery": laid.face_up and is_mystery(laid.card),
         "both": turn.rooms == (here, here),
     }
-    room, event = house.rooms[here].card, house.round.event
+    room, event = state.rooms[here].card, state.round.event
     due = [(laid.card, effect) for effect in laid.card.effects if laid.face_up]
     due += [(room, effect) for effect in room.effects if happened[effect.when or "play"]]
     due += [(event, effect) for effect in event.effects if effect.when and happened[effect.when]] if event else []
-    return tuple(Job(effect, source, turn.seat, here) for source, effect in due)
+    return tuple(PendingEffect(effect, source, turn.seat, here) for source, effect in due)
 
 
-def on_reading(house: House) -> tuple[Job, ...]:
+def on_reading(state: GameState) -> tuple[PendingEffect, ...]:
     """An event's effects that happen once. The first player stands for "you"."""
-    event = house.round.event
-    return tuple(Job(e, event, house.round.first, None) for e in event.effects if not e.when) if event else ()
+    event = state.round.event
+    return tuple(PendingEffect(e, event, state.round.first, None) for e in event.effects if not e.when) if event else ()
 
 
-def run(house: House, jobs: tuple[Job, ...], resume: Turn) -> House:
+def run(state: GameState, jobs: tuple[PendingEffect, ...], resume: Turn) -> GameState:
     """Apply jobs in order, up to the first that needs a choice."""
     for number, job in enumerate(jobs):
-        effect, seats, card = job.effect, _whom(house, job), job.source.title
+        effect, seats, card = job.effect, _whom(state, job), job.source.title
         if effect.do in _CHOICES:
-            if _targets(house, job):
-                return replace(house, phase=Choose(jobs[number:], resume))
+            if _targets(state, job):
+                return replace(state, phase=Choose(jobs[number:], resume))
         elif effect.do == "say":
-            house = changes.tell(house, msg("{card}: {text}", card=card, text=Quote(effect.text)))
+            state = house_changes.tell(state, msg("{card}: {text}", card=card, text=Quote(effect.text)))
         elif effect.do == "draw":
             for seat in seats:
-                house = replace(house, hands=put(house.hands, seat - 1, house.hands[seat - 1] + effect.amount))
+                state = replace(state, hands=put(state.hands, seat - 1, state.hands[seat - 1] + effect.amount))
             line = msg("{card}: {seats}, draw {count} more.", card=card, seats=who(*seats), count=effect.amount)
-            house = changes.tell(house, line)
-        elif amount := effect.amount * _times(house, job):
+            state = house_changes.tell(state, line)
+        elif amount := effect.amount * _times(state, job):
             for seat in seats:
-                house = changes.add_points(house, seat, amount)
-            line = msg("{card}: {gain} to {seats}.", card=card, gain=changes.gain(amount), seats=who(*seats))
-            house = changes.tell(house, line)
-    return replace(house, phase=resume)
+                state = house_changes.add_points(state, seat, amount)
+            line = msg("{card}: {gain} to {seats}.", card=card, gain=house_changes.gain(amount), seats=who(*seats))
+            state = house_changes.tell(state, line)
+    return replace(state, phase=resume)
 
 
-def _whom(house: House, job: Job) -> tuple[int, ...]:
-    order = tuple(seat for seat in house.setup.clockwise_from(job.seat) if seat not in house.gone)
+def _whom(state: GameState, job: PendingEffect) -> tuple[int, ...]:
+    order = tuple(seat for seat in state.setup.clockwise_from(job.seat) if seat not in state.gone)
     if job.effect.who in ("poorest", "richest"):
-        points = [house.points(seat) for seat in order]
+        points = [state.points(seat) for seat in order]
         mark = min(points) if job.effect.who == "poorest" else max(points)
         return tuple(seat for seat, held in zip(order, points, strict=True) if held == mark)
     return {"": order[:1], "others": order[1:], "all": order, "left": order[1:2]}[job.effect.who]
 
 
-def _times(house: House, job: Job) -> int:
-    rooms: tuple[Room, ...] = house.rooms if job.effect.on or job.room is None else (house.rooms[job.room],)
+def _times(state: GameState, job: PendingEffect) -> int:
+    rooms: tuple[Room, ...] = state.rooms if job.effect.on or job.room is None else (state.rooms[job.room],)
     cards = [laid for room in rooms for laid in room.column]
     return {
         "": 1,
@@ -155,17 +155,17 @@ def _times(house: House, job: Job) -> int:
     }[job.effect.per]
 
 
-def _targets(house: House, job: Job) -> tuple[Choice, ...]:
+def _targets(state: GameState, job: PendingEffect) -> tuple[Choice, ...]:
     on = job.effect.on
-    return changes.targets(house.rooms, job.effect.do, "choice", None if on else job.room, on == "mystery")
+    return house_changes.targets(state.rooms, job.effect.do, "choice", None if on else job.room, on == "mystery")
 
 
-def prompt(house: House, job: Job) -> ChooseOne:
-    choices = (*_targets(house, job), Choice(PASS, msg("Leave it"), "ban"))
-    return ChooseOne("choice", changes.QUESTIONS[job.effect.do], choices=choices)
+def prompt(state: GameState, job: PendingEffect) -> ChooseOne:
+    choices = (*_targets(state, job), Choice(PASS, msg("Leave it"), "ban"))
+    return ChooseOne("choice", house_changes.QUESTIONS[job.effect.do], choices=choices)
 
 
-def choose(house: House, phase: Choose, values: tuple[str, ...]) -> House:
+def choose(state: GameState, phase: Choose, values: tuple[str, ...]) -> GameState:
     if values != (PASS,):
-        house = changes.change(house, phase.jobs[0].effect.do, values)
-    return run(house, phase.jobs[1:], phase.resume)
+        state = house_changes.change(state, phase.jobs[0].effect.do, values)
+    return run(state, phase.jobs[1:], phase.resume)

@@ -8,10 +8,10 @@ from msgspec import Struct
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, Piece, Prompt, Read, Row
 from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, who
-from firmware.games.noises_at_night import changes, effects, scoring
+from firmware.games.noises_at_night import effects, house_changes, scoring
 from firmware.games.noises_at_night import state as s
-from firmware.games.noises_at_night.state import House, Room
-from firmware.kit.shared import once_a_state
+from firmware.games.noises_at_night.state import GameState, Room
+from firmware.kit.view_cache import once_a_state
 
 
 class OpenRoom(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Known(Struct, frozen=True):
     timer: int
     identity: Card | None
     placing: Card | None  # the card that this seat has just tapped
-    job: s.Job | None
+    job: s.PendingEffect | None
     played_in: tuple[int, ...]
     corrected: bool
     describing: Card | None
@@ -40,47 +40,47 @@ def _open(room: Room) -> OpenRoom:
     return OpenRoom(room.card, room.characters, tuple(laid.card if laid.face_up else None for laid in room.column))
 
 
-def known(house: House, viewer: int) -> Known:
-    phase = house.phase
+def known(state: GameState, viewer: int) -> Known:
+    phase = state.phase
     return Known(
         type(phase).__name__,
-        house.setup.pack.of_kind("character"),
-        tuple(map(_open, house.rooms)),
-        house.plays,
-        house.guesses,
-        house.round.timer if house.rounds else 0,
-        house.identities[viewer - 1] if viewer and house.identities else None,
+        state.setup.pack.of_kind("character"),
+        tuple(map(_open, state.rooms)),
+        state.plays,
+        state.guesses,
+        state.round.timer if state.rounds else 0,
+        state.identities[viewer - 1] if viewer and state.identities else None,
         phase.card if isinstance(phase, s.Place) and phase.turn.seat == viewer else None,
         phase.jobs[0] if isinstance(phase, s.Choose) else None,
         phase.turn.rooms if isinstance(phase, s.Place) else (),
-        any(house.adjustments),
+        any(state.adjustments),
         phase.card if isinstance(phase, s.Describing) else None,
     )
 
 
-def secret_pages(house: House, seat: int) -> tuple[Page, ...]:
-    if not seat or not house.identities:
+def secret_pages(state: GameState, seat: int) -> tuple[Page, ...]:
+    if not seat or not state.identities:
         return ()
-    identity, cast = house.identities[seat - 1], house.setup.pack.of_kind("character")
-    home = house.room_of(identity)
+    identity, cast = state.identities[seat - 1], state.setup.pack.of_kind("character")
+    home = state.room_of(identity)
     where = msg("the {room}", room=home.title) if home else msg("your room")
     symbol = s.symbol_name(identity) or msg("your")
     aim = msg("{you}. Win with {symbol} symbols, and cards in {room}.", you=identity.title, symbol=symbol, room=where)
     numbers = listed(Numbered(n, card.title) for n, card in enumerate(cast, 1))
     legend = msg("Your identity, in pulses: {characters}.", characters=numbers)
     own = Page(msg("You are"), (aim,), "", ([card.id for card in cast].index(identity.id) + 1,), legend)
-    if not house.scores_itself:
+    if not state.scores_itself:
         return (own,)
-    score = scoring.score(house, seat)
+    score = scoring.score(state, seat)
     legend, tens_and_ones = msg("Your total, in pulses: tens, then ones."), divmod(max(0, score.total), 10)
     return own, Page(msg("Your total: {total}", total=score.total), score.parts, "", tens_and_ones, legend)
 
 
-def face_down(house: House, seat: int) -> tuple[Prompt, ...]:
+def face_down(state: GameState, seat: int) -> tuple[Prompt, ...]:
     """Who played a card face down is public; its face is known to that player alone."""
     pages = tuple(
         Page(msg("You laid face down"), (laid.card.title, msg("{room}, card {number}", room=room.title, number=at)))
-        for room in house.rooms
+        for room in state.rooms
         for at, laid in enumerate(room.column, 1)
         if laid.by == seat and not laid.face_up
     )
@@ -107,23 +107,23 @@ def _room_page(room: OpenRoom) -> Page:
     return Page(Varied(msg("A room"), room.card.title), (present, *map(effects.describe, room.card.effects), *cards))
 
 
-def _points(house: House) -> Iterator[Text]:
-    unmasked = house.unmasked
-    for seat in house.setup.seats:
-        line = msg("{seat}: {points}", seat=who(seat), points=house.points(seat))
+def _points(state: GameState) -> Iterator[Text]:
+    unmasked = state.unmasked
+    for seat in state.setup.seats:
+        line = msg("{seat}: {points}", seat=who(seat), points=state.points(seat))
         yield msg("{points} ({character})", points=line, character=unmasked[seat].title) if seat in unmasked else line
 
 
 @once_a_state
-def open_pages(house: House) -> tuple[Page, ...]:
+def open_pages(state: GameState) -> tuple[Page, ...]:
     pages = []
-    if house.rounds:
-        pages.append(Page(msg("Points held"), tuple(_points(house))))
-        if event := house.round.event:
+    if state.rounds:
+        pages.append(Page(msg("Points held"), tuple(_points(state))))
+        if event := state.round.event:
             pages.append(Page(msg("The event"), (event.title, *map(effects.describe, event.effects))))
-    if house.setup.pack.learns and all(card.name[-1].isdecimal() for card in house.setup.pack.of_kind("character")):
+    if state.setup.pack.learns and all(card.name[-1].isdecimal() for card in state.setup.pack.of_kind("character")):
         pages.append(Page(msg("Only numbers?"), (msg("Name the characters and rooms once, on the host page."),)))
-    return (*pages, *(_room_page(_open(room)) for room in house.rooms))
+    return (*pages, *(_room_page(_open(room)) for room in state.rooms))
 
 
 @lru_cache(maxsize=16)
@@ -136,21 +136,21 @@ def _room_row(room: OpenRoom) -> Row:
     return Row(room.card.title, (*people, *cards), "column", room.card.icon)
 
 
-def _player(house: House, seat: int) -> Piece:
-    over = isinstance(house.phase, s.Over)
-    points = changes.points(scoring.score(house, seat).total if over else house.points(seat))
-    identity = house.identities[seat - 1] if over else house.unmasked.get(seat)
-    marks = ("flag",) * (seat == house.round.first and not over) + ("crown",) * (
-        over and seat in scoring.winners(house)
+def _player(state: GameState, seat: int) -> Piece:
+    over = isinstance(state.phase, s.Over)
+    points = house_changes.points(scoring.score(state, seat).total if over else state.points(seat))
+    identity = state.identities[seat - 1] if over else state.unmasked.get(seat)
+    marks = ("flag",) * (seat == state.round.first and not over) + ("crown",) * (
+        over and seat in scoring.winners(state)
     )
     name = msg("{seat}: {character}", seat=who(seat), character=identity.title) if identity else who(seat)
     return Piece(
-        name, identity.icon if identity else "user", marks, "struck" if seat in house.gone else "token", points
+        name, identity.icon if identity else "user", marks, "struck" if seat in state.gone else "token", points
     )
 
 
 @once_a_state
-def board(house: House) -> tuple[Row, ...]:
-    seats = house.setup.seats
-    players = (_player(house, seat) if house.rounds else Piece(who(seat), "user", style="token") for seat in seats)
-    return *(_room_row(_open(room)) for room in house.rooms), Row(msg("Players"), tuple(players), "seats")
+def board(state: GameState) -> tuple[Row, ...]:
+    seats = state.setup.seats
+    players = (_player(state, seat) if state.rounds else Piece(who(seat), "user", style="token") for seat in seats)
+    return *(_room_row(_open(room)) for room in state.rooms), Row(msg("Players"), tuple(players), "seats")

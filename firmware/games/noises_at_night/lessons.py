@@ -14,8 +14,8 @@ _DOWN = ""
 
 
 class _Example:
-    def __init__(self, house: Pack) -> None:
-        self._cards = {card.id: card for card in house.cards}
+    def __init__(self, example: Pack) -> None:
+        self._cards = {card.id: card for card in example.cards}
 
     def names(self, **ids: str) -> dict[str, Text]:
         return {name: self._cards[id].words for name, id in ids.items()}
@@ -33,7 +33,7 @@ class _Example:
         return shown(self._cards[id], "token" if self._cards[id].kind == "character" else "card", note, symbols=True)
 
 
-def _playing(house: _Example) -> Iterator[Idea]:
+def _playing(example: _Example) -> Iterator[Idea]:
     yield Idea(
         (),
         msg("Who you are"),
@@ -41,28 +41,31 @@ def _playing(house: _Example) -> Iterator[Idea]:
         msg(
             "Say you are the {you}, with {symbol} symbols, in the {room}.",
             symbol=Quote("paw"),
-            **house.names(you="cat", room="kitchen"),
+            **example.names(you="cat", room="kitchen"),
         ),
-        (house.room("kitchen", "cat", "crow"), house.room("attic", "spook", "burglar")),
+        (example.room("kitchen", "cat", "crow"), example.room("attic", "spook", "burglar")),
     )
     yield Idea(
         _TURN,
         msg("Your turn"),
         (msg("Going clockwise, play two cards, face up or down, in any rooms. Draw back up to 4."),),
-        picture=(house.room("kitchen", "cat", "crow", _DOWN), house.room("attic", "spook", "burglar", "muddy-prints")),
+        picture=(
+            example.room("kitchen", "cat", "crow", _DOWN),
+            example.room("attic", "spook", "burglar", "muddy-prints"),
+        ),
     )
     yield Idea(
         _TURN,
         msg("Symbols"),
         (msg("At the end, your symbol scores 1 wherever it lies face up."),),
-        msg("{card}: 2 for you.", **house.names(card="muddy-prints")),
-        (house.room("attic", "muddy-prints", "spilt-milk", "empty-bed", muddy=2, spilt=1, empty=0),),
+        msg("{card}: 2 for you.", **example.names(card="muddy-prints")),
+        (example.room("attic", "muddy-prints", "spilt-milk", "empty-bed", muddy=2, spilt=1, empty=0),),
     )
     yield Idea(
         _TURN,
         msg("Your room"),
         (msg("Each card in your room scores 1, even face down."),),
-        picture=(house.room("kitchen", "cat", "empty-bed", _DOWN, empty=1, down=1),),
+        picture=(example.room("kitchen", "cat", "empty-bed", _DOWN, empty=1, down=1),),
     )
     yield Idea(
         _TURN,
@@ -71,19 +74,19 @@ def _playing(house: _Example) -> Iterator[Idea]:
             msg("A face-up card's ability happens first, then the room's effect."),
             msg("A face-up coin doubles the symbols on the card above it."),
         ),
-        picture=(house.room("attic", "muddy-prints", "lucky-penny", muddy=2, lucky=2),),
+        picture=(example.room("attic", "muddy-prints", "lucky-penny", muddy=2, lucky=2),),
     )
     yield Idea(
         _TURN,
         msg("Bluff"),
         (msg("Others score by guessing who you are, so play some cards that suit someone else."),),
-        picture=(house.room("attic", "spook", "burglar", "cold-draught", "empty-bed"),),
+        picture=(example.room("attic", "spook", "burglar", "cold-draught", "empty-bed"),),
     )
 
 
 def course(setup: Setup, pack: Pack) -> Iterator[Idea]:
-    house, timer = _Example(pack), s.TIMER[setup.players]
-    yield from _playing(house)
+    example, timer = _Example(pack), s.TIMER[setup.players]
+    yield from _playing(example)
     yield Idea(
         ("Guessing",),
         msg("Guesses"),
@@ -91,8 +94,8 @@ def course(setup: Setup, pack: Pack) -> Iterator[Idea]:
             msg("In turn, each may name another player's character, or pass."),
             msg("If right, you gain the timer's value, and they play on unmasked. If wrong, they gain it."),
         ),
-        msg("Someone lays only moons in the {room}: {who}?", **house.names(room="attic", who="spook")),
-        (house.room("attic", "spook", "burglar", "cold-draught", "empty-bed"),),
+        msg("Someone lays only moons in the {room}: {who}?", **example.names(room="attic", who="spook")),
+        (example.room("attic", "spook", "burglar", "cold-draught", "empty-bed"),),
     )
     yield Idea(
         ("Guessing",),
@@ -110,7 +113,7 @@ def course(setup: Setup, pack: Pack) -> Iterator[Idea]:
             msg("A new event replaces the last, and applies to everyone."),
             msg("A mystery object is a card with mystery in its name."),
         ),
-        picture=(house.room("study", "mystery-egg", "mystery-map"),),
+        picture=(example.room("study", "mystery-egg", "mystery-map"),),
     )
     hands = (
         msg("A hand above 4 is kept, and draws nothing. Discards go under the deck."),
@@ -124,8 +127,8 @@ def course(setup: Setup, pack: Pack) -> Iterator[Idea]:
             msg("Your total is the points you hold, your face-up symbols, and the cards in your room."),
             msg("A tie goes to whoever has most of their symbol in their own room."),
         ),
-        msg("In your room, {card} scores 2 for symbols and 1 for being there.", **house.names(card="muddy-prints")),
-        (house.room("kitchen", "cat", "muddy-prints", _DOWN, muddy=3, down=1),),
+        msg("In your room, {card} scores 2 for symbols and 1 for being there.", **example.names(card="muddy-prints")),
+        (example.room("kitchen", "cat", "muddy-prints", _DOWN, muddy=3, down=1),),
     )
 
 

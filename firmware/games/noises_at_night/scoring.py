@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from firmware.api.game import Record
 from firmware.api.text import Text, msg
-from firmware.games.noises_at_night.state import Count, House, Laid, Over, symbol_of
+from firmware.games.noises_at_night.state import Count, GameState, LaidCard, Over, symbol_of
 
 
 class Score(Struct, frozen=True):
@@ -26,50 +26,50 @@ class Score(Struct, frozen=True):
         )
 
 
-def symbols_in(column: tuple[Laid, ...], symbol: str) -> int:
+def symbols_in(column: tuple[LaidCard, ...], symbol: str) -> int:
     return sum(laid.card.symbols.count(symbol) for laid in column if laid.face_up)
 
 
-def coin_bonus(column: tuple[Laid, ...], symbol: str) -> int:
+def coin_bonus(column: tuple[LaidCard, ...], symbol: str) -> int:
     """A face-up coin doubles the symbols of the card directly above it, unless that is a coin too."""
     pairs = pairwise(column)
     doubled = tuple(above for above, below in pairs if below.face_up and below.card.coin and not above.card.coin)
     return symbols_in(doubled, symbol)
 
 
-def count_for(house: House, seat: int) -> Count:
-    if not house.scores_itself:
-        return house.counts[seat - 1]
-    identity = house.identities[seat - 1]
-    symbol, home = symbol_of(identity), house.room_of(identity)
+def count_for(state: GameState, seat: int) -> Count:
+    if not state.scores_itself:
+        return state.counts[seat - 1]
+    identity = state.identities[seat - 1]
+    symbol, home = symbol_of(identity), state.room_of(identity)
     assert home is not None
     return Count(
         home.card,
         len(home.column),
-        sum(symbols_in(room.column, symbol) for room in house.rooms),
-        sum(coin_bonus(room.column, symbol) for room in house.rooms),
+        sum(symbols_in(room.column, symbol) for room in state.rooms),
+        sum(coin_bonus(room.column, symbol) for room in state.rooms),
         symbols_in(home.column, symbol),
     )
 
 
-def score(house: House, seat: int) -> Score:
-    return Score(house.points(seat), count_for(house, seat))
+def score(state: GameState, seat: int) -> Score:
+    return Score(state.points(seat), count_for(state, seat))
 
 
-def leaders(house: House) -> list[int]:
-    totals = {seat: score(house, seat).total for seat in house.setup.seats if seat not in house.gone}
+def leaders(state: GameState) -> list[int]:
+    totals = {seat: score(state, seat).total for seat in state.setup.seats if seat not in state.gone}
     return [seat for seat, total in totals.items() if total == max(totals.values())]
 
 
-def winners(house: House) -> list[int]:
-    at_home = {seat: count_for(house, seat).at_home or 0 for seat in leaders(house)}
+def winners(state: GameState) -> list[int]:
+    at_home = {seat: count_for(state, seat).at_home or 0 for seat in leaders(state)}
     return [seat for seat, symbols in at_home.items() if symbols == max(at_home.values())]
 
 
-def record(house: House) -> Record | None:
-    if not isinstance(house.phase, Over):
+def record(state: GameState) -> Record | None:
+    if not isinstance(state.phase, Over):
         return None
-    scores = [score(house, seat) for seat in house.setup.seats]
+    scores = [score(state, seat) for seat in state.setup.seats]
     rooms = {
         room.card.name: [
             {
@@ -80,12 +80,12 @@ def record(house: House) -> Record | None:
             }
             for laid in room.column
         ]
-        for room in house.rooms
+        for room in state.rooms
     }
     return {
         "identities": [
             {"name": card.name, "symbol": symbol_of(card) or None, "room": result.count.room.name}
-            for card, result in zip(house.identities, scores, strict=True)
+            for card, result in zip(state.identities, scores, strict=True)
         ],
         "rounds": [
             {
@@ -94,10 +94,10 @@ def record(house: House) -> Record | None:
                 "event": past.event.name if past.event else None,
                 "guesses": [{"by": guess.by, "of": guess.of, "name": guess.card.name} for guess in past.guesses],
             }
-            for past in house.rounds
+            for past in state.rounds
         ],
-        "rooms": None if house.setup.untagged else rooms,
-        "adjustments": list(house.adjustments),
+        "rooms": None if state.setup.untagged else rooms,
+        "adjustments": list(state.adjustments),
         "parts": [
             {
                 "points": s.points,
@@ -109,6 +109,6 @@ def record(house: House) -> Record | None:
             for s in scores
         ],
         "scores": [result.total for result in scores],
-        "winners": winners(house),
-        **({"left": list(house.gone)} if house.gone else {}),
+        "winners": winners(state),
+        **({"left": list(state.gone)} if state.gone else {}),
     }

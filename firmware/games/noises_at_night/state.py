@@ -12,7 +12,7 @@ TRAITS = {"clue": "mystery", "room": "bathroom"}  # by the kind of card that can
 PLAIN = "plain"  # the trait of a clue that is known to have no symbol
 
 
-class Laid(Struct, frozen=True):
+class LaidCard(Struct, frozen=True):
     card: Card
     face_up: bool
     by: int
@@ -21,7 +21,7 @@ class Laid(Struct, frozen=True):
 class Room(Struct, frozen=True, cache_hash=True):
     card: Card
     characters: tuple[Card, ...] = ()
-    column: tuple[Laid, ...] = ()  # oldest first
+    column: tuple[LaidCard, ...] = ()  # oldest first
 
     @property
     def title(self) -> Text:
@@ -50,7 +50,7 @@ class Played(Struct, frozen=True):
     symbols: tuple[str, ...]  # none if face down
 
 
-class Job(Struct, frozen=True):
+class PendingEffect(Struct, frozen=True):
     """An effect that is due."""
 
     effect: Effect
@@ -111,7 +111,7 @@ class NewEvent(Struct, frozen=True):
 
 
 class Choose(Struct, frozen=True):
-    jobs: tuple[Job, ...]  # the first awaits a choice
+    jobs: tuple[PendingEffect, ...]  # the first awaits a choice
     resume: Turn
 
 
@@ -135,7 +135,7 @@ class Describing(Struct, frozen=True):
     card: Card
 
 
-class Housing(Struct, frozen=True):
+class FindingRooms(Struct, frozen=True):
     pass
 
 
@@ -145,11 +145,11 @@ class Over(Struct, frozen=True):
 
 Opening = PickLayout | EnterLayout | ShowLayout | PickIdentities | GiveIdentities | Look
 InRound = Turn | Place | Choose | Guessing | NewEvent | LightsOut
-CountingByTap = Sharing | Tapping | Describing | Housing
+CountingByTap = Sharing | Tapping | Describing | FindingRooms
 Phase = Opening | InRound | Counting | CountingByTap | Over
 
 
-class House(Struct, frozen=True):
+class GameState(Struct, frozen=True):
     setup: Setup
     deal: Deal
     phase: Phase

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from firmware.api.game import Saved
+from firmware.api.game import SavedGame
 from firmware.api.moves import Answer, Move, Tap
 from firmware.api.packs import Card
 
@@ -17,7 +17,7 @@ def by_name(card: Card) -> Card:
     return replace(card, traits=tuple(trait for trait, so in named.items() if so or trait in card.traits))
 
 
-def from_1(saved: Saved) -> Saved:
+def from_1(saved: SavedGame) -> SavedGame:
     """Version 1 stored shuffles as places in lists, and had words for ids."""
     pack, deal = saved.setup.pack.upgraded(by_name), saved.deal
     rooms, characters = pack.of_kind("room"), pack.of_kind("character")
@@ -38,7 +38,7 @@ def from_1(saved: Saved) -> Saved:
             values = (next(room.id for room in rooms if room.name == values[0]), *values[1:])
         return Answer(move.seat, move.ask.replace(" ", "-"), values)
 
-    return Saved(
+    return SavedGame(
         replace(saved.setup, pack=pack),
         dealt
         | {

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from firmware.api.decks import RoleDeck
 from firmware.api.game import UNTAGGED, DemoPlayer, Game, MenuEntry, Rules
+from firmware.api.role_decks import RoleDeck
 from firmware.api.text import Verbatim, msg
 from firmware.games.role_deck import cards, demo, epilogue, lessons, rules, views
 
 _USUAL = 7
 
 
-def game_of(name: str, deck: RoleDeck) -> Game[rules.Circle]:
+def game_of(name: str, deck: RoleDeck) -> Game[rules.GameState]:
     return Game(
         name,
         MenuEntry(

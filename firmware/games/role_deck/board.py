@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from firmware.api.decks import OPEN, RoleDeck
 from firmware.api.prompts import Page, Piece, Row
+from firmware.api.role_decks import OPEN, RoleDeck
 from firmware.api.text import BLANK, Series, Text, digits, listed, msg, who
 from firmware.games.role_deck import rules as r
-from firmware.games.role_deck.rules import Circle, Vote
-from firmware.kit.shared import once_a_state
+from firmware.games.role_deck.rules import GameState, Vote
+from firmware.kit.view_cache import once_a_state
 
 _TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
 _LAST_VOTES = 5  # that are pictured
@@ -52,31 +52,31 @@ def ballots(vote: Vote) -> tuple[Text, ...]:
     )
 
 
-def votes_of(circle: Circle) -> list[tuple[Text, Vote]]:
-    votes = (step for step in circle.past if isinstance(step, Vote))
+def votes_of(state: GameState) -> list[tuple[Text, Vote]]:
+    votes = (step for step in state.past if isinstance(step, Vote))
     return [(msg("Vote {number}", number=number), vote) for number, vote in enumerate(votes, 1)]
 
 
 @once_a_state
-def pages(circle: Circle) -> tuple[Page, ...]:
-    found = [Page(msg("Roles"), (dealt(circle.deck, circle.setup.players),))]
-    if circle.out:
-        found.append(Page(msg("Out"), tuple(r.is_out(circle, seat) for seat in circle.out)))
-    for title, vote in reversed(votes_of(circle)[-_LAST_VOTES:]):
+def pages(state: GameState) -> tuple[Page, ...]:
+    found = [Page(msg("Roles"), (dealt(state.deck, state.setup.players),))]
+    if state.out:
+        found.append(Page(msg("Out"), tuple(r.is_out(state, seat) for seat in state.out)))
+    for title, vote in reversed(votes_of(state)[-_LAST_VOTES:]):
         if vote.votes:
             voters = msg("Voters: {seats}", seats=who(*vote.voters))
-            found.append(Page(title, ballots(vote) if circle.deck.vote == OPEN else (tally(vote), voters)))
+            found.append(Page(title, ballots(vote) if state.deck.vote == OPEN else (tally(vote), voters)))
     return tuple(found)
 
 
-def _player(circle: Circle, seat: int) -> Piece:
-    over, struck = isinstance(circle.phase, r.Unmasked | r.Over), seat not in circle.living
+def _player(state: GameState, seat: int) -> Piece:
+    over, struck = isinstance(state.phase, r.RolesShown | r.Over), seat not in state.living
     style = "struck" if struck else "token"
-    if not (over or (seat in circle.out and circle.deck.reveal)):
-        return Piece(who(seat), "user", style=style, note=msg("Out") if seat in circle.out else BLANK)
-    role = circle.role(seat)
-    won = isinstance(circle.phase, r.Over) and role.team in circle.phase.teams
-    return Piece(who(seat), role.icon, ("crown",) * won, style, circle.deck.said(role.name))
+    if not (over or (seat in state.out and state.deck.reveal)):
+        return Piece(who(seat), "user", style=style, note=msg("Out") if seat in state.out else BLANK)
+    role = state.role(seat)
+    won = isinstance(state.phase, r.Over) and role.team in state.phase.teams
+    return Piece(who(seat), role.icon, ("crown",) * won, style, state.deck.said(role.name))
 
 
 def _result(title: Text, vote: Vote, *, by_name: bool) -> Row:
@@ -94,15 +94,15 @@ def _summary(title: Text, vote: Vote) -> Row:
 
 
 @once_a_state
-def rows(circle: Circle) -> tuple[Row, ...]:
-    found, votes = [role_cards(circle.deck, circle.setup.players)], votes_of(circle)
-    if isinstance(circle.phase, Vote):
-        due = circle.waiting
+def rows(state: GameState) -> tuple[Row, ...]:
+    found, votes = [role_cards(state.deck, state.setup.players)], votes_of(state)
+    if isinstance(state.phase, Vote):
+        due = state.waiting
         faces = {True: (msg("Still to come"), "gap"), False: (msg("Face down"), "back")}
-        pieces = (Piece(faces[s in due][0], style=faces[s in due][1], note=who(s)) for s in circle.phase.voters)
+        pieces = (Piece(faces[s in due][0], style=faces[s in due][1], note=who(s)) for s in state.phase.voters)
         found.append(Row(msg("Ballots"), tuple(pieces), "tray"))
-    if not circle.deck.has_nights:
+    if not state.deck.has_nights:
         found += [_summary(title, vote) for title, vote in votes[-_LAST_VOTES:]]
-    elif isinstance(circle.phase, r.Dusk) and votes and votes[-1][1].votes:
-        found = [_result(*votes[-1], by_name=circle.deck.vote == OPEN)]
-    return *found, Row(msg("Players"), tuple(_player(circle, seat) for seat in circle.setup.seats), "seats")
+    elif isinstance(state.phase, r.Dusk) and votes and votes[-1][1].votes:
+        found = [_result(*votes[-1], by_name=state.deck.vote == OPEN)]
+    return *found, Row(msg("Players"), tuple(_player(state, seat) for seat in state.setup.seats), "seats")

@@ -1,8 +1,8 @@
 """A deck's role cards, for those who would rather deal cardboard."""
 
-from firmware.api.decks import RoleDeck, key_of
 from firmware.api.game import CardKit
 from firmware.api.packs import PACK_VERSION, Card, Pack, with_ids
+from firmware.api.role_decks import RoleDeck, key_of
 from firmware.api.text import Quote, Text, msg
 
 ROLE = "role"

@@ -2,25 +2,25 @@
 
 from random import Random
 
-from firmware.api.decks import PROTECT, REMOVE, Role
-from firmware.api.game import Chair
+from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
 from firmware.api.prompts import Prompt
+from firmware.api.role_decks import PROTECT, REMOVE, Role
 from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.cards import role_on
 from firmware.games.role_deck.knowledge import Known
 from firmware.kit.piles import shuffled
-from firmware.kit.whim import any_answer
+from firmware.kit.random_player import any_answer
 
 _VOTES, _PATIENCE = 4, 40  # steps after which the table ends a game without nights, and one with
 
 
-def hand(circle: r.Circle, seat: int, seed: int) -> tuple[Card, ...]:
-    if not isinstance(circle.phase, r.Tapping) or seat <= len(circle.phase.cards):
+def hand(state: r.GameState, seat: int, seed: int) -> tuple[Card, ...]:
+    if not isinstance(state.phase, r.Tapping) or seat <= len(state.phase.cards):
         return ()
-    names = shuffled(sorted(circle.shuffled), Random(seed))
-    alike = [card for card in circle.setup.pack.cards if role_on(circle.deck, card) == names[seat - 1]]
+    names = shuffled(sorted(state.shuffled), Random(seed))
+    alike = [card for card in state.setup.pack.cards if role_on(state.deck, card) == names[seat - 1]]
     return (alike[names[: seat - 1].count(names[seat - 1])],)
 
 
@@ -45,10 +45,10 @@ def _for_the_table(known: Known, ask: Prompt, rng: Random) -> Answer:
     return answer_to(ask, TABLE, "all") if answer.values == ("end",) else answer
 
 
-def decide(chair: Chair, rng: Random) -> Move | None:
-    seat, ask, known = chair.seat, chair.view.ask, chair.view.known
-    if chair.view.tap:
-        return Tap(chair.hand[0]) if seat in chair.view.waiting else None
+def decide(me: DemoSeat, rng: Random) -> Move | None:
+    seat, ask, known = me.seat, me.view.ask, me.view.known
+    if me.view.tap:
+        return Tap(me.hand[0]) if seat in me.view.waiting else None
     if ask is None or ask.optional:
         return None
     if seat == TABLE:

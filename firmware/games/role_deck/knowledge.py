@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
 from firmware.api.prompts import Page
+from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
 from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, plural, run_on, who
-from firmware.games.role_deck.rules import Circle
-from firmware.kit.shared import once_a_state
+from firmware.games.role_deck.rules import GameState
+from firmware.kit.view_cache import once_a_state
 
 Facts = tuple[tuple[int, str], ...]  # a seat, and the role or team that it seems to be
 DUTIES = {
@@ -31,28 +31,28 @@ class Known(Struct, frozen=True):
     facts: Facts = ()
 
 
-def seen_by(circle: Circle, seat: int) -> Facts:
+def seen_by(state: GameState, seat: int) -> Facts:
     """In the order of the seats, so that two who appear alike cannot be told apart."""
-    sees = dict(circle.role(seat).sees)
-    return tuple((at, sees[role.name]) for at, role in enumerate(circle.roles, 1) if role.name in sees and at != seat)
+    sees = dict(state.role(seat).sees)
+    return tuple((at, sees[role.name]) for at, role in enumerate(state.roles, 1) if role.name in sees and at != seat)
 
 
-def _answer(circle: Circle, seat: int, at: int) -> Facts:
-    seems = circle.deck.role(circle.role(at).learnt_as or circle.role(at).name)
-    answer = {LEARN_TEAM: seems.team, LEARN_ROLE: seems.name}.get(circle.role(seat).at_night)
+def _answer(state: GameState, seat: int, at: int) -> Facts:
+    seems = state.deck.role(state.role(at).learnt_as or state.role(at).name)
+    answer = {LEARN_TEAM: seems.team, LEARN_ROLE: seems.name}.get(state.role(seat).at_night)
     return ((at, answer),) if answer else ()
 
 
-def learnt_by(circle: Circle, seat: int) -> Facts:
-    pointed = dict.fromkeys(at for night in circle.nights for picker, at in night.picks if picker == seat)
-    return tuple(fact for at in pointed for fact in _answer(circle, seat, at))
+def learnt_by(state: GameState, seat: int) -> Facts:
+    pointed = dict.fromkeys(at for night in state.nights for picker, at in night.picks if picker == seat)
+    return tuple(fact for at in pointed for fact in _answer(state, seat, at))
 
 
-def known(circle: Circle, viewer: int) -> Known:
-    public = (type(circle.phase).__name__, circle.deck, circle.living, len(circle.past))
-    if not (viewer and circle.roles):
+def known(state: GameState, viewer: int) -> Known:
+    public = (type(state.phase).__name__, state.deck, state.living, len(state.past))
+    if not (viewer and state.roles):
         return Known(*public)
-    return Known(*public, circle.role(viewer), seen_by(circle, viewer) + learnt_by(circle, viewer))
+    return Known(*public, state.role(viewer), seen_by(state, viewer) + learnt_by(state, viewer))
 
 
 def duty(deck: RoleDeck, role: Role) -> Text:
@@ -102,13 +102,13 @@ def _shared_out(facts: Sequence[tuple[int, str]], most: int, taken: int = 0) -> 
     return [tuple(facts[max(0, at) : at + _ON_A_PAGE]) for at in range(-taken, most, _ON_A_PAGE)]
 
 
-def role_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
-    return _role_pages(circle.deck, circle.role(seat), seen_by(circle, seat), _most_seen(circle))
+def role_pages(state: GameState, seat: int) -> tuple[Page, ...]:
+    return _role_pages(state.deck, state.role(seat), seen_by(state, seat), _most_seen(state))
 
 
 @once_a_state
-def _most_seen(circle: Circle) -> int:
-    return max(len(seen_by(circle, circle.roles.index(role) + 1)) for role in set(circle.roles))
+def _most_seen(state: GameState) -> int:
+    return max(len(seen_by(state, state.roles.index(role) + 1)) for role in set(state.roles))
 
 
 @lru_cache(maxsize=32)
@@ -135,13 +135,13 @@ def _learnt_page(deck: RoleDeck, facts: Facts) -> Page:
     return Page(msg("What you learnt"), lines or (msg("Nothing new."),), "", _felt(deck, facts), _facts_legend(deck))
 
 
-def tonight(circle: Circle, seat: int, at: int) -> Page:
-    return _learnt_page(circle.deck, _answer(circle, seat, at))
+def tonight(state: GameState, seat: int, at: int) -> Page:
+    return _learnt_page(state.deck, _answer(state, seat, at))
 
 
-def secret_pages(circle: Circle, seat: int) -> tuple[Page, ...]:
-    if not (seat and circle.roles):
+def secret_pages(state: GameState, seat: int) -> tuple[Page, ...]:
+    if not (seat and state.roles):
         return ()
-    most = min(len(circle.nights), circle.setup.players) * circle.someone_learns
-    learnt = (_learnt_page(circle.deck, facts) for facts in _shared_out(learnt_by(circle, seat), most))
-    return *role_pages(circle, seat), *learnt
+    most = min(len(state.nights), state.setup.players) * state.someone_learns
+    learnt = (_learnt_page(state.deck, facts) for facts in _shared_out(learnt_by(state, seat), most))
+    return *role_pages(state, seat), *learnt

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from firmware.api.decks import NO_VOTE, OPEN, REMOVE, Role, RoleDeck
 from firmware.api.game import Setup, Teacher
 from firmware.api.lessons import Guide, Idea
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row
+from firmware.api.role_decks import NO_VOTE, OPEN, REMOVE, Role, RoleDeck
 from firmware.api.text import BLANK, Text, listed, msg
 from firmware.games.role_deck import board, knowledge
 

@@ -6,15 +6,15 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
 from firmware.api.game import Deal, Setup
 from firmware.api.moves import Answer, Move, Refusal, Tap
 from firmware.api.packs import Card
+from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
 from firmware.api.text import BLANK, Text, msg, who
 from firmware.games.role_deck.cards import role_on
-from firmware.kit.ballots import winner
 from firmware.kit.leaving import LEAVING, has_left
 from firmware.kit.piles import shuffled
+from firmware.kit.vote_counting import winner
 
 Picks = tuple[tuple[int, int], ...]  # a seat, and the seat that it points at
 AYE, NAY = 1, 0
@@ -49,7 +49,7 @@ class Dusk(Struct, frozen=True):
     pass
 
 
-class Unmasked(Struct, frozen=True):
+class RolesShown(Struct, frozen=True):
     pass
 
 
@@ -58,10 +58,10 @@ class Over(Struct, frozen=True):
     last_out: tuple[int, ...] = ()  # whose going has ended it
 
 
-Phase = Tapping | Looking | Night | Talk | Vote | Dusk | Unmasked | Over
+Phase = Tapping | Looking | Night | Talk | Vote | Dusk | RolesShown | Over
 
 
-class Circle(Struct, frozen=True):
+class GameState(Struct, frozen=True):
     deck: RoleDeck
     setup: Setup
     shuffled: tuple[str, ...]  # the roles, if the box deals
@@ -112,121 +112,121 @@ def shuffle(deck: RoleDeck, setup: Setup, rng: Random) -> Deal:
     return {"roles": shuffled(_to_deal(deck, setup.players), rng)}
 
 
-def start(deck: RoleDeck, setup: Setup, deal: Deal) -> Circle:
-    circle = Circle(deck, setup, deal["roles"], Tapping())
+def start(deck: RoleDeck, setup: Setup, deal: Deal) -> GameState:
+    state = GameState(deck, setup, deal["roles"], Tapping())
     if setup.untagged:
-        return _seat(circle, circle.shuffled)
-    if Counter(circle.shuffled) - Counter(role_on(deck, card) for card in setup.pack.cards):
-        return replace(_seat(circle, circle.shuffled), news=(msg("Too few role cards have tags, so the box deals."),))
-    return circle
+        return _seat(state, state.shuffled)
+    if Counter(state.shuffled) - Counter(role_on(deck, card) for card in setup.pack.cards):
+        return replace(_seat(state, state.shuffled), news=(msg("Too few role cards have tags, so the box deals."),))
+    return state
 
 
-def _seat(circle: Circle, names: tuple[str, ...]) -> Circle:
-    roles, phase = tuple(map(circle.deck.role, names)), Night() if circle.deck.has_nights else Looking()
-    return replace(circle, roles=roles, phase=phase, revealed=msg("The roles are dealt."))
+def _seat(state: GameState, names: tuple[str, ...]) -> GameState:
+    roles, phase = tuple(map(state.deck.role, names)), Night() if state.deck.has_nights else Looking()
+    return replace(state, roles=roles, phase=phase, revealed=msg("The roles are dealt."))
 
 
-def _tap(circle: Circle, cards: tuple[Card, ...], card: Card) -> Circle:
+def _tap(state: GameState, cards: tuple[Card, ...], card: Card) -> GameState:
     if any(card.key == tapped.key for tapped in cards):
         raise Refusal(msg("That card is already tapped."))
-    if len(cards := (*cards, card)) < circle.setup.players:
-        return replace(circle, phase=Tapping(cards))
-    names = tuple(role_on(circle.deck, tapped) for tapped in cards)
-    if Counter(names) == Counter(circle.shuffled):
-        return _seat(circle, names)
+    if len(cards := (*cards, card)) < state.setup.players:
+        return replace(state, phase=Tapping(cards))
+    names = tuple(role_on(state.deck, tapped) for tapped in cards)
+    if Counter(names) == Counter(state.shuffled):
+        return _seat(state, names)
     news = (msg("Those are the wrong role cards. Check the set, then deal again."),)
-    return replace(circle, phase=Tapping(), news=news, revealed=msg("The set has been checked."))
+    return replace(state, phase=Tapping(), news=news, revealed=msg("The set has been checked."))
 
 
-def _victims(circle: Circle, picks: Picks) -> tuple[int, ...]:
+def _victims(state: GameState, picks: Picks) -> tuple[int, ...]:
     """Each team removes one: whoever most of it chose, and among those the choice of its lowest seat."""
-    picks = tuple((seat, at) for seat, at in sorted(picks) if {seat, at} <= set(circle.living))
+    picks = tuple((seat, at) for seat, at in sorted(picks) if {seat, at} <= set(state.living))
     by_team: dict[str, Counter[int]] = {}
     for seat, at in picks:
-        if circle.role(seat).at_night == REMOVE:
-            by_team.setdefault(circle.role(seat).team, Counter())[at] += 1
-    protected = {at for seat, at in picks if circle.role(seat).at_night == PROTECT}
+        if state.role(seat).at_night == REMOVE:
+            by_team.setdefault(state.role(seat).team, Counter())[at] += 1
+    protected = {at for seat, at in picks if state.role(seat).at_night == PROTECT}
     return tuple(sorted({votes.most_common(1)[0][0] for votes in by_team.values()} - protected))
 
 
-def is_out(circle: Circle, seat: int) -> Text:
-    if not circle.deck.reveal:
+def is_out(state: GameState, seat: int) -> Text:
+    if not state.deck.reveal:
         return msg("{seat} is out.", seat=who(seat))
-    return msg("{seat} is out. Role: {role}.", seat=who(seat), role=circle.deck.said(circle.role(seat).name))
+    return msg("{seat} is out. Role: {role}.", seat=who(seat), role=state.deck.said(state.role(seat).name))
 
 
-def _judged(circle: Circle, last_out: tuple[int, ...] = ()) -> Circle:
-    teams = circle.deck.winners([circle.role(seat).team for seat in circle.living])
-    over = circle.deck.has_nights and (teams or not circle.living)
-    return replace(circle, phase=Over(teams, last_out)) if over else circle
+def _judged(state: GameState, last_out: tuple[int, ...] = ()) -> GameState:
+    teams = state.deck.winners([state.role(seat).team for seat in state.living])
+    over = state.deck.has_nights and (teams or not state.living)
+    return replace(state, phase=Over(teams, last_out)) if over else state
 
 
-def _closed(circle: Circle, step: Night | Vote, then: Phase) -> Circle:
+def _closed(state: GameState, step: Night | Vote, then: Phase) -> GameState:
     revealed = msg("The night is over.") if isinstance(step, Night) else msg("The votes are counted.")
-    circle = replace(circle, past=(*circle.past, step), out=circle.out + step.out, phase=then, revealed=revealed)
-    return _judged(circle, step.out)
+    state = replace(state, past=(*state.past, step), out=state.out + step.out, phase=then, revealed=revealed)
+    return _judged(state, step.out)
 
 
-def _go_on(circle: Circle) -> Circle:
+def _go_on(state: GameState) -> GameState:
     """Once nobody is waited for."""
-    match circle.phase:
-        case _ if circle.waiting:
-            return circle
+    match state.phase:
+        case _ if state.waiting:
+            return state
         case Looking():
-            return replace(circle, phase=Talk())
+            return replace(state, phase=Talk())
         case Night(picks) as night:
-            return _closed(circle, replace(night, out=_victims(circle, picks)), Talk())
-        case Vote() as vote if not circle.deck.has_nights:
-            return _closed(circle, vote, Talk())
+            return _closed(state, replace(night, out=_victims(state, picks)), Talk())
+        case Vote() as vote if not state.deck.has_nights:
+            return _closed(state, vote, Talk())
         case Vote(votes=votes) as vote:
-            counted = [at for _, at in votes if at in circle.living]
+            counted = [at for _, at in votes if at in state.living]
             chosen = winner(counted, strict=False) if counted else None
-            return _closed(circle, replace(vote, out=(chosen,) if chosen else ()), Dusk())
-    return circle
+            return _closed(state, replace(vote, out=(chosen,) if chosen else ()), Dusk())
+    return state
 
 
-def _call(circle: Circle, values: tuple[str, ...]) -> Circle:
+def _call(state: GameState, values: tuple[str, ...]) -> GameState:
     match values:
         case ("hands", seat):
-            return _closed(circle, Vote((), out=() if seat == "nobody" else (int(seat),)), Dusk())
+            return _closed(state, Vote((), out=() if seat == "nobody" else (int(seat),)), Dusk())
         case ("few", *seats):
-            return replace(circle, phase=Vote(tuple(sorted(map(int, seats))), yes_or_no=True))
-    return replace(circle, phase=Vote(circle.living, yes_or_no=values == ("all",)))
+            return replace(state, phase=Vote(tuple(sorted(map(int, seats))), yes_or_no=True))
+    return replace(state, phase=Vote(state.living, yes_or_no=values == ("all",)))
 
 
-def _leave(circle: Circle, seat: int) -> Circle:
+def _leave(state: GameState, seat: int) -> GameState:
     """With nights, whoever leaves is out."""
-    was_in = circle.deck.has_nights and seat in circle.living
-    circle = replace(circle, gone=tuple(sorted((*circle.gone, seat))), news=(has_left(seat),))
+    was_in = state.deck.has_nights and seat in state.living
+    state = replace(state, gone=tuple(sorted((*state.gone, seat))), news=(has_left(seat),))
     if was_in:
-        circle = replace(circle, out=(*circle.out, seat), news=(is_out(circle, seat),), revealed=has_left(seat))
-    return _go_on(_judged(circle))
+        state = replace(state, out=(*state.out, seat), news=(is_out(state, seat),), revealed=has_left(seat))
+    return _go_on(_judged(state))
 
 
-def apply(circle: Circle, move: Move) -> Circle:
-    circle = replace(circle, news=(), revealed=BLANK)
-    match circle.phase, move:
+def apply(state: GameState, move: Move) -> GameState:
+    state = replace(state, news=(), revealed=BLANK)
+    match state.phase, move:
         case Tapping(cards), Tap(card):
-            return _tap(circle, cards, card)
+            return _tap(state, cards, card)
         case Tapping(), _:
-            return _seat(circle, circle.shuffled)
+            return _seat(state, state.shuffled)
         case _, Answer(_, ask, (seat,)) if ask == LEAVING:
-            return _leave(circle, int(seat))
+            return _leave(state, int(seat))
         case _, Answer(ask="ending") | Answer(ask="call", values=("end",)):
-            return replace(circle, phase=Unmasked(), revealed=msg("The roles are shown."))
+            return replace(state, phase=RolesShown(), revealed=msg("The roles are shown."))
         case _, Answer(ask="nightfall"):
-            return replace(circle, phase=Night())
+            return replace(state, phase=Night())
         case Night(picks) as night, Answer(seat, "pick", (at,)):
-            told = msg("Something may have been learnt.") if circle.someone_learns else BLANK
-            return _go_on(replace(circle, phase=replace(night, picks=(*picks, (seat, int(at)))), revealed=told))
+            told = msg("Something may have been learnt.") if state.someone_learns else BLANK
+            return _go_on(replace(state, phase=replace(night, picks=(*picks, (seat, int(at)))), revealed=told))
         case (Looking() | Night()) as phase, Answer(seat):
-            return _go_on(replace(circle, phase=replace(phase, seen=(*phase.seen, seat))))
+            return _go_on(replace(state, phase=replace(phase, seen=(*phase.seen, seat))))
         case Talk(), Answer(values=values):
-            return _call(circle, values)
+            return _call(state, values)
         case Vote(votes=votes) as vote, Answer(seat, _, (choice,)):
-            return _go_on(replace(circle, phase=replace(vote, votes=tuple(sorted((*votes, (seat, int(choice))))))))
-        case Unmasked(), Answer(values=(number,)):
+            return _go_on(replace(state, phase=replace(vote, votes=tuple(sorted((*votes, (seat, int(choice))))))))
+        case RolesShown(), Answer(values=(number,)):
             return replace(
-                circle, phase=Over(tuple(t.name for n, t in enumerate(circle.deck.teams, 1) if n == int(number)))
+                state, phase=Over(tuple(t.name for n, t in enumerate(state.deck.teams, 1) if n == int(number)))
             )
     raise AssertionError("a move that no prompt asks for")

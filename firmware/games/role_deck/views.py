@@ -4,7 +4,6 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from firmware.api.decks import LEARN_ROLE, LEARN_TEAM, NO_VOTE, OPEN, PROTECT, REMOVE
 from firmware.api.moves import TABLE
 from firmware.api.prompts import (
     ON_THE_BOX,
@@ -20,22 +19,23 @@ from firmware.api.prompts import (
     seat_choices,
     watching,
 )
+from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, NO_VOTE, OPEN, PROTECT, REMOVE
 from firmware.api.text import BLANK, Text, msg, who
 from firmware.games.role_deck import board, epilogue, knowledge
 from firmware.games.role_deck import rules as r
 from firmware.games.role_deck.cards import NO_CARDS, ROLE
-from firmware.games.role_deck.rules import Circle
+from firmware.games.role_deck.rules import GameState
 from firmware.kit.leaving import leaving_prompt
-from firmware.kit.shared import once_a_state
+from firmware.kit.view_cache import once_a_state
 
 _FEWEST = 2
 _ENDING = Read("ending", msg("Show every role, and end the game?"), msg("End the game"), ok=YES)
 _NIGHTFALL = Read("nightfall", ok=msg("night falls"))
 
 
-def _tapping(circle: Circle, viewer: int) -> View:
-    (seat,) = circle.waiting
-    deal = msg("Deal: {roles}.", roles=board.dealt(circle.deck, circle.setup.players)) if seat == 1 else BLANK
+def _tapping(state: GameState, viewer: int) -> View:
+    (seat,) = state.waiting
+    deal = msg("Deal: {roles}.", roles=board.dealt(state.deck, state.setup.players)) if seat == 1 else BLANK
     return View(
         msg("Roles"),
         tuple(filter(None, (deal, msg("{seat}: tap your role card, face down.", seat=who(seat))))),
@@ -45,10 +45,10 @@ def _tapping(circle: Circle, viewer: int) -> View:
     )
 
 
-def _looking(circle: Circle, viewer: int) -> View:
+def _looking(state: GameState, viewer: int) -> View:
     look = None
-    if viewer in circle.waiting:
-        look = Read("look", msg("See your role."), secret=True, pages=knowledge.role_pages(circle, viewer))
+    if viewer in state.waiting:
+        look = Read("look", msg("See your role."), secret=True, pages=knowledge.role_pages(state, viewer))
     return View(msg("Roles"), (msg("Everyone sees their role."),), look, help=msg("You can peek again at any time."))
 
 
@@ -67,36 +67,36 @@ def _pointing(at_night: str, at: int) -> Choice:
     return seat_choices([at], then=Read("pick", say=msg("Then confirm."), secret=True, pages=(page,), ok=YES))[0]
 
 
-def _night_prompt(circle: Circle, night: r.Night, seat: int) -> Prompt:
+def _night_prompt(state: GameState, night: r.Night, seat: int) -> Prompt:
     if at := dict(night.picks).get(seat):
-        return Read("look", msg("See what you learnt."), secret=True, pages=(knowledge.tonight(circle, seat, at),))
-    choices = tuple(_pointing(circle.role(seat).at_night, at) for at in circle.living)
+        return Read("look", msg("See what you learnt."), secret=True, pages=(knowledge.tonight(state, seat, at),))
+    choices = tuple(_pointing(state.role(seat).at_night, at) for at in state.living)
     pick = ChooseOne("pick", msg("Point at someone."), secret=True, choices=choices)
-    if len(circle.nights) > 1:
+    if len(state.nights) > 1:
         return pick
-    pages = knowledge.role_pages(circle, seat)
+    pages = knowledge.role_pages(state, seat)
     return Read("pick", msg("See your role, then point at someone."), secret=True, pages=pages, then=pick)
 
 
-def _night(circle: Circle, night: r.Night, viewer: int) -> View:
+def _night(state: GameState, night: r.Night, viewer: int) -> View:
     return View(
-        msg("Night {number}", number=len(circle.nights)),
+        msg("Night {number}", number=len(state.nights)),
         (msg("Everyone points at someone, in secret."),),
-        _night_prompt(circle, night, viewer) if viewer in circle.waiting else None,
+        _night_prompt(state, night, viewer) if viewer in state.waiting else None,
         help=msg("Everyone points, so nobody stands out. Your role says whether it does anything."),
     )
 
 
-def _day(circle: Circle) -> Text:
-    return msg("Day {number}", number=len(circle.nights))
+def _day(state: GameState) -> Text:
+    return msg("Day {number}", number=len(state.nights))
 
 
 @once_a_state
-def _ways_to_vote(circle: Circle) -> Prompt:
-    if circle.deck.vote == NO_VOTE:
-        return _NIGHTFALL if circle.deck.has_nights else Read("ending", ok=msg("end the game"), then=_ENDING)
-    if not circle.deck.has_nights:
-        few = ChooseSeveral("call", msg("Who votes?"), choices=seat_choices(circle.living), least=_FEWEST)
+def _ways_to_vote(state: GameState) -> Prompt:
+    if state.deck.vote == NO_VOTE:
+        return _NIGHTFALL if state.deck.has_nights else Read("ending", ok=msg("end the game"), then=_ENDING)
+    if not state.deck.has_nights:
+        few = ChooseSeveral("call", msg("Who votes?"), choices=seat_choices(state.living), least=_FEWEST)
         ways = (
             Choice("few", msg("Yes or no: a few"), "user-group", then=few),
             Choice("all", msg("Yes or no: everyone"), "users"),
@@ -104,11 +104,11 @@ def _ways_to_vote(circle: Circle) -> Prompt:
             Choice("end", _ENDING.label, "flag-checkered", then=_ENDING),
         )
         return Read("call", ok=msg("what next"), then=ChooseOne("call", choices=ways))
-    if circle.deck.vote != OPEN:
+    if state.deck.vote != OPEN:
         return Read("call", ok=msg("vote"))
     outcomes = [
         replace(choice, then=Read("call", msg("Is {seat} voted out?", seat=choice.label), ok=YES))
-        for choice in seat_choices(circle.living)
+        for choice in seat_choices(state.living)
     ]
     tie = Choice("nobody", msg("A tie: nobody"), "scale-balanced", then=Read("call", msg("Nobody is out?"), ok=YES))
     by_hand = ChooseOne("call", msg("All point at once. Who has most?"), choices=(*outcomes, tie))
@@ -119,83 +119,83 @@ def _ways_to_vote(circle: Circle) -> Prompt:
     return Read("call", ok=msg("vote"), then=ChooseOne("call", msg("How do you vote?"), choices=how))
 
 
-def _for_anyone(circle: Circle, viewer: int, prompt: Prompt) -> Prompt | None:
+def _for_anyone(state: GameState, viewer: int, prompt: Prompt) -> Prompt | None:
     """The box asks it, and any player who is still in may answer from their own screen."""
-    return prompt if viewer == TABLE else replace(prompt, optional=True) if viewer in circle.living else None
+    return prompt if viewer == TABLE else replace(prompt, optional=True) if viewer in state.living else None
 
 
-def _talk(circle: Circle, viewer: int) -> View:
-    ask = _for_anyone(circle, viewer, _ways_to_vote(circle))
-    if circle.deck.has_nights:
+def _talk(state: GameState, viewer: int) -> View:
+    ask = _for_anyone(state, viewer, _ways_to_vote(state))
+    if state.deck.has_nights:
         help = msg("Say what you know, or what you want believed. Those who are out keep silent.")
-        return View(_day(circle), (*epilogue.aftermath(circle), msg("Talk it over.")), ask, help=help, timed=True)
+        return View(_day(state), (*epilogue.aftermath(state), msg("Talk it over.")), ask, help=help, timed=True)
     help = msg("Play as the game's rules say. When it is over, choose End the game.")
-    return View(msg("Talk"), epilogue.aftermath(circle) or (msg("Talk it over."),), ask, help=help, timed=True)
+    return View(msg("Talk"), epilogue.aftermath(state) or (msg("Talk it over."),), ask, help=help, timed=True)
 
 
-def _vote(circle: Circle, vote: r.Vote, viewer: int) -> View:
+def _vote(state: GameState, vote: r.Vote, viewer: int) -> View:
     choices: tuple[Choice, ...]
     if vote.yes_or_no:
         question = msg("Yes or no?")
         choices = (Choice(str(r.AYE), msg("Yes"), "thumbs-up"), Choice(str(r.NAY), msg("No"), "thumbs-down"))
     else:
-        question = msg("Who is to be out?") if circle.deck.has_nights else msg("Who gets your vote?")
-        choices = seat_choices(circle.living, {viewer: msg("Not yourself.")})
-    ask = ChooseOne("vote", question, secret=True, choices=choices) if viewer in circle.waiting else None
+        question = msg("Who is to be out?") if state.deck.has_nights else msg("Who gets your vote?")
+        choices = seat_choices(state.living, {viewer: msg("Not yourself.")})
+    ask = ChooseOne("vote", question, secret=True, choices=choices) if viewer in state.waiting else None
     shown = msg("When all are in, everyone sees who voted how.")
-    help = shown if circle.deck.vote == OPEN else msg("Only the totals are told, until the game is over.")
+    help = shown if state.deck.vote == OPEN else msg("Only the totals are told, until the game is over.")
     return View(msg("Vote"), (question,), ask, help=help)
 
 
-def _unmasked(circle: Circle, viewer: int) -> View:
-    deck = circle.deck
+def _unmasked(state: GameState, viewer: int) -> View:
+    deck = state.deck
     teams = (Choice(str(n), deck.said(team.name), "crown") for n, team in enumerate(deck.teams, 1))
     ask = ChooseOne("outcome", msg("Who has won?"), choices=(*teams, Choice("0", msg("Nobody"), "minus")))
     show = Read("outcome", ok=msg("who has won"), then=ask)
-    lines = epilogue.who_was_who(circle).lines
-    return View(msg("Who was who"), lines, _for_anyone(circle, viewer, show), help=ON_THE_BOX)
+    lines = epilogue.who_was_who(state).lines
+    return View(msg("Who was who"), lines, _for_anyone(state, viewer, show), help=ON_THE_BOX)
 
 
-def _step(circle: Circle, viewer: int) -> View:
-    match circle.phase:
+def _step(state: GameState, viewer: int) -> View:
+    match state.phase:
         case r.Tapping():
-            return _tapping(circle, viewer)
+            return _tapping(state, viewer)
         case r.Looking():
-            return _looking(circle, viewer)
+            return _looking(state, viewer)
         case r.Night() as night:
-            return _night(circle, night, viewer)
+            return _night(state, night, viewer)
         case r.Talk():
-            return _talk(circle, viewer)
+            return _talk(state, viewer)
         case r.Vote() as vote:
-            return _vote(circle, vote, viewer)
+            return _vote(state, vote, viewer)
         case r.Dusk():
-            ask, help = _for_anyone(circle, viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
-            return View(msg("The vote"), epilogue.aftermath(circle), ask, help=help)
-    return _unmasked(circle, viewer)
+            ask, help = _for_anyone(state, viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
+            return View(msg("The vote"), epilogue.aftermath(state), ask, help=help)
+    return _unmasked(state, viewer)
 
 
-def _actions(circle: Circle, viewer: int, step: View) -> tuple[Prompt, ...]:
-    if not circle.roles or isinstance(circle.phase, r.Unmasked):
+def _actions(state: GameState, viewer: int, step: View) -> tuple[Prompt, ...]:
+    if not state.roles or isinstance(state.phase, r.RolesShown):
         return step.actions
-    may_end = isinstance(circle.phase, r.Talk) and viewer == TABLE and circle.deck.has_nights
-    present = [seat for seat in circle.setup.seats if seat not in circle.gone]
+    may_end = isinstance(state.phase, r.Talk) and viewer == TABLE and state.deck.has_nights
+    present = [seat for seat in state.setup.seats if seat not in state.gone]
     return (_ENDING,) * may_end + (leaving_prompt(present),) * (viewer == TABLE and len(present) > _FEWEST)
 
 
-def view(circle: Circle, viewer: int) -> View:
-    if viewer in circle.gone and not isinstance(circle.phase, r.Over):
-        return watching(view(circle, TABLE))
-    shared = {"board": board.rows(circle), "gone": circle.gone, "news": circle.news, "revealed": circle.revealed}
-    if isinstance(circle.phase, r.Over):
-        return replace(epilogue.view(circle, circle.phase), known=knowledge.known(circle, TABLE), **shared)
-    step = _step(circle, viewer)
+def view(state: GameState, viewer: int) -> View:
+    if viewer in state.gone and not isinstance(state.phase, r.Over):
+        return watching(view(state, TABLE))
+    shared = {"board": board.rows(state), "gone": state.gone, "news": state.news, "revealed": state.revealed}
+    if isinstance(state.phase, r.Over):
+        return replace(epilogue.view(state, state.phase), known=knowledge.known(state, TABLE), **shared)
+    step = _step(state, viewer)
     return replace(
         step,
-        lines=(*step.lines, *(msg("You are out. Keep silent."),) * (viewer in circle.out)),
-        waiting=circle.waiting,
-        pages=board.pages(circle),
-        secrets=knowledge.secret_pages(circle, viewer),
-        actions=_actions(circle, viewer, step),
-        known=knowledge.known(circle, viewer),
+        lines=(*step.lines, *(msg("You are out. Keep silent."),) * (viewer in state.out)),
+        waiting=state.waiting,
+        pages=board.pages(state),
+        secrets=knowledge.secret_pages(state, viewer),
+        actions=_actions(state, viewer, step),
+        known=knowledge.known(state, viewer),
         **shared,
     )

@@ -1,0 +1,59 @@
+"""When a game is over: its story, as often as the table likes, and a rematch for whoever is there now."""
+
+from device.activities import Context, StartGame, ToMenu
+from device.core.activity import Activity
+from device.core.session import Session
+from firmware.api.game import UNTAGGED
+from firmware.api.moves import TABLE
+from firmware.api.prompts import Action, Choice, ChooseOne, Page, Prompt, Read
+from firmware.api.text import Text, msg, plural
+
+
+class Stay(Action, frozen=True):
+    pass
+
+
+class Rematch(Action, frozen=True):
+    seats: tuple[int, ...] = ()  # who plays, if the company has changed
+
+
+def _participants(session: Session, context: Context) -> tuple[int, ...]:
+    """Those who stayed, and as many of those who watched as the game takes. Empty if that is no change, or too few."""
+    seats, counts = session.setup.seats, session.game.entry.players
+    watchers = (seat for seat, _ in context.roster.names if seat not in seats)
+    participants = (*(seat for seat in seats if seat not in session.view(TABLE).gone), *watchers)[: counts[-1]]
+    return participants if len(participants) in counts and participants != tuple(seats) else ()
+
+
+def _reading(key: str, label: Text, icon: str, pages: tuple[Page, ...]) -> list[Choice]:
+    return [Choice(key, label, icon, then=Read(Stay(), pages=pages), action=Stay())] if pages else []
+
+
+def what_next(session: Session, context: Context) -> Prompt:
+    """However often ok is pressed, it only goes round the story."""
+    pages, participants = session.view(TABLE).pages, _participants(session, context)
+    lead, rest = (tuple(page for page in pages if page.lead == leads) for leads in (True, False))
+    choices = _reading("story", msg("The story"), "book-open", lead or rest)
+    choices = choices or [Choice("stay", msg("Back"), "rotate-left", action=Stay())]
+    if participants:
+        anew = plural("Again, as {n} player", "Again, as {n} players", len(participants))
+        choices.append(Choice("company", anew, "users", action=Rematch(participants)))
+    same = msg("Again, as before") if participants else msg("Play again")
+    choices.append(Choice("again", same, "rotate-right", action=Rematch()))
+    choices += _reading("rest", msg("Every detail"), "list", rest if lead else ())
+    choices.append(Choice("menu", msg("Main menu"), "house", action=ToMenu()))
+    return Read(ToMenu(), ok=msg("what next"), optional=True, then=ChooseOne(ToMenu(), choices=tuple(choices)))
+
+
+def rematch(session: Session, context: Context, wanted: Rematch) -> Activity:
+    """Those after an empty seat move up. An option that the new number does not allow is left out."""
+    setup, entry = session.setup, session.game.entry
+    players, options = len(wanted.seats) or setup.players, list[str]()
+    chosen = [option for option in setup.options if option not in (UNTAGGED, *entry.settled(setup.players, ()))]
+    for option in chosen * 2:  # one may need another
+        options += [option] * (option not in options and entry.allows(players, (*options, option)))
+    pack = session.entry.opening.pack_name
+    play = context.menu().take(StartGame(setup.game, players, pack, not setup.untagged, tuple(options)))
+    if wanted.seats:
+        context.roster.move({old: new for new, old in enumerate(wanted.seats, 1)})
+    return play

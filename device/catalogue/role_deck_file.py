@@ -1,0 +1,34 @@
+"""Role decks as files."""
+
+import re
+import tomllib
+from functools import lru_cache
+
+from device.locale.words import refusing
+from device.system.textfile import decode_toml
+from firmware.api.moves import Refusal
+from firmware.api.role_deck_file import deck_from
+from firmware.api.role_decks import RoleDeck
+from firmware.api.text import Verbatim, msg
+
+DECKS = "games"  # in the data folder
+LARGEST_DECK = 100_000  # bytes
+MOST_DECKS = 40
+
+
+def name_for(words: str) -> str:
+    """As commands, records and folders have it."""
+    return re.sub(r"[\W_]+", "-", words.casefold()).strip("-")[:40] or "deck"
+
+
+@lru_cache(maxsize=2 * MOST_DECKS)
+def read_deck(data: bytes, name: str) -> RoleDeck:
+    try:
+        if len(data) > LARGEST_DECK:
+            raise Refusal(msg("A role deck may take up to {size} KB.", size=LARGEST_DECK // 1000))
+        return deck_from(tomllib.loads(decode_toml(data, name)))
+    except Refusal as refusal:
+        cause = refusal.reason
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause = msg("It is not valid TOML: {cause}.", cause=Verbatim(str(error)))
+    raise refusing(msg("{key}: {cause}", key=Verbatim(name), cause=cause))

@@ -1,0 +1,110 @@
+"""Commands for whoever builds and keeps a box."""
+
+import json
+from pathlib import Path
+
+import click
+
+from device.cli.options import PATH, config_option, data_option, reader_option
+from device.system.config import load_config
+from device.system.errors import InputError
+from hal.ports import MOST_PODS
+
+PARTS = ("system", "reader", "screens", "buttons", "sound", "power", "disk")
+
+
+@click.command()
+@click.option("--hal", type=click.Choice(["pi", "twin"]), default="pi", show_default=True)
+@click.option("--json", "as_json", is_flag=True)
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Check just this part; repeat for more.")
+@click.option("--pods", type=click.IntRange(0, MOST_PODS), help="Expect pods 1 to N.  [default: take what is there]")
+@click.option(
+    "--walk", is_flag=True, help="Then have a person try those parts: screens, buttons, motors, sound and a card."
+)
+@reader_option("rc522")
+@data_option
+@config_option
+def doctor(
+    hal: str,
+    as_json: bool,
+    only: tuple[str, ...],
+    pods: int | None,
+    walk: bool,
+    reader: str,
+    data: Path,
+    config_file: Path | None,
+) -> int:
+    """Test each part, and say how to fix it. Exits 0 only when all is well."""
+    from dataclasses import asdict
+
+    from msgspec.structs import replace
+
+    from device.tools.doctor import examine
+
+    config, findings = load_config(config_file, data), []
+    for finding in examine(
+        replace(config, reader=replace(config.reader, kind=reader or config.reader.kind)),
+        data,
+        hal,
+        only or PARTS,
+        pods,
+        walk,
+        lambda line: click.echo(line, err=True),
+    ):
+        findings.append(finding)
+        if not as_json:
+            click.echo(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.part}: {finding.detail}")
+            if finding.fix:
+                click.echo(f"      {finding.fix}")
+    well = all(finding.ok for finding in findings)
+    if as_json:
+        click.echo(json.dumps({"ok": well, "modelled": hal == "twin", "checks": [asdict(f) for f in findings]}))
+    else:
+        click.echo(
+            ("All is well" if well else "Something needs mending")
+            + (" (on the twin's models)." if hal == "twin" else ".")
+        )
+    return int(not well)
+
+
+@click.command("new-pin")
+@data_option
+def new_pin(data: Path) -> None:
+    """Forget the host page's PIN. The box shows a new one at its next start."""
+    from device.catalogue import installed_games
+    from device.storage.database import FULL
+    from device.storage.store import Store
+
+    with Store(data, installed_games(), owner=True) as store:
+        store.settings.set("pin", None)
+        if not store.saving:
+            raise InputError(f"The PIN is not forgotten: {FULL}.")
+    click.echo("The table will show a new PIN when it starts.")
+
+
+@click.command()
+@click.argument("model", type=PATH, required=False)
+@click.option("--forget", is_flag=True, help="Go back to espeak-ng for everything.")
+@data_option
+def voice(model: Path | None, forget: bool, data: Path) -> None:
+    """Record the box's phrases ahead with a Piper voice (MODEL, an .onnx file)."""
+    from device.catalogue import installed_games
+    from device.tools import piper
+
+    if forget == bool(model):
+        raise click.UsageError("Give a Piper model, or --forget.")
+    click.echo(piper.record_phrases(model, data, installed_games()) if model else piper.forget_phrases(data))
+
+
+@click.command()
+@click.argument("what", type=click.Choice(["speed", "memory", "balance", "presses", "drops"]), default="speed")
+@click.option("--quick", is_flag=True, help="Fewer rounds, for a rough look.")
+@click.option("--json", "as_json", is_flag=True, help="For drops: its three counts.")
+def bench(what: str, quick: bool, as_json: bool) -> None:
+    """Measure the figures in the docs, which also say what that needs."""
+    from device.tools.bench import report
+
+    if as_json and what != "drops":
+        raise click.UsageError("Only `bench drops` has --json.")
+    for line in report(what, quick, as_json):
+        click.echo(line)

@@ -1,0 +1,94 @@
+"""Stand-ins for the pages: they keep to the same protocol, and send again whatever has no receipt."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+
+Data = dict[str, Any]
+_IDS = count()
+_HELLOS: dict[str, Data] = {"box": {"page": "bench", "take": True}, "screen": {}}
+
+
+class PageClient:
+    def __init__(self, session: aiohttp.ClientSession, port: int, token: str = "") -> None:
+        """`token` is a seat's, or "box" or "screen" for those pages."""
+        self.state: Data = {}
+        self.token, self.connections = token, 0
+        self._session, self._url = session, f"http://127.0.0.1:{port}"
+        self._socket: aiohttp.ClientWebSocketResponse | None = None
+        self._unsettled: Data | None = None
+
+    async def hear(self) -> Data:
+        """The next state, over as many connections as it takes."""
+        while True:
+            with suppress(aiohttp.ClientError, aiohttp.WSMessageTypeError, ConnectionError):
+                if self._socket is None:
+                    self.connections += 1
+                    path = f"/{self.token}/socket" if self.token in _HELLOS else "/socket"
+                    self._socket = await self._session.ws_connect(self._url + path, origin=self._url)
+                    hello = _HELLOS.get(self.token, {"token": self.token})
+                    for message in filter(None, ({"type": "hello", **hello}, self._unsettled)):
+                        await self._socket.send_json(message)
+                state: Data = await self._socket.receive_json(timeout=20)
+                self.state, self.token = state, state.get("token") or self.token
+                return state
+            await self.close()
+
+    async def until(self, wanted: Callable[[Data], object]) -> Data:
+        while not (self.state and wanted(self.state)):
+            await self.hear()
+        return self.state
+
+    async def post(self, **message: Any) -> str:
+        self._unsettled = message | {"id": (id := str(next(_IDS)))}
+        if self._socket:
+            with suppress(ConnectionError):
+                await self._socket.send_json(self._unsettled)
+        return id
+
+    async def send(self, **message: Any) -> bool:
+        """Whether it was taken."""
+        id = await self.post(**message)
+        await self.until(lambda state: (state["receipt"] or {}).get("id") == id)
+        self._unsettled = None
+        return bool(self.state["receipt"]["taken"])
+
+    def turn_of(self, key: str) -> int:
+        return next((int(offer["turn"]) for offer in self.state.get("offers", ()) if offer["key"] == key), 0)
+
+    async def answer(self, key: str, *values: str) -> bool:
+        await self.until(lambda state: self.turn_of(key))
+        return await self.send(type="answer", turn=self.turn_of(key), values=values)
+
+    async def close(self) -> None:
+        socket, self._socket = self._socket, None
+        if socket:
+            await socket.close()
+
+
+def first_answer(prompt: Data | None) -> list[str]:
+    if prompt is None or prompt["kind"] == "several":
+        return [choice["key"] for choice in prompt["choices"][: prompt.get("least", 0)]] if prompt else []
+    if prompt["kind"] == "one":
+        return [prompt["choices"][0]["key"], *first_answer(prompt["choices"][0].get("then"))]
+    return [str(prompt.get("low"))] * (prompt["kind"] == "number") + first_answer(prompt.get("then"))
+
+
+@contextmanager
+def serving(data: Path) -> Iterator[tuple[int, int]]:
+    """`letterbox serve`: its process and its port."""
+    command = [sys.executable, "-m", "device", "serve", "--listen=127.0.0.1", "--port=0", f"--data={data}"]
+    with subprocess.Popen([*command, "--no-browser"], stdout=subprocess.PIPE, encoding="utf-8") as table:
+        try:
+            assert table.stdout is not None
+            yield table.pid, int(re.findall(r":(\d+)/", table.stdout.readline())[0])
+        finally:
+            table.terminate()
+            table.communicate()

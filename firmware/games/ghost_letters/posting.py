@@ -1,0 +1,188 @@
+"""Posting the letters. The slot is one seat's at a time, and whatever is left in doubt can be claimed afterwards."""
+
+from msgspec.structs import replace
+
+from firmware.api.moves import TABLE, Answer, Move, Tap
+from firmware.api.packs import UNREAD, Card
+from firmware.api.prompts import YES, Choice, ChooseOne, Prompt, Read, View, seat_choices, tap_a_clue
+from firmware.api.text import BLANK, Text, Varied, msg, who
+from firmware.games.ghost_letters import senders
+from firmware.games.ghost_letters import state as s
+from firmware.games.ghost_letters.rounds import ALL_IN, round_title
+from firmware.games.ghost_letters.senders import Posted
+from firmware.games.ghost_letters.setting_up import refuse_if_used
+from firmware.games.ghost_letters.state import GameState, Letter, Round
+from firmware.games.ghost_letters.upgrade import TRUSTING
+from firmware.kit.piles import put
+
+UNSURE = "unsure"
+_DEAD_TAG = Read("letter", msg("Post it without its tag?"), msg("Card will not read"), ok=YES)
+_SIGN = Read("signature", ok=msg("sign"), optional=True)
+_YOURS_IS_IN = msg("Yours is in.")
+
+
+def apply(state: GameState, move: Move) -> GameState:
+    match state.phase, move:
+        case s.Letters(posted), Answer(seat, "signature"):
+            return replace(state, phase=s.Letters(posted, seat))
+        case s.Letters(posted, signer), Answer(seat, "disclaimer"):
+            at = _signed_by(seat, posted)[-1]
+            return replace(state, phase=s.Letters(put(posted, at, replace(posted[at], signer=None)), signer))
+        case s.Letters(posted, signer), Tap(card):
+            refuse_if_used(state, card)
+            return _post(state, (*posted, _in_the_slot(state, card, signer)))
+        case s.Letters(posted, signer), Answer(seat, "letter"):
+            letter = Letter(UNREAD, claims=(seat,)) if seat else _in_the_slot(state, UNREAD, signer)
+            return _post(state, (*posted, letter))
+        case s.Letters(posted), Answer(ask="post"):
+            return _post(state, posted + (Letter(UNREAD),) * (senders.quota(state).total() - len(posted)))
+        case s.AskRadio(posted), Answer(values=(radio,)):
+            return _with_radio(state, Round(int(radio), posted))
+        case s.AskOrder(current), Answer(values=(first,)) if first != UNSURE:
+            order = zip(current.letters, senders.clockwise(state, int(first)), strict=True)
+            return _all_in(state, Round(current.radio, tuple(replace(one, claims=(seat,)) for one, seat in order)))
+        case s.AskOrder(current), Answer():
+            return _all_in(state, current)
+    raise AssertionError("a move that no prompt asks for")
+
+
+def without(state: GameState, seat: int) -> GameState:
+    """Whatever was waiting for a seat that has just gone goes on."""
+    if isinstance(state.phase, s.Letters):
+        return _post(state, state.phase.posted, None if state.phase.signer == seat else state.phase.signer)
+    return state
+
+
+def _in_the_slot(state: GameState, card: Card, signer: int | None) -> Letter:
+    return Letter(card, signer, (signer,) if signer and TRUSTING in state.deal else ())
+
+
+def _signed_by(seat: int, posted: Posted) -> list[int]:
+    return [at for at, letter in enumerate(posted) if letter.signer == seat and not letter.claims]
+
+
+def _post(state: GameState, posted: Posted, signer: int | None = None) -> GameState:
+    if len(posted) < senders.quota(state).total():
+        return replace(state, phase=s.Letters(posted, signer))
+    candidates = senders.radio_candidates(state, posted)
+    if len(candidates) == 1 and candidates[0] in senders.quota(state):
+        return _with_radio(state, Round(candidates[0], posted))
+    anyone = tuple(sorted(senders.quota(state).keys() - {state.ghost}))
+    return replace(state, phase=s.AskRadio(posted, tuple(seat for seat in candidates if seat in anyone) or anyone))
+
+
+def _with_radio(state: GameState, current: Round) -> GameState:
+    in_doubt = senders.clockwise_starts(state, current.radio, current.letters)
+    return replace(state, phase=s.AskOrder(current)) if in_doubt else _all_in(state, current)
+
+
+def _all_in(state: GameState, current: Round) -> GameState:
+    return replace(state, phase=s.Hints(current) if state.has("classic") else s.AllIn(current))
+
+
+def claim(state: GameState, seat: int, number: int) -> GameState:
+    """It takes the place of the seat's last one. A letter that two claim is nobody's."""
+    posted = s.in_the_box(state)
+    if sum(seat in letter.claims for letter in posted) >= senders.quota(state)[seat]:
+        posted = tuple(replace(one, claims=tuple(other for other in one.claims if other != seat)) for one in posted)
+    posted = put(posted, number - 1, replace(posted[number - 1], claims=(*posted[number - 1].claims, seat)))
+    match state.phase:
+        case s.Letters(_, signer):
+            return replace(state, phase=s.Letters(posted, None if signer == seat else signer))
+        case s.AskRadio():
+            return _post(state, posted)
+        case s.AskOrder(current):
+            return _with_radio(state, replace(current, letters=posted))
+        case s.AllIn(current) | s.Hints(current) as phase:
+            return replace(state, phase=replace(phase, round=replace(current, letters=posted)))
+    raise AssertionError("there are no letters to claim")
+
+
+def _by_its_place(posted: Posted, at: int, viewer: int) -> Text:
+    """Never by its face, which only its sender and the Ghost may know."""
+    if posted[at].signer == viewer:
+        return msg("No. {number}, after I signed", number=at + 1)
+    if at and (before := senders.presumed(posted[at - 1])):
+        return msg("No. {number}, after {seat}", number=at + 1, seat=who(before))
+    return msg("No. {number}", number=at + 1)
+
+
+def with_claim(state: GameState, viewer: int, step: View) -> View:
+    """Claims close when the hints are shown, since from then on there is a reason to lie."""
+    posted = s.in_the_box(state)
+    if not (viewer and posted) or state.setup.untagged or TRUSTING in state.deal:
+        return step
+    if senders.certain(state, posted).count(viewer) >= senders.quota(state)[viewer]:
+        return step
+    choices = tuple(
+        Choice(str(at + 1), _by_its_place(posted, at, viewer), "envelope")
+        for at, letter in enumerate(posted)
+        if viewer not in letter.claims
+    )
+    start = "".join(str(at + 1) for at in _signed_by(viewer, posted)[:1])
+    ask = ChooseOne("claim", msg("Which letter was yours?"), msg("Claim my letter"), choices=choices, start=start)
+    if step.ask or isinstance(state.phase, s.Letters):
+        return replace(step, actions=(*step.actions, *(ask,) * bool(choices)))
+    return replace(step, ask=replace(ask, optional=True) if choices else None)
+
+
+def view(state: GameState, viewer: int) -> View:
+    match state.phase:
+        case s.Letters() as letters:
+            return _letters_view(state, viewer, letters)
+        case s.AskRadio(_, candidates):
+            ask = ChooseOne("radio", msg("Who posted first?"), choices=seat_choices(candidates))
+            return View(
+                round_title(state, msg("Radio")),
+                (msg("Who posted first? Tell the box."),),
+                ask if viewer == TABLE else None,
+                no_tap=ALL_IN,
+                help=msg("The first to post, the Ghost aside, takes the radio and will speak first."),
+            )
+        case s.AskOrder(current):
+            starts = senders.clockwise_starts(state, current.radio, current.letters)
+            ways = (Choice(str(first), msg("Yes, from {seat}", seat=who(first)), "rotate-right") for first in starts)
+            choices = (Choice(UNSURE, msg("No, or not sure"), "question"), *ways)
+            return View(
+                round_title(state, msg("Order")),
+                (msg("Did you post clockwise? Tell the box."),),
+                ChooseOne("order", msg("Posted clockwise?"), choices=choices) if viewer == TABLE else None,
+                no_tap=ALL_IN,
+                help=msg("If you post clockwise, the end of the game tells who sent what."),
+            )
+    raise AssertionError("not a phase of posting")
+
+
+def _letters_view(state: GameState, viewer: int, letters: s.Letters) -> View:
+    posted, signer = letters.posted, letters.signer
+    count = msg("{posted} of {due} are in.", posted=len(posted), due=senders.quota(state).total())
+    owes = viewer in senders.owing(state, posted)
+    base = View(
+        round_title(state, msg("Letters")),
+        help=msg("Post a card that resembles a clue you want to test. The Ghost will show those that fit."),
+    )
+    if state.setup.untagged:
+        ask = Read("post", ok=msg("all are in")) if viewer == TABLE else None
+        if owes:
+            ask = Read("letter", ok=msg("I posted"), optional=True)
+        return replace(base, lines=(msg("Post a card face down.") if ask else _YOURS_IS_IN, count), ask=ask)
+    base = replace(base, tap=tap_a_clue("letter"))
+    busy = msg("{seat} is posting.", seat=who(signer)) if signer else BLANK
+    if viewer == TABLE:
+        two = state.setup.players == 2
+        each = msg("Everyone: post two cards face down.") if two else msg("Post a card each: sign, or go clockwise.")
+        return replace(base, lines=(busy or each, count), actions=(_DEAD_TAG,))
+    actions: tuple[Prompt, ...] = ()
+    if _signed_by(viewer, posted):
+        actions = (Read("disclaimer", label=msg("That was not mine")),)
+    if not owes:
+        line = msg("A letter went in after you signed.") if actions else _YOURS_IS_IN
+        return replace(base, lines=(line, count), tap=None, actions=actions)
+    actions += (_DEAD_TAG,)
+    if signer == viewer:
+        return replace(base, lines=(msg("Signed. Post your card now."), count), actions=actions)
+    if signer and TRUSTING not in state.deal:
+        take = Read("signature", msg("Take the slot from {seat}?", seat=who(signer)), msg("Take the slot"), ok=YES)
+        return replace(base, lines=(busy, msg("Wait for the slot."), count), actions=(take, *actions))
+    how = Varied(msg("Press ok to sign, then post a card."), msg("Sign, then post a card."))
+    return replace(base, lines=(how, count), ask=_SIGN, actions=actions)

@@ -1,0 +1,66 @@
+"""What a viewer may not know: other identities, and the faces of others' face-down cards."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from firmware.api.game import Deal
+from firmware.api.moves import Answer, Move, Tap
+from firmware.api.packs import Card
+from firmware.games.noises_at_night import state as s
+from firmware.games.noises_at_night.state import GameState
+from firmware.kit.paired_games import PairedGames, rotated
+
+
+class NoisesPair(PairedGames[GameState]):
+    def _give(self, phase: s.GiveIdentities, deal: Deal) -> Move:
+        seat = phase.given.index(None) + 1
+        card = self.setup.pack.card("character", deal["identities"][seat - 1])
+        return Tap(card) if phase.by_tap else Answer(seat, "identity", (card.id,))
+
+    def amend(self, state: GameState, move: Move) -> Move:
+        match state.phase:
+            case s.PickIdentities():
+                return replace(move, values=(self.rng.choice(["deal", "pick", *["tap"] * (not self.setup.untagged)]),))
+            case s.GiveIdentities() as phase:
+                return self._give(phase, self.deal)
+            case s.Guessing() if state.round.timer > 2:
+                return replace(move, values=("pass",))
+            case s.Choose(jobs) if jobs[0].effect.do == "turn" and state.round.timer > 2:
+                return replace(move, values=("pass",))
+        return move
+
+    def other_deal(self) -> Deal:
+        dealt = self.deal["identities"]
+        own = [key for seat, key in enumerate(dealt, 1) if seat == self.viewer]
+        swaps = rotated([card.id for card in self.setup.pack.of_kind("character") if card.id not in own])
+        return self.deal | {"identities": tuple(swaps.get(key, key) for key in dealt)}
+
+    def pairs(self) -> Iterator[tuple[Move, Move]]:
+        face_down = [
+            state.phase.card
+            for state, move in self.trace
+            if isinstance(state.phase, s.Place) and isinstance(move, Answer)
+            if move.values[1] == "down" and move.seat != self.viewer
+        ]
+        swaps = rotated(face_down)
+        for state, move in self.trace:
+            if isinstance(state.phase, s.GiveIdentities):
+                yield move, self._give(state.phase, self.other_deal())
+            else:
+                yield move, Tap(swaps.get(move.card, move.card)) if isinstance(move, Tap) else move
+
+    def rightly_differ(self, one: GameState, other: GameState) -> bool:
+        public = [
+            (state.guesses, [laid.card for room in state.rooms for laid in room.column if laid.face_up])
+            for state in (one, other)
+        ]
+        return isinstance(one.phase, s.Counting | s.CountingByTap | s.Over) or public[0] != public[1]
+
+    def probes(self, state: GameState) -> list[Card]:
+        laid = [laid for room in state.rooms for laid in room.column]
+        known = [one.card for one in laid if one.face_up or one.by == self.viewer]
+        return known[:2] + [replace(one.card, copy=2) for one in laid if not one.face_up and one.card.id][-2:]
+
+
+PAIRED_GAMES = NoisesPair

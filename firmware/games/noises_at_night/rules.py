@@ -1,0 +1,74 @@
+"""Which part of the rules has each phase, and what every view has in it."""
+
+from msgspec.structs import replace
+
+from firmware.api.moves import TABLE, Move
+from firmware.api.prompts import View, watching
+from firmware.api.text import BLANK, msg
+from firmware.games.noises_at_night import count_by_tapping, final_count, final_show, knowledge, rounds, setting_up
+from firmware.games.noises_at_night import state as s
+from firmware.games.noises_at_night.state import GameState
+
+STEPS = {
+    "layout": msg("layout"),
+    "room": msg("room"),
+    "deal": msg("deal"),
+    "identity": msg("identity"),
+    "look": msg("look"),
+    "first-player": msg("first player"),
+    "card": msg("card"),
+    "unread-card": msg("unread card"),
+    "play": msg("play"),
+    "choice": msg("choice"),
+    "turn": msg("turn"),
+    "clues": msg("turns"),
+    "correction": msg("correction"),
+    "give-point": msg("correction"),
+    "take-point": msg("correction"),
+    "guess": msg("guess"),
+    "event": msg("event"),
+    "count": msg("count"),
+    "tie-break": msg("tie-break"),
+    "sharing": msg("symbol"),
+    "symbol": msg("symbol"),
+    "description": msg("correction"),
+    "column": msg("count"),
+    "home": msg("room"),
+    "leaving": msg("leaving"),
+}
+
+
+def apply(state: GameState, move: Move) -> GameState:
+    state = replace(state, news=(), revealed=BLANK)
+    if isinstance(state.phase, s.Opening):
+        return setting_up.apply(state, move)
+    if isinstance(state.phase, s.CountingByTap):
+        return count_by_tapping.apply(state, move)
+    return rounds.apply(state, move) if isinstance(state.phase, s.InRound) else final_count.apply(state, move)
+
+
+def view(state: GameState, viewer: int) -> View:
+    if isinstance(state.phase, s.Over):
+        final = replace(
+            final_count.final_view(state), board=knowledge.board(state), gone=state.gone, learnt=state.learnt
+        )
+        return replace(final, show=tuple(final_show.count_up(state))) if viewer == TABLE else final
+    if viewer in state.gone:
+        return watching(view(state, TABLE))
+    if isinstance(state.phase, s.Opening):
+        step = setting_up.view(state, viewer)
+    elif isinstance(state.phase, s.CountingByTap):
+        step = count_by_tapping.view(state, viewer)
+    else:
+        step = (rounds.view if isinstance(state.phase, s.InRound) else final_count.counting_view)(state, viewer)
+    return replace(
+        step,
+        pages=knowledge.open_pages(state),
+        secrets=knowledge.secret_pages(state, viewer),
+        actions=step.actions + knowledge.face_down(state, viewer),
+        board=knowledge.board(state),
+        news=state.news,
+        revealed=state.revealed,
+        gone=state.gone,
+        known=knowledge.known(state, viewer),
+    )

@@ -1,0 +1,51 @@
+"""What demo players of every game share: a legal answer at random, and pretend piles of cards."""
+
+from functools import lru_cache
+from random import Random
+
+from firmware.api.game import Setup
+from firmware.api.moves import Answer, answer_to
+from firmware.api.packs import CLUE, Card, numbered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, offered
+
+_SHOP_BOUGHT = tuple(map(numbered, range(100, 250)))
+
+
+def any_answer(seat: int, prompt: Prompt, rng: Random) -> Answer:
+    values: list[str] = []
+    step: Prompt | None = prompt
+    while step is not None:
+        if isinstance(step, ChooseOne):
+            choice = rng.choice(offered(step))
+            values.append(choice.key)
+            step = choice.then
+        elif isinstance(step, ChooseSeveral):
+            keys = [choice.key for choice in offered(step)]
+            values += rng.sample(keys, rng.randint(step.least, min(len(keys), step.most or len(keys))))
+            step = None
+        else:
+            if isinstance(step, EnterNumber):
+                values.append(str(rng.randint(step.low, step.high)))
+            step = step.then
+    return answer_to(prompt, seat, *values)
+
+
+@lru_cache(maxsize=8)
+def _order(count: int, seed: int) -> tuple[int, ...]:
+    return tuple(Random(seed).sample(range(count), count))
+
+
+def cards_of_the_pack(setup: Setup) -> tuple[Card, ...]:
+    """A pack that learns its clue cards is given some to learn."""
+    cards = setup.pack.cards
+    if not setup.pack.learns:
+        return cards
+    held = {card.id for card in cards}
+    return (*cards, *(card for card in _SHOP_BOUGHT if card.id not in held))
+
+
+def pile(setup: Setup, seat: int, seed: int) -> list[Card]:
+    """The clue cards that a seat will draw, in order. It needs no memory, so it outlasts a restart."""
+    cards = cards_of_the_pack(setup)
+    clues = [cards[index] for index in _order(len(cards), seed) if cards[index].kind == CLUE]
+    return clues[seat - 1 :: setup.players]

@@ -1,0 +1,228 @@
+"""A café table in this process: the real server on loopback, and a thread that keeps the table turning."""
+
+import http.client
+import json
+import threading
+import time
+from contextlib import contextmanager
+from importlib import resources
+from itertools import count
+from urllib.parse import urlencode
+
+from websockets.sync.client import connect
+
+from device.core.equipment import Equipment
+from device.system.config import Network
+from device.web.box.panel import BoxPanel
+from device.web.events import TOKEN_FILE
+from device.web.phone.door import Admit
+from hal.computer import Playlist
+from hal.mock import MockHardware
+from hal.ports import BOX
+from tests.mock_table import MockTable
+
+IDS = count()
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+# Tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
+NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
+    .observe(document, {childList: true, subtree: true})"""
+
+
+def serious_findings(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((resources.files("axe_playwright_python") / "axe.min.js").read_text())
+    found = page.evaluate("axe.run()")["violations"]
+    return [
+        (finding["id"], finding["nodes"][0]["html"])
+        for finding in found
+        if finding["impact"] in ("serious", "critical")
+    ]
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return result
+
+
+class ServedTable:
+    def __init__(self, data, pods=0, port=0, **more):
+        self.mock_table = MockTable(pods, data=data, **more)
+        self.cafe = self.mock_table.app.cafe(Network(True, "127.0.0.1", port))
+        self.url = self.cafe.address()
+        self.host = self.url.removeprefix("http://")
+        self.cookie = self.pin = ""
+        if not self.mock_table.app.context.kit.screen:
+            self.pin = self.cafe.pin.hand_over()
+            self.mock_table.table.refresh()
+        elif self.mock_table.panels[BOX].counting:
+            self.mock_table.clear()
+            self.mock_table.hold(BOX, "peek")
+            self.pin = "".join(filter(str.isdigit, self.mock_table.text()))
+            self.mock_table.press(BOX, "ok")
+            self.mock_table.let_go(BOX, "peek")
+        self._lock, self._open = threading.RLock(), True
+        self._thread = threading.Thread(target=self._turn, daemon=True)
+        self._thread.start()
+
+    def _turn(self):
+        """Events are served, but time stands still unless a test moves it."""
+        while self._open:
+            with self._lock:
+                while not self.mock_table.hardware.events.empty():
+                    self.mock_table.wait(0)
+            time.sleep(0.002)
+
+    @contextmanager
+    def table(self):
+        with self._lock:
+            yield self.mock_table
+
+    def close(self):
+        if self._open:
+            self.cafe.close()
+            self._open = False
+            self._thread.join()
+            self.mock_table.close()
+
+    def confirm(self, answer="yes"):
+        until(self.cafe.phones.interruption)
+        with self.table() as table:
+            table.do(Admit(answer == "yes"))
+
+    def request(self, method, path, body=None, address="127.0.0.1", **headers):
+        if isinstance(body, dict):
+            body, headers["Content-Type"] = urlencode(body), "application/x-www-form-urlencoded"
+        headers = {"Origin": self.url, "Cookie": self.cookie} | headers
+        connection = http.client.HTTPConnection(self.host, timeout=60, source_address=(address, 0))
+        try:
+            connection.request(method, path, body, {name: value for name, value in headers.items() if value})
+            response = connection.getresponse()
+            response.body = response.read()
+        finally:
+            connection.close()
+        response.text = response.body.decode(errors="replace")
+        return response
+
+    def upload(self, path, filename, content, **fields):
+        parts = [f'name="{name}"\r\n\r\n{value}'.encode() for name, value in fields.items()]
+        parts.append(f'name="file"; filename="{filename}"\r\n\r\n'.encode() + content)
+        body = (
+            b"".join(b"--edge\r\nContent-Disposition: form-data; " + part + b"\r\n" for part in parts) + b"--edge--\r\n"
+        )
+        return self.request("POST", path, body, **{"Content-Type": "multipart/form-data; boundary=edge"})
+
+    def routes(self):
+        routes = ((route.method, route.resource.canonical) for route in self.cafe.app.router.routes())
+        return [(method, path) for method, path in routes if method != "HEAD"]
+
+    def sign_in(self):
+        self.cookie = self.request("POST", "/host/sign-in", {"pin": self.pin}).headers["Set-Cookie"].split(";")[0]
+        return self
+
+    @property
+    def events_token(self):
+        return (self.mock_table.store.database.folder / TOKEN_FILE).read_text().strip()
+
+    def events(self):
+        connection = http.client.HTTPConnection(self.host, timeout=60)
+        connection.request(
+            "GET", "/events", headers={"Authorization": f"Bearer {self.events_token}", "Connection": "close"}
+        )
+        return connection.getresponse()
+
+    def phone(self, token="", address="127.0.0.1"):
+        return Client(self, "/socket", {"token": token}, address)
+
+    def desk(self, deck):
+        return Client(self, "/host/cards/socket", {"deck": deck}, Cookie=self.cookie)
+
+    def screen(self, address="127.0.0.1"):
+        return Client(self, "/screen/socket", {}, address)
+
+    def cut(self, photo, rows, columns, corners, token=""):
+        """As the host, or with a seat's token. Returns a way to keep the cards."""
+        who = {"Authorization": token and f"Bearer {token}"}
+        cut = self.request("POST", f"/photo/cut?rows={rows}&columns={columns}&corners={corners}", photo, **who)
+        assert cut.status == 200, cut.text
+        return lambda **query: self.request("POST", f"/photo/keep?{urlencode(query)}&cut={cut.headers['X-Cut']}", **who)
+
+    def seated(self, seat, name=""):
+        phone = self.phone()
+        assert phone.ask(seat, name or f"Guest {seat}") == ""
+        self.confirm()
+        phone.hear(lambda message: message["seat"] == seat)
+        return phone
+
+
+class Laptop(ServedTable):
+    """As `serve` puts it together. The mock's buttons are left on, as a quick way through a game."""
+
+    def __init__(self, data, reader="keyboard", uid_format="", **more):
+        hardware = MockHardware(())
+        hardware.speaker = Playlist()
+        super().__init__(data, hardware=hardware, kit=Equipment(False, reader, uid_format), **more)
+        self.panel = next(extra for extra in self.mock_table.table.addons if isinstance(extra, BoxPanel))
+
+    def confirm(self, answer="yes"):
+        request = until(self.cafe.phones.interruption)
+        with self.table() as table:
+            assert not table.table.submit(request, (answer,), None)
+
+    def window(self, page="first", take=True, **options):
+        return Client(self, "/box/socket", {"page": page, "take": take}, **options)
+
+
+class Client:
+    """A phone or another page, as its socket."""
+
+    def __init__(self, served, path, hello, address="127.0.0.1", **headers):
+        options = {"source_address": (address, 0), "additional_headers": headers}
+        self.socket = connect(f"ws://{served.host}{path}", origin=served.url, proxy=None, **options).__enter__()
+        self.send(type="hello", **hello)
+        self.last = json.loads(self.socket.recv(30))
+
+    def send(self, **message):
+        self.socket.send(json.dumps(message))
+
+    def hear(self, wanted):
+        while not wanted(self.last):
+            self.last = json.loads(self.socket.recv(30))
+        return self.last
+
+    def settled(self, **message):
+        """The receipt."""
+        message = {"id": str(next(IDS))} | message
+        self.send(**message)
+        return self.hear(lambda heard: (heard["receipt"] or {}).get("id") == message["id"])["receipt"]
+
+    def ask(self, seat, name):
+        """The refusal, if any."""
+        return self.settled(type="join", seat=seat, name=name)["text"]
+
+    def turn(self, key):
+        return next(offer["turn"] for offer in self.last["offers"] if offer["key"] == key)
+
+    def answer(self, turn, *values):
+        return self.settled(type="answer", turn=turn, values=values)["text"]
+
+    def choose(self, action, *values):
+        return self.answer(self.turn(f"box/{action.__name__}"), *values)
+
+    def do(self, what, card="", value=""):
+        """At the card desk. Returns what it is told."""
+        return self.settled(type="do", what=what, card=card, value=value)["text"]
+
+    def caught_up(self):
+        """Its state, once all that it has sent is dealt with."""
+        self.answer(0)
+        return self.last
+
+
+def signed_in(served, page, path="/host"):
+    page.goto(served.url + path)
+    page.get_by_label("PIN").fill(served.pin)
+    page.get_by_role("button").click()
+    return page
