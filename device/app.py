@@ -81,7 +81,7 @@ class App:
             rng or SystemRandom(),
             hardware.now,
             menu=lambda: MainMenu(self.context),
-            posters=lambda: [page for extra in table.addons if kit.screen and (page := extra.poster())],
+            posters=lambda: [page for addon in table.addons if kit.screen and (page := addon.poster())],
             screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
             demo_seats=lambda: table.demo_seats,
         )

@@ -89,7 +89,9 @@ class Rules:
 
 
 def with_rules(game, **functions):
-    return dataclasses.replace(GAMES[game], rules=dataclasses.replace(GAMES[game].rules, **functions))
+    changed = dataclasses.replace(GAMES[game])
+    vars(changed)["rules"] = dataclasses.replace(GAMES[game].rules, **functions)
+    return changed
 
 
 def plant(monkeypatch, game, **functions):

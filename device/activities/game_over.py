@@ -14,15 +14,16 @@ class Stay(Action, frozen=True):
 
 
 class Rematch(Action, frozen=True):
-    seats: tuple[int, ...] = ()  # who plays, if the company has changed
+    seats: tuple[int, ...] = ()  # who plays, if that has changed
 
 
-def _participants(session: Session, context: Context) -> tuple[int, ...]:
+def _next_players(session: Session, context: Context) -> tuple[int, ...]:
     """Those who stayed, and as many of those who watched as the game takes. Empty if that is no change, or too few."""
     seats, counts = session.setup.seats, session.game.entry.players
     watchers = (seat for seat, _ in context.roster.names if seat not in seats)
-    participants = (*(seat for seat in seats if seat not in session.view(TABLE).gone), *watchers)[: counts[-1]]
-    return participants if len(participants) in counts and participants != tuple(seats) else ()
+    stayed = (seat for seat in seats if seat not in session.view(TABLE).gone)
+    players = (*stayed, *watchers)[: counts[-1]]
+    return players if len(players) in counts and players != tuple(seats) else ()
 
 
 def _reading(key: str, label: Text, icon: str, pages: tuple[Page, ...]) -> list[Choice]:
@@ -31,14 +32,15 @@ def _reading(key: str, label: Text, icon: str, pages: tuple[Page, ...]) -> list[
 
 def what_next(session: Session, context: Context) -> Prompt:
     """However often ok is pressed, it only goes round the story."""
-    pages, participants = session.view(TABLE).pages, _participants(session, context)
-    lead, rest = (tuple(page for page in pages if page.lead == leads) for leads in (True, False))
+    pages, players = session.view(TABLE).pages, _next_players(session, context)
+    lead = tuple(page for page in pages if page.lead)
+    rest = tuple(page for page in pages if not page.lead)
     choices = _reading("story", msg("The story"), "book-open", lead or rest)
     choices = choices or [Choice("stay", msg("Back"), "rotate-left", action=Stay())]
-    if participants:
-        anew = plural("Again, as {n} player", "Again, as {n} players", len(participants))
-        choices.append(Choice("company", anew, "users", action=Rematch(participants)))
-    same = msg("Again, as before") if participants else msg("Play again")
+    if players:
+        anew = plural("Again, as {n} player", "Again, as {n} players", len(players))
+        choices.append(Choice("company", anew, "users", action=Rematch(players)))
+    same = msg("Again, as before") if players else msg("Play again")
     choices.append(Choice("again", same, "rotate-right", action=Rematch()))
     choices += _reading("rest", msg("Every detail"), "list", rest if lead else ())
     choices.append(Choice("menu", msg("Main menu"), "house", action=ToMenu()))
@@ -48,12 +50,12 @@ def what_next(session: Session, context: Context) -> Prompt:
 def rematch(session: Session, context: Context, wanted: Rematch) -> Activity:
     """Those after an empty seat move up. An option that the new number does not allow is left out."""
     setup, entry = session.setup, session.game.entry
-    players, options = len(wanted.seats) or setup.players, list[str]()
+    players = len(wanted.seats) or setup.players
     chosen = [option for option in setup.options if option not in (UNTAGGED, *entry.settled(setup.players, ()))]
-    for option in chosen * 2:  # one may need another
-        options += [option] * (option not in options and entry.allows(players, (*options, option)))
     pack = session.entry.opening.pack_name
-    play = context.menu().take(StartGame(setup.game, players, pack, not setup.untagged, tuple(options)))
+    play = context.menu().take(
+        StartGame(setup.game, players, pack, not setup.untagged, entry.those_allowed(players, chosen))
+    )
     if wanted.seats:
         context.roster.move({old: new for new, old in enumerate(wanted.seats, 1)})
     return play

@@ -66,7 +66,8 @@ class Lesson:
         due = [idea for idea in self._to_come if step in idea.before or not idea.before]
         self._to_come = [idea for idea in self._to_come if idea not in due]
         self._agenda += due
-        self._at = len(self._agenda) if self._skipped else self._at
+        if self._skipped:
+            self._at = len(self._agenda)
 
     def take(self, action: Teach, seats: Collection[int]) -> None:
         """`seats` are those that it waits for."""
@@ -89,6 +90,7 @@ class Lesson:
     def view(self, game: View, viewer: int, seats: Collection[int], more: tuple[Prompt, ...]) -> View:
         """In front of the game's own, whose secrets and news it keeps."""
         idea = self._agenda[self._at]
+        actions = (_AGAIN, _BACK, _SKIP) if self._at else (_AGAIN, _SKIP)
         ask = Read(GoOn(), ok=GO_ON) if viewer == TABLE else Read(GoOn(viewer), ok=msg("got it"), optional=True)
         return replace(
             game,
@@ -97,7 +99,7 @@ class Lesson:
             board=idea.picture or game.board,
             ask=None if viewer in self._ready else ask,
             waiting=tuple(seat for seat in seats if self._ready and seat not in self._ready),
-            actions=(_AGAIN, *(_BACK,) * bool(self._at), _SKIP, *more),
+            actions=(*actions, *more),
             lesson=self._tellings,
             help=_HELP,
             pages=(),

@@ -58,13 +58,15 @@ def _rulebooks(store: Store, edition: int) -> tuple[Prompt, ...]:
     choices = []
     for name, game in store.catalogue.items():
         entry, house = game.entry, store.catalogue.usual_pack(name)[1]
-        if pages := rulebook(
-            game.teacher.course(Setup(name, entry.usual, entry.settled(entry.usual, ()), house), house)
-        ):
+        try:
+            course = game.teacher.course(Setup(name, entry.usual, entry.settled(entry.usual, ()), house), house)
+        except Refusal:  # whoever chooses the game is told why it cannot be loaded
+            continue
+        if pages := rulebook(course):
             choices.append(Choice(name, entry.title, entry.icon, then=Read(SeeRules(), pages=pages)))
-    return (ChooseOne(SeeRules(), msg("Which game?"), msg("Rules"), aside=True, choices=tuple(choices)),) * bool(
-        choices
-    )
+    if not choices:
+        return ()
+    return (ChooseOne(SeeRules(), msg("Which game?"), msg("Rules"), aside=True, choices=tuple(choices)),)
 
 
 class MainMenu(Activity):
@@ -102,7 +104,7 @@ class MainMenu(Activity):
     def _guides(self, games: Iterable[Game[Any]]) -> Prompt | None:
         choices = []
         for game in games:
-            for guide in game.teacher.guides:
+            for guide in game.entry.guides:
                 low, high, start = guide.players[0], guide.players[-1], StartGuide(game.name, guide.key)
                 players = EnterNumber(start, msg("How many are you?"), low=low, high=high, start=game.entry.usual)
                 choices.append(
@@ -119,12 +121,12 @@ class MainMenu(Activity):
             then = self._options(game, players)
             start = StartGame(game.name, players, *next(iter(kits), ()))
             if len(kits) > 1 or (kits and not game.cards.cardless):
-                cards = tuple(
-                    Choice(_kit_key(*kit), label, "tag" if kit[1] else "layer-group", then=then, action=own)
-                    for kit, label in kits.items()
-                    for own in [StartGame(game.name, players, *kit)]
-                )
-                then = ChooseOne(ToMenu(), msg("Which cards?"), choices=cards, start=last.kit)
+                cards = []
+                for (pack, tags), title in kits.items():
+                    with_these = StartGame(game.name, players, pack, tags)
+                    icon = "tag" if tags else "layer-group"
+                    cards.append(Choice(_kit_key(pack, tags), title, icon, then=then, action=with_these))
+                then = ChooseOne(ToMenu(), msg("Which cards?"), choices=tuple(cards), start=last.kit)
             label = plural("{n} player", "{n} players", players)
             choices.append(Choice(str(players), label, "users", then=then, action=start))
         return ChooseOne(ToMenu(), game.entry.title, choices=tuple(choices), start=str(last.players))
@@ -180,7 +182,7 @@ class MainMenu(Activity):
                 return self._start(intent)
             case StartGuide(name, key, players):
                 game = self._games[name]
-                (options,) = (guide.options for guide in game.teacher.guides if guide.key == key)
+                (options,) = (guide.options for guide in game.entry.guides if guide.key == key)
                 pack, tags = next(iter(self._kits(game)), ("", True))
                 return self._start(StartGame(name, players, pack, tags, options), teach=True)
             case card_work.CardTask():
@@ -198,7 +200,7 @@ class MainMenu(Activity):
     def _start(self, start: StartGame, teach: bool = False) -> Play:
         if start.pack and start.tags:
             self._need_reader()
-        options = [*start.ticked, *[UNTAGGED] * (not start.tags)]
+        options = start.ticked if start.tags else (*start.ticked, UNTAGGED)
         play = start_game(self._context, start.game, start.players, options, start.pack, teach)
         kit = _kit_key(start.pack, start.tags) if start.pack else ""
         self._settings.set(f"menu {start.game}", LastChoices(start.players, kit, start.ticked))

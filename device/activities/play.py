@@ -96,12 +96,12 @@ class Play(Activity):
             return replace(view, ask=what_next(self.session, self._context) if viewer == TABLE else None)
         if self._lesson and self._lesson.idea:
             return self._lesson.view(view, viewer, self._pupils, (self._undo(viewer), _PAUSE, _ABANDON))
-        usual, rare = (
-            [action for action in view.actions if (action.id == LEAVING) == is_rare] for is_rare in (False, True)
-        )
-        return replace(
-            view, actions=(*usual, self._undo(viewer), *(EXPLAIN,) * bool(self._lesson), _PAUSE, *rare, _ABANDON)
-        )
+        actions = [action for action in view.actions if action.id != LEAVING]
+        actions.append(self._undo(viewer))
+        if self._lesson:
+            actions.append(EXPLAIN)
+        leaving = [action for action in view.actions if action.id == LEAVING]
+        return replace(view, actions=(*actions, _PAUSE, *leaving, _ABANDON))
 
     def _undo(self, viewer: int) -> Prompt:
         try:

@@ -21,7 +21,7 @@ from device.system.errors import InputError
 from device.system.files import write_whole
 from device.system.spreadsheet import to_csv
 from device.system.textfile import decode, guess_note
-from firmware.api.packs import COIN, Card, Pack, numbered, with_ids
+from firmware.api.packs import Card, Pack, numbered, with_ids
 from firmware.api.text import BLANK, Series, Text, Verbatim, msg, plural, run_on
 
 _FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
@@ -143,8 +143,10 @@ def install(library: Library, name: str, upload: Upload) -> str:
 def letters_note(cards: Iterable[Card]) -> str:
     """A warning about names that the screens and the printed cards cannot show, or nothing."""
     names = list(dict.fromkeys(card.name for card in cards if undrawable(card.name)))
-    pairs = (msg("{name} as {code}", name=Verbatim(name), code=Verbatim(drawable(name))) for name in names[:3])
-    shown = Series((*pairs, *[msg("and {count} more", count=len(names) - 3)] * (len(names) > 3)), "; ")
+    examples = [msg("{name} as {code}", name=Verbatim(name), code=Verbatim(drawable(name))) for name in names[:3]]
+    if len(names) > 3:
+        examples.append(msg("and {count} more", count=len(names) - 3))
+    shown = Series(tuple(examples), "; ")
     warning = msg(
         "Warning: the box's screens and printed cards cannot draw some letters, and show a code instead: {shown}.",
         shown=shown,
@@ -197,14 +199,15 @@ def card_rows(
         any(card.traits != by_name.traits for card, by_name in implied),
     )
     columns = [*COLUMNS, *(column for column, wanted in zip(EXTRA_COLUMNS, needed, strict=True) if wanted)]
-    columns += ["picture"] * (pictures is not None)
+    if pictures is not None:
+        columns.append("picture")
     rows = [
         {
             "name": card.name,
             "kind": card.kind,
-            "uid": tags.get((card.id, copy), b"").hex(":").upper().replace(":", ":" * for_excel),
+            "uid": tags.get((card.id, copy), b"").hex(":").upper().replace(":", ":" if for_excel else ""),
             "icon": card.icon,
-            "symbols": " ".join((*card.symbols, *[COIN] * card.coin)),
+            "symbols": card.symbols_as_typed,
             "copy": str(copy),
             "text": card.text,
             "effects": msgspec.json.encode(card.effects).decode() if card.effects else "",

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from device.system.errors import InputError
 from device.system.spreadsheet import unprotect
@@ -73,10 +72,11 @@ def _from_workbook(data: bytes, name: str, needed: Sequence[str]) -> ListFile | 
         raise InputError(f"{name} has a password. Save a copy without one.") from None
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as .xlsx or CSV.") from None
-    for title in islice(grids, 1):
-        others = ", ".join(list(grids)[1:])
-        return ListFile(*grids[title], note=others and f"Only the sheet {title} was read, not {others}.")
-    return None
+    if not grids:
+        return None
+    first, *others = grids
+    note = f"Only the sheet {first} was read, not {', '.join(others)}." if others else ""
+    return ListFile(*grids[first], note=note)
 
 
 def read_list_file(data: bytes, name: str, encoding: str, needed: Sequence[str]) -> ListFile:
@@ -84,6 +84,6 @@ def read_list_file(data: bytes, name: str, encoding: str, needed: Sequence[str])
     is_workbook = data.startswith(_WORKBOOK_MARKS)
     grid = _from_workbook(data, name, needed) if is_workbook else _from_text(data, name, encoding, needed)
     if grid is None:
-        columns = f"column{'s' * (len(needed) > 1)} {' and '.join(needed)}"
+        columns = f"columns {' and '.join(needed)}" if len(needed) > 1 else f"column {needed[0]}"
         raise InputError(f"{name} has no header row with the {columns}. It may also have uid, icon and symbols.")
     return grid

@@ -151,7 +151,8 @@ class PackEditor:
     def picture_in_order(self, pictures: Sequence[bytes], first: int, columns: int) -> str:
         """A pack that learns gets numbered cards for the rest. In any other, only the last row may have gaps."""
         pack = self._blank() or self.pack
-        if first > len(pack.cards) + pack.learns:
+        highest_start = len(pack.cards) + 1 if pack.learns else len(pack.cards)
+        if first > highest_start:
             raise InputError(f"--first is {first}, and {self.name} has {len(pack.cards)} cards. Nothing was changed.")
         cards = list(pack.cards[first - 1 :][: len(pictures)])
         spare = len(pictures) - len(cards)
@@ -168,8 +169,7 @@ class PackEditor:
             earlier_lists.keep(self.library, self.game, self.name, "a photo")
         self.put(*(replace(card, picture=key) for card, key in zip(cards, keys, strict=True)))
         done = typed(plural("{n} card has its picture", "{n} cards have their pictures", len(cards)))
-        span = cards[0].name + f" to {cards[-1].name}" * (len(cards) > 1)
-        return (
-            f"{done}: {span}."
-            + f" The pack ends there, so the last {spare} of the photo's places are unused." * bool(spare)
-        )
+        span = f"{cards[0].name} to {cards[-1].name}" if len(cards) > 1 else cards[0].name
+        if spare:
+            return f"{done}: {span}. The pack ends there, so the last {spare} of the photo's places are unused."
+        return f"{done}: {span}."

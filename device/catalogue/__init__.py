@@ -13,12 +13,11 @@ from device.catalogue.role_deck_file import DECKS, MOST_DECKS, name_for, read_de
 from device.locale.words import refusing, text_of
 from device.system.errors import InputError
 from device.system.textfile import read_limited
-from firmware.api.game import Game, WithCards
+from firmware.api.game import MOST_PLAYERS, Game, WithCards
 from firmware.api.packs import MAILBOX, PACK_VERSION, Pack
 from firmware.api.role_decks import RoleDeck
 from firmware.api.text import Text, Verbatim, msg
 from firmware.games import FOLDERS
-from hal.ports import MOST_PODS
 
 HOUSE = "house"
 
@@ -79,8 +78,8 @@ class Catalogue(Mapping[str, Game[Any]]):
     def _add(self, game: Game[Any], packs: dict[str, Pack], folder: str) -> None:
         self._refuse_twin(game)
         counts = game.entry.players
-        if game.entry.usual not in counts or not 1 <= counts[0] <= counts[-1] <= MOST_PODS:
-            raise InputError(f"Its numbers of players must lie within 1 to {MOST_PODS}, and include the usual one.")
+        if game.entry.usual not in counts or not 1 <= counts[0] <= counts[-1] <= MOST_PLAYERS:
+            raise InputError(f"Its numbers of players must lie within 1 to {MOST_PLAYERS}, and include the usual one.")
         for players in counts:  # or it would fail later, and take the menu with it
             game.entry.settled(players, ())
             game.entry.allowed_options(players)

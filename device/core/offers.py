@@ -54,9 +54,10 @@ class Offers:
 
     def on_the_box(self, holder: Offer | None, *, in_use: bool) -> Offer | None:
         """Whoever has the box keeps it until they have answered."""
-        for extra in self._addons if not in_use else ():
-            if offer := extra.interruption():
-                return offer
+        if not in_use:
+            for addon in self._addons:
+                if offer := addon.interruption():
+                    return offer
         for seat in sorted(self.passed, key=lambda seat: holder is None or seat != holder.seat):
             prompt = self.view(seat).instead or self.view(seat).ask
             if prompt and not prompt.optional:
@@ -76,10 +77,10 @@ class Offers:
             entries += self._for_passed_seats()
         rules = self._activity.rules
         step = Page(msg("This step") if rules else msg("Help"), (view.help or _BUTTONS,))
-        pages = (step, *(_MY_ROLE,) * bool(view.secrets), *rules)
+        pages = (step, _MY_ROLE, *rules) if view.secrets else (step, *rules)
         entries.append(Offer(viewer, Read(Help(), label=_HELP if rules else step.title, aside=True, pages=pages)))
-        for extra in self._addons:
-            entries += extra.entries(viewer)
+        for addon in self._addons:
+            entries += addon.entries(viewer)
         return entries
 
     def _for_passed_seats(self) -> list[MenuItem]:
@@ -91,7 +92,9 @@ class Offers:
             ask = self.own(seat)
             if ask and ask.prompt.optional and replace(ask.prompt, optional=False) == self.view(TABLE).ask:
                 ask = None  # the box asks that already
-            offers = ([ask] if ask and (ask.prompt.optional or self.view(seat).instead) else []) + self.actions(seat)
+            offers = self.actions(seat)
+            if ask and (ask.prompt.optional or self.view(seat).instead):
+                offers.insert(0, ask)
             if own := tuple(offer for offer in offers if not isinstance(offer.prompt.id, Action)):
                 seats.append(Group(seat, who(seat), own))
         groups = (

@@ -111,7 +111,9 @@ class Presenter:
 
     def announce_to(self, numbers: set[int], title: Text, line: Text) -> None:
         self.announce(title, line, shown=True)
-        for number in numbers & self.panels.keys() if self.displays.exist and not self.dark else ():
+        if self.dark or not self.displays.exist:
+            return
+        for number in numbers & self.panels.keys():
             self.panels[number].notify(Page(title, (line,)), self._now(), lasting=True)
 
     def post(self, page: Page) -> None:

@@ -97,7 +97,9 @@ class Table:
         self._tell_watchers()
 
     def _tell_watchers(self) -> None:
-        for watcher in () if self._held else self.watchers:
+        if self._held:
+            return
+        for watcher in self.watchers:
             watcher()
 
     @contextmanager
@@ -112,6 +114,6 @@ class Table:
 
     def part(self) -> None:
         """The players have gone: free their seats, and forget their names."""
-        for extra in self.addons:
-            extra.part()
+        for addon in self.addons:
+            addon.part()
         self.refresh()

@@ -33,8 +33,8 @@ class Timers:
             table.go(instead)
             table.refresh()
         self._follow_the_script(now)
-        for extra in table.addons:
-            extra.tick(now)
+        for addon in table.addons:
+            addon.tick(now)
         gone = not table.in_play and (
             self._forgotten or self._idle.over(self._store.settings.preferences.reset_minutes)
         )
@@ -44,8 +44,8 @@ class Timers:
         if table.session is not self._greeted:
             self._greeted = table.session
             if table.in_play and not table.activity.paused:
-                for extra in table.addons:
-                    extra.game_started()
+                for addon in table.addons:
+                    addon.game_started()
                 table.refresh()
 
     def _follow_the_script(self, now: float) -> None:

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import assert_never
 
 from msgspec import Struct, field
 
 from device.app import App
 from device.demo.players import DemoPlayers
-from device.web.present import needs_cover
+from firmware.api.answers import AnswerStep, needs_cover, walk
 from firmware.api.game import Record
 from firmware.api.moves import Answer, Move, ask_of
-from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Read, View
 from hal.ports import VirtualHardware
 
 
@@ -29,24 +30,28 @@ class Effort(Struct):
             yield f"  Touches, with phones for pods: {', '.join(touches)}"
 
 
-def _buttons(prompt: Prompt | None, values: tuple[str, ...]) -> int:
-    match prompt:
-        case Read(then=then):
-            return 1 + _buttons(then, values)
-        case ChooseOne(choices=choices):
-            return 1 + _buttons(next(choice.then for choice in choices if choice.key == values[0]), values[1:])
+def _touches_in(step: AnswerStep) -> int:
+    match step.prompt:
+        case Read() | ChooseOne():
+            return 1
         case ChooseSeveral(ticked=ticked):
-            return 1 + len(set(ticked) ^ set(values))
-        case EnterNumber(low=low, start=start, then=then):
-            return 1 + abs(int(values[0]) - max(low, start)) + _buttons(then, values[1:])
-    return 0
+            return 1 + len(set(ticked) ^ set(step.values))
+        case EnterNumber(low=low, start=start):
+            return 1 + abs(int(step.values[0]) - max(low, start))
+        case _:
+            assert_never(step.prompt)
 
 
 def touches(view: View, answer: Answer) -> int:
     """On a phone's page: its button in the menu unless it is the open question, then peek, then each step."""
     prompt = next(prompt for prompt in (view.ask, *view.actions) if prompt and prompt.id == answer.ask)
-    opening = prompt is not view.ask and not (isinstance(prompt, Read) and prompt.bare and not prompt.then)
-    return opening + needs_cover(prompt) + _buttons(prompt, answer.values)
+    count = sum(map(_touches_in, walk(prompt, answer.values)))
+    is_one_button = isinstance(prompt, Read) and prompt.bare and not prompt.then
+    if prompt is not view.ask and not is_one_button:
+        count += 1
+    if needs_cover(prompt):
+        count += 1
+    return count
 
 
 class CountingPlayers(DemoPlayers):
@@ -66,7 +71,8 @@ class CountingPlayers(DemoPlayers):
                 self._touches[move.seat] += touches(view, move)
             elif any(prompt and prompt.secret and prompt.id == move.ask for prompt in (view.ask, *view.actions)):
                 holder = move.seat
-        self._hand_overs += holder not in (0, self._holder)
+        if holder not in (0, self._holder):
+            self._hand_overs += 1
         self._holder = holder
         super().make(move)
         self._steps[ask_of(move)] += self.presser.presses.total() - before

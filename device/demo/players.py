@@ -36,7 +36,9 @@ class DemoPlayers:
             return None
         order = [seat for seat in seats if seat in session.setup.seats]
         self._rng.shuffle(order)
-        for seat in (*order, TABLE) if work_the_box else order:
+        if work_the_box:
+            order.append(TABLE)
+        for seat in order:
             move = session.game.demo.decide(self.demo_seat(seat), self._rng)
             if move is not None and (not isinstance(move, Answer) or self.presser.can_reach(move)):
                 return move

@@ -1,14 +1,17 @@
-"""A pair of hands: turns what a player means to do into presses and taps on the hardware."""
+"""Turns what a player means to do into presses and taps on the hardware."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
+from typing import assert_never
 
 from device.app import App
-from device.panels.answering import Values
+from device.panels.answering import Step
 from device.panels.menus import MenuItem, find
 from device.panels.offer import Intent, Offer
 from device.panels.panel import HAND_OVER, Panel
 from device.system.errors import InputError
+from firmware.api.answers import Values, every_answer, follow_up
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import Action, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, offered
 from hal.ports import BOX, SAME_TAP, VirtualHardware
@@ -22,22 +25,39 @@ _PATIENCE = 400
 
 
 class Stuck(InputError):
-    """The hands could not do what was meant."""
+    """No presses lead to what was meant."""
 
 
-def _ways(prompt: Prompt | None, wanted: Action) -> Iterator[Values]:
-    """Every answer to a prompt, with the number and the ticks of the action that is wanted."""
+def _values_to_try(wanted: Action, prompt: Prompt) -> list[Values]:
+    """Every choice, with the number and the ticks of the action that is wanted."""
     match prompt:
-        case None:
-            yield ()
-        case Read(then=then):
-            yield from _ways(then, wanted)
-        case EnterNumber(then=then):
-            yield from ((str(getattr(wanted, "number", 0)), *rest) for rest in _ways(then, wanted))
+        case Read():
+            return [()]
+        case EnterNumber():
+            return [(str(getattr(wanted, "number", 0)),)]
         case ChooseOne():
-            yield from ((choice.key, *rest) for choice in offered(prompt) for rest in _ways(choice.then, wanted))
+            return [(choice.key,) for choice in offered(prompt)]
         case ChooseSeveral():
-            yield getattr(wanted, "ticked", ())
+            return [getattr(wanted, "ticked", ())]
+        case _:
+            assert_never(prompt)
+
+
+def _next_goal(step: Step, rest: Values) -> tuple[int, bool]:
+    """Where the cursor must go for what is left of an answer, and whether ok there ends the answer."""
+    prompt, keys = step.prompt, [choice.key for choice in step.choices]
+    match prompt:
+        case Read():
+            return step.cursor, False
+        case ChooseOne():
+            return keys.index(rest[0]), follow_up(prompt, rest) is None
+        case EnterNumber():
+            return int(rest[0]) - prompt.low, follow_up(prompt, rest) is None
+        case ChooseSeveral():
+            wrong = sorted(step.ticked ^ set(rest), key=lambda key: (key not in step.ticked, keys.index(key)))
+            return (keys.index(wrong[0]), False) if wrong else (len(keys), True)
+        case _:
+            assert_never(prompt)
 
 
 def _values_for(offer: Offer, seat: int, wanted: Intent) -> Values | None:
@@ -46,7 +66,9 @@ def _values_for(offer: Offer, seat: int, wanted: Intent) -> Values | None:
         return None
     if isinstance(wanted, Answer):
         return wanted.values if offer.prompt.id == wanted.ask else None
-    ways = _ways(offer.prompt, wanted) if isinstance(offer.prompt.id, Action) else ()
+    if not isinstance(offer.prompt.id, Action):
+        return None
+    ways = every_answer(offer.prompt, partial(_values_to_try, wanted))
     return next((values for values in ways if offer.intent(values) == wanted), None)
 
 
@@ -135,7 +157,10 @@ class Presser:
                 yield 0.5
             elif panel.notices:
                 about_to_go = self._hardware.now() + 0.2 > panel.notice_until  # a press might land on what follows
-                yield from (0.3,) if about_to_go else self.press(panel.number, "ok", seat)
+                if about_to_go:
+                    yield 0.3
+                else:
+                    yield from self.press(panel.number, "ok", seat)
             elif panel.menu or (panel.main and len(panel.main.steps) > 1 and not panel.main.secret):
                 yield from self.press(panel.number, "back", seat)
             else:
@@ -170,19 +195,10 @@ class Presser:
             if step.before != values[: len(step.before)]:
                 yield from self.press(panel.number, "back", seat)
                 continue
-            rest, keys = values[len(step.before) :], [choice.key for choice in step.choices]
-            goal, last = step.cursor, False
-            if isinstance(prompt, ChooseOne):
-                goal = keys.index(rest[0])
-                last = step.choices[goal].then is None
-            elif isinstance(prompt, EnterNumber):
-                goal, last = int(rest[0]) - prompt.low, prompt.then is None
-            elif isinstance(prompt, ChooseSeveral):
-                wrong = sorted(step.ticked ^ set(rest), key=lambda key: (key not in step.ticked, keys.index(key)))
-                goal, last = keys.index(wrong[0]) if wrong else len(keys), not wrong
+            goal, last = _next_goal(step, values[len(step.before) :])
             if not by_count:
                 yield from self._move(panel, seat, step.cursor, goal, step.length)
-            elif isinstance(prompt, ChooseOne | ChooseSeveral) and goal < len(keys):
+            elif isinstance(prompt, ChooseOne | ChooseSeveral) and goal < len(step.choices):
                 for _ in range(prompt.choices.index(step.choices[goal]) + 1):
                     yield from self.press(panel.number, "next", seat)
             yield from self.press(panel.number, "ok", seat)

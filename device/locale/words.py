@@ -146,10 +146,10 @@ class Words:
         if unnamed := [seat for seat in seats if seat not in self._names]:
             numbers = Verbatim(", ".join(map(self._run, _runs(unnamed))))
             if inside or parts:
-                forms = msg("seat {number}", number=numbers), msg("seats {numbers}", numbers=numbers)
+                one, many = msg("seat {number}", number=numbers), msg("seats {numbers}", numbers=numbers)
             else:
-                forms = msg("Seat {number}", number=numbers), msg("Seats {numbers}", numbers=numbers)
-            parts.append(self(forms[len(unnamed) > 1]))
+                one, many = msg("Seat {number}", number=numbers), msg("Seats {numbers}", numbers=numbers)
+            parts.append(self(many if len(unnamed) > 1 else one))
         return self._listed(parts)
 
     def _run(self, run: list[int]) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from device.panels.offer import Offer
 from device.panels.screen_words import Screenful
+from firmware.api.answers import Values, follow_up
 from firmware.api.moves import Refusal, at_most
 from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, offered
 from firmware.api.text import BLANK, msg
-
-Values = tuple[str, ...]
 
 
 @dataclass
@@ -33,6 +33,10 @@ class Step:
                 self.cursor = next((n for n, choice in enumerate(self.choices) if choice.key == first), self.cursor)
             case EnterNumber(low=low, start=start):
                 self.cursor = max(0, start - low)
+            case Read():
+                pass
+            case _:
+                assert_never(self.prompt)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
@@ -59,7 +63,12 @@ class Step:
                 return len(self.screenfuls())
             case EnterNumber(low=low, high=high):
                 return high - low + 1
-        return len(self.choices) + isinstance(self.prompt, ChooseSeveral)
+            case ChooseOne():
+                return len(self.choices)
+            case ChooseSeveral():
+                return len(self.choices) + 1  # the last place is its "Done"
+            case _:
+                assert_never(self.prompt)
 
 
 class Answering:
@@ -82,24 +91,26 @@ class Answering:
         return True
 
     def ok(self) -> Values | None:
-        """The answer, once it is whole. The walk stays where it is, in case the answer is refused."""
+        """The answer, once it is whole. The cursor stays where it is, in case the answer is refused."""
         step = self.step
         match step.prompt:
             case Read() if step.cursor + 1 < step.length:
                 step.cursor += 1
-            case Read(then=then):
-                return self._go(then)
-            case EnterNumber(low=low, then=then):
-                return self._go(then, str(low + step.cursor))
+            case Read():
+                return self._go_on()
+            case EnterNumber(low=low):
+                return self._go_on(str(low + step.cursor))
             case ChooseOne():
-                return self._go(step.choices[step.cursor].then, step.choices[step.cursor].key)
+                return self._go_on(step.choices[step.cursor].key)
             case ChooseSeveral() if step.cursor == len(step.choices):
-                return self._go(None, *(choice.key for choice in step.choices if choice.key in step.ticked))
+                return self._go_on(*(choice.key for choice in step.choices if choice.key in step.ticked))
             case ChooseSeveral(most=most):
                 ticked = step.ticked ^ {step.choices[step.cursor].key}
                 if most is not None and len(ticked) > most:
                     raise at_most(most)
                 step.ticked = ticked
+            case _:
+                assert_never(step.prompt)
         return None
 
     def ok_by_count(self) -> Values | None:
@@ -117,12 +128,14 @@ class Answering:
                 step.cursor = step.choices.index(choices[count - 1])
             case Read():
                 pass
-            case _:
+            case EnterNumber() | ChooseOne() | ChooseSeveral():
                 raise Refusal(msg("That count is not a choice. Count again."))
+            case _:
+                assert_never(step.prompt)
         return self.ok()
 
-    def _go(self, then: Prompt | None, *values: str) -> Values | None:
-        path = (*self.step.before, *values)
+    def _go_on(self, *values: str) -> Values | None:
+        path, then = (*self.step.before, *values), follow_up(self.step.prompt, values)
         if then is None:
             return path
         self.steps.append(Step(then, path, self.secret, self.step.split))

@@ -1,6 +1,7 @@
 """The vocabulary of prompts on a small screen: what a panel shows."""
 
 from itertools import chain
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -95,7 +96,8 @@ def _view(panel: Panel, words: Words, badge: str) -> TextScreen:
             hint = f"{hint}    {words(_SECRETS)}".strip()
     page, lines, begins = screenfuls[at]
     frame = Border(words(page.title), badge, hint, ok, arrows=bool(place))
-    return TextScreen(frame, lines, page.icon, panel.view.figure * (at < current), picture=_picture(panel, *begins))
+    figure = panel.view.figure if at < current else ""
+    return TextScreen(frame, lines, page.icon, figure, picture=_picture(panel, *begins))
 
 
 def _step(panel: Panel, answering: Answering, words: Words, title: Text, badge: str) -> Screen:
@@ -124,7 +126,11 @@ def _step(panel: Panel, answering: Answering, words: Words, title: Text, badge: 
             items = [
                 ListItem(words(c.label), "square-check" if c.key in step.ticked else "square") for c in step.choices
             ]
-            items.append(ListItem(words(prompt.done) + f" ({len(step.ticked)})" * bool(step.ticked), "play"))
+            done = f"{words(prompt.done)} ({len(step.ticked)})" if step.ticked else words(prompt.done)
+            items.append(ListItem(done, "play"))
             ok = msg("tick") if step.cursor < len(step.choices) else msg("go")
-    picture = _picture(panel, prompt.text, *(choice.label for choice in step.choices[step.cursor :][:1]))
+        case _:
+            assert_never(prompt)
+    under_the_cursor = step.choices[step.cursor].label if step.cursor < len(step.choices) else BLANK
+    picture = _picture(panel, prompt.text, under_the_cursor)
     return ListScreen(frame(title, ok), words(prompt.text), tuple(items), step.cursor, picture)

@@ -81,6 +81,11 @@ def _foot(canvas: _Canvas, frame: Border) -> None:
         canvas.fitted(hint, right, HEIGHT - 2, ((_SMALL, "Roboto"), (9, "Roboto")))
 
 
+def _baseline(top: int, pitch: int) -> int:
+    """Of a row of text. Rows that are far enough apart leave a pixel more beneath them."""
+    return top + pitch - (3 if pitch > 10 else 2)
+
+
 def _text(canvas: _Canvas, screen: TextScreen, sizes: Sizes) -> None:
     beside = screen.icon if canvas.width == WIDTH else ""
     if beside and len(wrap_all(screen.lines, text_room(beside, screen.figure), 11)) > 3:
@@ -98,7 +103,7 @@ def _text(canvas: _Canvas, screen: TextScreen, sizes: Sizes) -> None:
     canvas.clipped |= len(rows) > most
     top = _TOP + (most - len(rows)) * pitch // 2 if room < WIDTH else _TOP
     for number, row in enumerate(rows[:most]):
-        canvas.text(row, left, top + number * pitch + pitch - 2 - (pitch > 10), size)
+        canvas.text(row, left, _baseline(top + number * pitch, pitch), size)
 
 
 def _listing(canvas: _Canvas, screen: ListScreen, sizes: Sizes) -> None:
@@ -121,7 +126,7 @@ def _listing(canvas: _Canvas, screen: ListScreen, sizes: Sizes) -> None:
         first -= 1
     y = _TOP
     for row in question:
-        canvas.text(row, 0, y + pitch - 2 - (pitch > 10), size)
+        canvas.text(row, 0, _baseline(y, pitch), size)
         y += pitch
     for index in range(first, len(screen.items)):
         if heights[index] > free and index != screen.cursor:
@@ -157,7 +162,7 @@ def _item(
     indent, y, size, pitch = place
     ink = 0 if chosen and not secret else 1
     if chosen:
-        box = (0, y - (pitch > 10), canvas.width - 1, y + pitch * len(rows) - 1)
+        box = (0, y - 1 if pitch > 10 else y, canvas.width - 1, y + pitch * len(rows) - 1)
         canvas.pen.rounded_rectangle(box, 2, fill=None if secret else 1, outline=1)
     if item.icon in ("square", "square-check"):
         canvas.pen.rectangle((4, y + 2, 12, y + pitch - 3), outline=ink)
@@ -166,7 +171,7 @@ def _item(
     elif item.icon:
         canvas.stamp(icon(item.icon, min(10, pitch - 2)), 3, y + 1, ink)
     for number, row in enumerate(rows):
-        canvas.text(row, indent, y + number * pitch + pitch - 2 - (pitch > 10), size, ink=ink)
+        canvas.text(row, indent, _baseline(y + number * pitch, pitch), size, ink=ink)
 
 
 def _code(canvas: _Canvas, screen: TextScreen) -> None:
@@ -208,7 +213,7 @@ def _even_out(image: Image.Image) -> bytes:
     """Exactly SECRET_LIT pixels are lit, whatever the words. Dots keep clear of the text while there is room, and
     text that is too bright even in the smallest type is thinned."""
     pixels = int.from_bytes(pack(image))
-    near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 * (level > 0), "1")
+    near_text = image.convert("L").filter(ImageFilter.BoxBlur((4, 2))).point(lambda level: 255 if level else 0, "1")
     for room in (~int.from_bytes(pack(near_text)), -1):
         for layer in _weave():
             if short := SECRET_LIT - pixels.bit_count():

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from msgspec.structs import replace
 
+from firmware.api.answers import Values, walk
 from firmware.api.moves import Answer
 from firmware.api.prompts import Action, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read
 from firmware.api.text import Capital, Text
@@ -21,18 +23,20 @@ def label_of(prompt: Prompt) -> Text:
     return Capital(prompt.label or (prompt.ok if isinstance(prompt, Read) and prompt.bare else prompt.text))
 
 
-def action_for(prompt: Prompt | None, values: tuple[str, ...], action: Action) -> Action:
+def action_for(prompt: Prompt, values: Values, action: Action) -> Action:
     """The last action on the way down a chain. A number goes in its field `number`, and ticks in `ticked`."""
-    match prompt:
-        case Read(then=then):
-            return action_for(then, values, action)
-        case ChooseOne(choices=choices):
-            choice = next(choice for choice in choices if choice.key == values[0])
-            return action_for(choice.then, values[1:], choice.action or action)
-        case EnterNumber(then=then):
-            return action_for(then, values[1:], replace(action, number=int(values[0])))
-        case ChooseSeveral():
-            return replace(action, ticked=values)
+    for step in walk(prompt, values):
+        match step.prompt:
+            case Read():
+                pass
+            case ChooseOne(choices=choices):
+                action = next(choice.action for choice in choices if choice.key == step.values[0]) or action
+            case EnterNumber():
+                action = replace(action, number=int(step.values[0]))
+            case ChooseSeveral():
+                action = replace(action, ticked=step.values)
+            case _:
+                assert_never(step.prompt)
     return action
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from device.panels.answering import Answering, Values
+from device.panels.answering import Answering
 from device.panels.menus import SECRETS, Group, Menu, MenuItems, find
 from device.panels.offer import Offer
 from device.panels.screen_words import Screenful, ScreenWords
+from firmware.api.answers import Values
 from firmware.api.moves import Refusal
 from firmware.api.prompts import GO_ON, ChooseSeveral, Page, Read, View
 from firmware.api.text import BLANK, Text, msg

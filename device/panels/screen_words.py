@@ -77,7 +77,8 @@ class ScreenWords:
                 if len(screens[-1][0]) == ROWS:
                     screens.append(([], []))
                 screens[-1][0].append(row)
-                screens[-1][1].extend([text] * (number == 0))
+                if number == 0:
+                    screens[-1][1].append(text)
         return tuple(Screenful(page, tuple(rows), tuple(begins)) for rows, begins in screens)
 
 

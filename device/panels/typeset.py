@@ -32,7 +32,10 @@ def _letter(letter: str, size: int, face: str) -> tuple[Image.Image, int]:
     if box is None:
         return canvas.crop((0, 0, 1, 1)), advance and max(3, advance)
     ink = box[2] - box[0]
-    return canvas.crop((box[0], 0, box[2], canvas.height)), ink + max(1, size // 12) + (letter == "1")
+    gap = max(1, size // 12)
+    if letter == "1":  # it is so thin that it would run into the next digit
+        gap += 1
+    return canvas.crop((box[0], 0, box[2], canvas.height)), ink + gap
 
 
 @lru_cache(maxsize=1024)
@@ -80,7 +83,7 @@ def icon(name: str, size: int) -> Image.Image:
     shape.thumbnail((size, size), Image.Resampling.BOX)
     square = Image.new("L", (size, size))
     square.paste(shape, ((size - shape.width) // 2, (size - shape.height) // 2))
-    return square.point(lambda level: 255 * (level > 130), "1")
+    return square.point(lambda level: 255 if level > 130 else 0, "1")
 
 
 @lru_cache(maxsize=2048)

@@ -1,5 +1,7 @@
 """Who is asked for what. The virtual table's top line, its keys and its cards all follow from this."""
 
+from typing import assert_never
+
 from msgspec import Struct
 
 from device.app import App
@@ -52,11 +54,15 @@ def _how(panel: Panel, dark: bool) -> Text:
             return msg("Choose with prev and next {where}, then press ok.", where=where)
         case EnterNumber():
             return msg("Set the number with prev and next {where}, then press ok.", where=where)
-        case ChooseSeveral() if answering:
+        case ChooseSeveral():
+            assert answering is not None
             return _ticking(prompt, answering.step, where)
-    if panel.reading and not panel.must_read_on:
-        return msg("Press ok {where}: {action}.", where=where, action=panel.bare_ok)
-    return msg("Read, and press ok {where}.", where=where)
+        case Read() if panel.reading and not panel.must_read_on:
+            return msg("Press ok {where}: {action}.", where=where, action=panel.bare_ok)
+        case Read():
+            return msg("Read, and press ok {where}.", where=where)
+        case _:
+            assert_never(prompt)
 
 
 def _own_move(app: App, participants: Participants, seat: int) -> NextStep | None:

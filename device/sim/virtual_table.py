@@ -94,7 +94,7 @@ class VirtualTable:
                 "options": {option: words(label) for option, label in game.entry.options.items()},
                 "guides": [
                     {"key": guide.key, "title": words(guide.title), "players": list(guide.players)}
-                    for guide in game.teacher.guides
+                    for guide in game.entry.guides
                 ],
             }
             for name, game in self._catalogue.items()
@@ -135,7 +135,7 @@ class VirtualTable:
 
     def _start(self, start: Start) -> None:
         app, table, game = self._app, self._table, self._catalogue[start.game]
-        guide = next((guide for guide in game.teacher.guides if guide.key == start.guide), None)
+        guide = next((guide for guide in game.entry.guides if guide.key == start.guide), None)
         options = game.entry.settled(start.players, guide.options if guide else start.options)
         if not 0 <= start.seat <= start.players or self._participants.is_guest(start.seat):
             raise Refusal(msg("That seat cannot be taken."))

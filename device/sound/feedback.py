@@ -74,8 +74,11 @@ class Feedback:
     def pass_on(self, panel: int, feel: Pulses) -> None:
         self._narrator.say((feel.legend,))
         if panel == BOX:
-            for cue in [cues.BEAT] * sum(feel.counts) if feel.public else [cues.TAKEN]:
-                self._narrator.cue(cue)
+            if feel.public:
+                for _ in range(sum(feel.counts)):
+                    self._narrator.cue(cues.BEAT)
+            else:
+                self._narrator.cue(cues.TAKEN)
             return
         self._motors.buzz(panel, ())
         self._motors.buzz(panel, cues.counted(feel.counts) or cues.BUZZES[cues.TAKEN])
@@ -89,9 +92,12 @@ class Feedback:
         newly = [seat for seat in asked if asked[seat] != self._asked.get(seat)]
         self._asked = asked
         for seat, view in seats.items():
-            for touch in view.felt if fresh and seat in panels else ():
-                self._motors.buzz(seat, cues.BUZZES[touch])
-            if seat in newly and seat in panels:
+            if seat not in panels:
+                continue
+            if fresh:
+                for touch in view.felt:
+                    self._motors.buzz(seat, cues.BUZZES[touch])
+            if seat in newly:
                 self._motors.buzz(seat, cues.BUZZES[cues.YOUR_TURN])
         main = panels[BOX].main
         called = main.offer.seat if main and main.secret else TABLE

@@ -1,11 +1,13 @@
 """The vocabulary of prompts for the ear: what is said of a panel, and of the game. All of it is public."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from device.panels.answering import Step
 from device.panels.panel import Panel
 from device.panels.screen_words import Screenful
-from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View, chain
+from firmware.api.answers import chain
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
 from firmware.api.text import BLANK, Numbered, Text, digits, mentioned, msg, run_on, who
 
 Phrases = tuple[Text, ...]
@@ -30,8 +32,12 @@ def read_out(prompt: Prompt) -> Phrases:
                 phrases.append(msg("For each page, press OK to feel it, and again to go on."))
             case ChooseOne(hidden=False) | ChooseSeveral(hidden=False):
                 phrases += [*(_numbered(n, choice.label) for n, choice in enumerate(step.choices, 1)), _COUNT_TO_CHOOSE]
+            case ChooseOne() | ChooseSeveral():
+                pass  # its choices are secret
             case EnterNumber():
                 phrases.append(_COUNT_TO_CHOOSE)
+            case _:
+                assert_never(step)
         if isinstance(step, ChooseSeveral):
             phrases.append(msg("Press OK alone when you have finished."))
     return tuple(phrases)
@@ -62,12 +68,16 @@ def _step(step: Step) -> Phrases:
             return question, digits(prompt.low + step.cursor)
         case ChooseSeveral() if step.cursor == len(step.choices):
             return question, prompt.done
-    choice = step.choices[step.cursor]
-    if isinstance(prompt, ChooseOne):
-        return question, choice.label, choice.note
-    if choice.key in step.ticked:
-        return question, msg("{option}: on", option=choice.label)
-    return question, msg("{option}: off", option=choice.label)
+        case ChooseSeveral():
+            choice = step.choices[step.cursor]
+            if choice.key in step.ticked:
+                return question, msg("{option}: on", option=choice.label)
+            return question, msg("{option}: off", option=choice.label)
+        case ChooseOne():
+            choice = step.choices[step.cursor]
+            return question, choice.label, choice.note
+        case _:
+            assert_never(prompt)
 
 
 def in_the_open(panel: Panel) -> Phrases:

@@ -155,13 +155,15 @@ class Journal:
             )
         if entry.record:
             self._totals = None
-        self._begun += [row] if entry.row is None and row else []
+        if entry.row is None and row:
+            self._begun.append(row)
         entry.row, entry.saved, entry.generation = row, len(entry.moves), self._database.generation
 
     def redate(self, seconds: float) -> None:
         """The clock has turned out to be so far behind."""
         for entry in {id(entry): entry for entry in (*self._unsaved, self._latest) if entry}.values():
-            entry.started += seconds * (entry.row is None or entry.row in self._begun)
+            if entry.row is None or entry.row in self._begun:
+                entry.started += seconds
         with suppress(NotSaved), self._database.writing() as db:
             db.executemany("UPDATE games SET started = started + ? WHERE id = ?", [(seconds, n) for n in self._begun])
 

@@ -58,10 +58,11 @@ class Library:
         self.pretend = pretend
         self._pretended: dict[bytes, Tagged] = {}
         self._unsaved: dict[bytes, Tagged] = {}  # learnt while the disk was full
-        for game in catalogue if pretend else ():
-            name, pack = catalogue.usual_pack(game)
-            for card in pack.cards:
-                self.pretend_tag(game, name, card.id)
+        if pretend:
+            for game in catalogue:
+                name, pack = catalogue.usual_pack(game)
+                for card in pack.cards:
+                    self.pretend_tag(game, name, card.id)
 
     def pack(self, game: str, name: str) -> Pack:
         """With the owner's own names, and the cards that have only a number."""

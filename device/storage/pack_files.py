@@ -35,7 +35,8 @@ def as_toml(pack: Pack) -> bytes:
 
     table = msgspec.to_builtins(pack)
     for card in table.get("cards", ()):
-        card |= {"names": dict(card["names"])} if "names" in card else {}
+        if "names" in card:
+            card["names"] = dict(card["names"])
     return tomli_w.dumps(table).encode()
 
 
@@ -63,8 +64,7 @@ class PackFiles:
     def packs(self, game: str) -> dict[str, Pack]:
         """An owner's pack stands in for a bundled one of the same name. A broken one is skipped."""
         packs, problems = {**self._catalogue.packs(game), **self._unfiled.get(game, {})}, []
-        has_cards = game in self._catalogue.with_cards
-        for path in sorted((self._folder / game).glob("[!.]*.toml")) if self._folder and has_cards else ():
+        for path in self._files_of(game):
             found = self._load(game, path)
             if isinstance(found, str):
                 problems.append(found)
@@ -72,6 +72,11 @@ class PackFiles:
                 packs[path.stem] = found
         self.problems[game] = problems
         return packs
+
+    def _files_of(self, game: str) -> list[Path]:
+        if self._folder is None or game not in self._catalogue.with_cards:
+            return []
+        return sorted((self._folder / game).glob("[!.]*.toml"))
 
     def all_problems(self) -> list[str]:
         self.problems = {}

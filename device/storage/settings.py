@@ -44,7 +44,8 @@ class Settings:
         self.catch_up()
 
     def catch_up(self, *, everything: bool = False) -> None:
-        self._unsaved |= set(self._values) if everything else set()
+        if everything:
+            self._unsaved |= set(self._values)
         if self._unsaved:
             with suppress(NotSaved):
                 with self._database.writing() as db:

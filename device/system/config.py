@@ -88,8 +88,8 @@ def convert(table: dict[str, Any], kind: type[Section]) -> Section:
             expected, value = next(f.type for f in expected.fields if f.name == key), value[key]
         if isinstance(expected, types.StructType) and isinstance(value, dict):
             names = [f.name for f in expected.fields]
-            for unknown in value.keys() - names:
-                raise ValueError(f"there is no key {'.'.join([*keys, unknown])}; use {', '.join(names)}") from None
+            if unknown := value.keys() - names:
+                raise ValueError(f"there is no key {'.'.join([*keys, min(unknown)])}; use {', '.join(names)}") from None
             raise ValueError(cause) from None
         raise ValueError(f"{'.'.join(keys)} is {value!r}; it must be {_allowed(expected)}") from None
 

@@ -57,7 +57,7 @@ class ScreenRecorder(MockHardware):
             screen, session = screen_of(shown), self.app.table.session
             around = screen.frame
             shape = "" if not isinstance(screen, ListScreen) else "list" if session else f"list {screen.items[0].icon}"
-            words = (session.game.name if session else "menu", around.title, shape, "secret" * around.secret)
+            words = (session.game.name if session else "menu", around.title, shape, "secret" if around.secret else "")
             name = "-".join(re.findall(r"[^\W\dш]+", " ".join(words).lower()))
             if panel == BOX and shown.counting and not (shown.peeking or shown.notices):
                 name = "take-the-box"
@@ -101,9 +101,7 @@ def _tables(game: Game[Any]) -> Iterator[tuple[int, int, list[str]]]:
                 if option not in (UNTAGGED, entry.screenless) and pods
             ]
             options = [UNTAGGED] if not pods and UNTAGGED in entry.options else []
-            for option in wanted * 2:  # one may need another
-                options += [option] * (option not in options and entry.allows(count, [*options, option]))
-            yield count, pods, options
+            yield count, pods, list(entry.those_allowed(count, wanted, options))
             if options and pods:
                 yield count, pods, []
     if entry.screenless:
@@ -177,8 +175,8 @@ class Gallery:
         app.run_for(70)
         players.perform(presser.press(BOX, "ok"))
         players.perform(_browse(players, BOX))
-        for game in [game for game in self._catalogue.values() if game.teacher.guides][:1]:
-            players.perform(presser.do(TABLE, StartGuide(game.name, game.teacher.guides[0].key, game.entry.usual)))
+        for game in [game for game in self._catalogue.values() if game.entry.guides][:1]:
+            players.perform(presser.do(TABLE, StartGuide(game.name, game.entry.guides[0].key, game.entry.usual)))
             players.perform(_browse(players, BOX))
             assert isinstance(app.hardware, ScreenRecorder)
             app.hardware.plug(2, False)

@@ -37,7 +37,9 @@ def _quoted(pack: Pack, symbols: bool) -> Iterator[Quote]:
         assert isinstance(card.words, Quote)
         yield card.words
         effects = (words for effect in card.effects for words in (effect.name, effect.text))
-        yield from map(Quote, (card.text, *effects, *card.marks * symbols))
+        yield from map(Quote, (card.text, *effects))
+        if symbols:
+            yield from map(Quote, card.marks)
 
 
 def template() -> Catalog:

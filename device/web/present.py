@@ -7,6 +7,7 @@ from typing import Any
 from device.locale.words import Words
 from device.panels.icons import as_url
 from device.panels.offer import Offer, key_of, label_of
+from firmware.api.answers import chain
 from firmware.api.prompts import (
     Choice,
     ChooseOne,
@@ -20,7 +21,6 @@ from firmware.api.prompts import (
     Row,
     Slide,
     View,
-    chain,
     offered,
 )
 from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who

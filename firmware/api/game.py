@@ -1,7 +1,9 @@
-"""A game, in five parts: its rules, its entry in the menu, its cards, its teacher and its demo player."""
+"""A game, in five parts: its entry in the menu, its cards, its rules, its teacher and its demo player."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -14,6 +16,7 @@ from firmware.api.prompts import View
 from firmware.api.role_decks import RoleDeck
 from firmware.api.text import BLANK, Quote, Text, Verbatim, msg
 
+MOST_PLAYERS = 12  # in one game, and at one table. It has nothing to do with how many pods a box can have
 UNTAGGED = "untagged"  # the option of a game that can be played without a reader
 
 State = TypeVar("State")
@@ -89,6 +92,7 @@ class MenuEntry:
     settle: Callable[[int, frozenset[str]], frozenset[str]] = lambda players, options: options  # adds implied ones
     dark: bool = False  # played without light
     screenless: str = ""  # the option to offer first when most seats have no screen
+    guides: tuple[Guide, ...] = ()  # its first games, which the menu offers under "Learn to play"
 
     def settled(self, players: int, options: Iterable[str]) -> tuple[str, ...]:
         """The options in full and in order, or a refusal that says why they cannot be played."""
@@ -96,8 +100,8 @@ class MenuEntry:
             counts = {"low": self.players[0], "high": self.players[-1], "players": players}
             raise Refusal(msg("{game} takes {low} to {high} players, not {players}.", game=self.title, **counts))
         wanted = frozenset(options)
-        for unknown in sorted(wanted - self.options.keys()):
-            ids = {"option": Verbatim(repr(unknown)), "known": Verbatim(", ".join(self.options))}
+        if unknown := wanted - self.options.keys():
+            ids = {"option": Verbatim(repr(min(unknown))), "known": Verbatim(", ".join(self.options))}
             raise Refusal(msg("{game} has no option {option}. It has: {known}.", game=self.title, **ids))
         return tuple(sorted(self.settle(players, wanted)))
 
@@ -107,6 +111,14 @@ class MenuEntry:
         except Refusal:
             return False
         return True
+
+    def those_allowed(self, players: int, wanted: Sequence[str], given: Sequence[str] = ()) -> tuple[str, ...]:
+        """The `given` options, and as many of the `wanted` ones as this many players can have with them."""
+        options = list(given)
+        for option in (*wanted, *wanted):  # twice, since one may need a later one
+            if option not in options and self.allows(players, (*options, option)):
+                options.append(option)
+        return tuple(options)
 
     def allowed_options(self, players: int) -> list[str]:
         """Those that this many can choose, alone or with one other. The kit decides on `untagged`."""
@@ -153,7 +165,6 @@ class CardKit:
 class Teacher:
     """It is given the set-up, the house pack and the table's view, and so has no secret to let slip."""
 
-    guides: tuple[Guide, ...] = ()
     course: Callable[[Setup, Pack], Iterable[Idea]] = lambda setup, house: ()
     step: Callable[[View], str] = lambda view: view.known.phase if view.known else ""
 
@@ -189,10 +200,38 @@ class WithCards:
 
 @dataclass(frozen=True)
 class Game(WithCards, Generic[State]):
-    rules: Rules[State]
-    demo: DemoPlayer[State]
-    teacher: Teacher = field(default_factory=Teacher)
-    deck: RoleDeck | None = None  # that it was made from
+    """The menu needs only its entry and its cards. The rest is loaded from its folder when it is first wanted:
+
+        rules.py has RULES, lessons.py has TEACHER, and demo.py has DEMO_PLAYER
+
+    If the game is made from a role deck, those files have `rules_for(deck)` and so on instead.
+    """
+
+    folder: str  # the name of its package
+    deck: RoleDeck | None = None
+
+    @cached_property
+    def rules(self) -> Rules[State]:
+        rules: Rules[State] = self._load("rules", "RULES")
+        return rules
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        teacher: Teacher = self._load("lessons", "TEACHER")
+        return teacher
+
+    @cached_property
+    def demo(self) -> DemoPlayer[State]:
+        demo: DemoPlayer[State] = self._load("demo", "DEMO_PLAYER")
+        return demo
+
+    def _load(self, file: str, name: str) -> Any:
+        try:
+            module = import_module(f"{self.folder}.{file}")
+            return getattr(module, f"{name.lower()}_for")(self.deck) if self.deck else getattr(module, name)
+        except Exception as error:  # a mistake in one game must not stop the others
+            cause = Verbatim(f"{file}.py: {type(error).__name__}: {error}")
+            raise Refusal(msg("{game} cannot be loaded. {cause}", game=self.entry.title, cause=cause)) from error
 
     def set_up(self, players: int, options: Iterable[str], pack: Pack) -> Setup:
         setup = Setup(self.name, players, self.entry.settled(players, options), pack)

@@ -1,13 +1,19 @@
 """What players do, and the check that it is something they were asked for."""
 
+from typing import assert_never
+
 from msgspec import Struct
 
+from firmware.api.answers import Values, walk
 from firmware.api.packs import Card
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, View
 from firmware.api.text import Text, msg
 
 TABLE = 0  # the viewer that stands for everyone; seats count from 1
 PHOTO = "photo"  # the table's move that gives a photo's key, and then its pictures
+
+
+_NO_FIT = msg("That answer does not fit the question.")
 
 
 class Refusal(Exception):
@@ -69,33 +75,44 @@ def at_most(count: int) -> Refusal:
     return Refusal(msg("Pick at most {count}.", count=count))
 
 
-def check_values(prompt: Prompt | None, values: tuple[str, ...]) -> None:
+def check_values(prompt: Prompt, values: Values) -> None:
+    used = 0
+    for step in walk(prompt, values):
+        _check_step(step.prompt, step.values)
+        used += len(step.values)
+    if used < len(values):
+        raise Refusal(_NO_FIT)
+
+
+def _check_step(prompt: Prompt, values: Values) -> None:
     match prompt:
-        case None if not values:
-            return
         case Read():
-            check_values(prompt.then, values)
-        case EnterNumber() if values:
+            pass
+        case EnterNumber():
+            if not values:
+                raise Refusal(_NO_FIT)
             if values[0] not in map(str, range(prompt.low, prompt.high + 1)):
                 raise Refusal(msg("Give a number from {low} to {high}.", low=prompt.low, high=prompt.high))
-            check_values(prompt.then, values[1:])
-        case ChooseOne() if values:
-            check_values(_follow(prompt, values[0]), values[1:])
-        case ChooseSeveral() if len(set(values)) == len(values):
+        case ChooseOne():
+            if not values:
+                raise Refusal(_NO_FIT)
+            _check_choice(prompt, values[0])
+        case ChooseSeveral():
+            if len(set(values)) < len(values):
+                raise Refusal(_NO_FIT)
             if prompt.most is not None and len(values) > prompt.most:
                 raise at_most(prompt.most)
             if len(values) < prompt.least:
                 raise Refusal(msg("Pick at least {count}.", count=prompt.least))
             for value in values:
-                _follow(prompt, value)
+                _check_choice(prompt, value)
         case _:
-            raise Refusal(msg("That answer does not fit the question."))
+            assert_never(prompt)
 
 
-def _follow(prompt: ChooseOne | ChooseSeveral, key: str) -> Prompt | None:
-    for choice in prompt.choices:
-        if choice.key == key:
-            if choice.barred:
-                raise Refusal(choice.barred)
-            return choice.then
-    raise Refusal(msg("That is not one of the choices."))
+def _check_choice(prompt: ChooseOne | ChooseSeveral, key: str) -> None:
+    choice = next((choice for choice in prompt.choices if choice.key == key), None)
+    if choice is None:
+        raise Refusal(msg("That is not one of the choices."))
+    if choice.barred:
+        raise Refusal(choice.barred)

@@ -92,7 +92,12 @@ class Card(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omi
     @property
     def marks(self) -> tuple[str, ...]:
         """What is printed in its corner."""
-        return (*self.symbols, *("coins",) * self.coin)
+        return (*self.symbols, "coins") if self.coin else self.symbols
+
+    @property
+    def symbols_as_typed(self) -> str:
+        """As a card list and the card desk have them."""
+        return " ".join((*self.symbols, COIN) if self.coin else self.symbols)
 
 
 UNREAD = Card("Unread card", icon="question")  # untagged, or its tag is dead
@@ -197,9 +202,10 @@ def parse_pack(text: str) -> Pack:
         version = table.get("version")
         if isinstance(version, int) and version > PACK_VERSION:
             raise PackError(f"it has version {version}, and this Letterbox reads up to {PACK_VERSION}")
-        for card in table["cards"] if isinstance(table.get("cards"), list) else ():
-            if isinstance(card, dict) and isinstance(card.get("names"), dict):
-                card["names"] = list(card["names"].items())
+        if isinstance(table.get("cards"), list):
+            for card in table["cards"]:
+                if isinstance(card, dict) and isinstance(card.get("names"), dict):
+                    card["names"] = list(card["names"].items())
         pack = msgspec.convert({"game": MAILBOX} | table, Pack)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise PackError(str(error)) from None

@@ -1,6 +1,6 @@
 """The vocabulary in which a game talks to people. Pods, phones, speech and demo players all read it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -188,15 +188,6 @@ def watching(table: View) -> View:
 
 def offered(prompt: ChooseOne | ChooseSeveral) -> tuple[Choice, ...]:
     return tuple(choice for choice in prompt.choices if not choice.barred)
-
-
-def chain(prompt: Prompt | None) -> Iterator[Prompt]:
-    """A prompt and its follow-ups, by way of each first choice."""
-    while prompt is not None:
-        yield prompt
-        if isinstance(prompt, ChooseSeveral):
-            return
-        prompt = offered(prompt)[0].then if isinstance(prompt, ChooseOne) else prompt.then
 
 
 def seat_choices(

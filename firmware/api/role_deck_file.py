@@ -7,13 +7,14 @@ from typing import Any, Literal, NoReturn
 import msgspec
 from msgspec import Struct
 
+from firmware.api.game import MOST_PLAYERS
 from firmware.api.moves import Refusal
 from firmware.api.packs import LONGEST_TEXT, tidy
 from firmware.api.role_decks import AT_NIGHT, NO_VOTE, REMOVE, VOTES, Role, RoleDeck, Team, key_of
 from firmware.api.text import Text, Verbatim, msg
 
 DECK_VERSION = 1
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 12
+FEWEST_PLAYERS = 2
 MOST_TEAMS, MOST_ROLES, MOST_RULES, MOST_WORDS = 6, 20, 8, 400
 LONGEST_TITLE, LONGEST_ROLE, LONGEST_ROLE_TEXT = 24, 20, 100
 REST = "rest"
@@ -156,20 +157,23 @@ def _check_deal(deck: RoleDeck, players: int) -> None:
         _refuse("roles.count", many if dealt > players else few)
     if not deck.has_nights:
         return
-    for team in deck.winners([role.team for role, count in counts.items() for _ in range(count)]):
-        _refuse(f"teams.{team}", msg("It wins before the first night when the players are {players}.", players=players))
+    if winners := deck.winners([role.team for role, count in counts.items() for _ in range(count)]):
+        too_soon = msg("It wins before the first night when the players are {players}.", players=players)
+        _refuse(f"teams.{winners[0]}", too_soon)
     if deck.vote == NO_VOTE and not any(role.at_night == REMOVE for role in counts):
         _refuse("vote", msg("The nights would never end: there is no vote, and no role removes anyone."))
 
 
 def _check(deck: RoleDeck) -> RoleDeck:
-    for second in [role for role in deck.roles if not role.counts][1:]:
-        _refuse(f"roles.{second.name}.count", msg("Only one role can fill the rest."))
+    fillers = [role for role in deck.roles if not role.counts]
+    if len(fillers) > 1:
+        _refuse(f"roles.{fillers[1].name}.count", msg("Only one role can fill the rest."))
     ruled = [team for team in deck.teams if team.wins_without or team.wins_at_half]
     if deck.has_nights and not ruled:
         _refuse("teams.wins_without", msg("The nights would never end: say when a team wins."))
-    for team in () if deck.has_nights else ruled:
-        _refuse(f"teams.{team.name}", msg("No role acts at night, so nobody is ever out, and it cannot win that way."))
+    if ruled and not deck.has_nights:
+        never = msg("No role acts at night, so nobody is ever out, and it cannot win that way.")
+        _refuse(f"teams.{ruled[0].name}", never)
     for players in deck.sizes:
         _check_deal(deck, players)
     return deck
@@ -216,7 +220,8 @@ def table_of(deck: RoleDeck) -> dict[str, Any]:
     table = {"version": DECK_VERSION, **msgspec.to_builtins(deck)}
     for role in table["roles"]:
         role["count"] = {str(least): count for least, count in role.pop("counts", ())} or REST
-        role |= {"sees": dict(role["sees"])} if "sees" in role else {}
+        if "sees" in role:
+            role["sees"] = dict(role["sees"])
     for words, by_code in table.pop("words", ()):
         for code, theirs in by_code:
             table.setdefault("words", {}).setdefault(code, {})[words] = theirs

@@ -2,32 +2,35 @@
 
 from functools import lru_cache
 from random import Random
+from typing import assert_never
 
+from firmware.api.answers import Values, answer_with
 from firmware.api.game import Setup
 from firmware.api.moves import Answer, answer_to
 from firmware.api.packs import CLUE, Card, numbered
-from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, offered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read, offered
 
 _SHOP_BOUGHT = tuple(map(numbered, range(100, 250)))
 
 
 def any_answer(seat: int, prompt: Prompt, rng: Random) -> Answer:
-    values: list[str] = []
-    step: Prompt | None = prompt
-    while step is not None:
-        if isinstance(step, ChooseOne):
-            choice = rng.choice(offered(step))
-            values.append(choice.key)
-            step = choice.then
-        elif isinstance(step, ChooseSeveral):
-            keys = [choice.key for choice in offered(step)]
-            values += rng.sample(keys, rng.randint(step.least, min(len(keys), step.most or len(keys))))
-            step = None
-        else:
-            if isinstance(step, EnterNumber):
-                values.append(str(rng.randint(step.low, step.high)))
-            step = step.then
-    return answer_to(prompt, seat, *values)
+    steps = answer_with(prompt, lambda step: _any_values(step, rng))
+    return answer_to(prompt, seat, *(value for step in steps for value in step.values))
+
+
+def _any_values(prompt: Prompt, rng: Random) -> Values:
+    match prompt:
+        case Read():
+            return ()
+        case ChooseOne():
+            return (rng.choice(offered(prompt)).key,)
+        case ChooseSeveral():
+            keys = [choice.key for choice in offered(prompt)]
+            return tuple(rng.sample(keys, rng.randint(prompt.least, min(len(keys), prompt.most or len(keys)))))
+        case EnterNumber():
+            return (str(rng.randint(prompt.low, prompt.high)),)
+        case _:
+            assert_never(prompt)
 
 
 @lru_cache(maxsize=8)

@@ -57,7 +57,7 @@ class Expander:
             make_sure()
             self._motor, seconds = self.pattern.popleft() if self.pattern else (False, 0.0)
             self._motor_until = now + seconds
-            self._bus.write_byte_data(self._address, _OLAT, _MOTOR * self._motor)
+            self._bus.write_byte_data(self._address, _OLAT, _MOTOR if self._motor else 0)
         pull_ups, flags, captured, levels = self._bus.read_i2c_block_data(self._address, _GPPU, 4)
         down = ~levels & _BUTTON_PINS
         if pull_ups != _PULL_UPS:

@@ -79,7 +79,7 @@ def _single_out(radio: Rc522, level: int) -> bytes:
     bits, known = 0, 0
     while known <= 32:
         whole, spare = divmod(known, 8)
-        sent = bits.to_bytes(5, "little")[: whole + bool(spare)]
+        sent = bits.to_bytes(5, "little")[: whole + 1 if spare else whole]
         frame = bytes([level, (2 + whole) << 4 | spare]) + sent
         reply = next(filter(None, (radio.exchange(frame, 5 - whole, spare, spare) for _ in range(_TRIES))), None)
         if reply is None:

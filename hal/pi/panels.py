@@ -166,8 +166,9 @@ class PanelBus:
 
     def _attach(self, panel: _Panel) -> None:
         """Set a panel up from scratch, and tell if that changes whether it is there."""
-        for button in panel.expander.held() if panel.expander and panel.present else ():
-            self._worker.emit(ButtonMoved(panel.number, button, False))
+        if panel.expander and panel.present:
+            for button in panel.expander.held():
+                self._worker.emit(ButtonMoved(panel.number, button, False))
         present, began = self._switch.reaches(panel.number), self._worker.now()
         try:
             if present:

@@ -88,7 +88,8 @@ class Reader:
         if answer:
             self._saw(uid)
             return
-        self._missed[uid] += answer is not None
+        if answer is not None:
+            self._missed[uid] += 1
         self._silent = self._silent + 1 if answer is None else 0
         for missing in overdue:
             self._forget_if_gone(missing)

@@ -92,7 +92,8 @@ class I2cBus:
         if not targets:
             self._spend(TRANSACTION_OVERHEAD + 11 / self.hertz)
             raise _error(errno.EREMOTEIO)
-        self.clashes += len(targets) > 1
+        if len(targets) > 1:
+            self.clashes += 1
         self._clock_out(messages)
         answer = b""
         for message in messages:

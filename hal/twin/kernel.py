@@ -44,7 +44,8 @@ class _GpioLine:
         watch = select.poll()
         watch.register(self.events, select.POLLHUP)
         if watch.poll(0):
-            self.free_at = min(self.free_at, time.monotonic() + _LATE_THREAD * bool(self.flags & (_RISING | _FALLING)))
+            delay = _LATE_THREAD if self.flags & (_RISING | _FALLING) else 0
+            self.free_at = min(self.free_at, time.monotonic() + delay)
         return time.monotonic() < self.free_at
 
 

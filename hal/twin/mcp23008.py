@@ -45,7 +45,10 @@ class Mcp23008:
         while self._to_come and self._to_come[0][0] <= self._clock.now():
             _, pin, grounded = self._to_come.pop(0)
             before = self._levels()
-            self._grounded = self._grounded & ~(1 << pin) | grounded << pin
+            if grounded:
+                self._grounded |= 1 << pin
+            else:
+                self._grounded &= ~(1 << pin)
             self._interrupt(before)
 
     def _advance(self) -> None:

@@ -224,7 +224,9 @@ class Mfrc522:
         align = r[Reg.BIT_FRAMING] >> 4 & 0x07
         r[Reg.COLL] = r[Reg.COLL] & 0x80 | 0x20
         if clash is not None:
-            r[Reg.ERROR] |= _COLL_ERR | _PARITY_ERR * self.parity_at_collision
+            r[Reg.ERROR] |= _COLL_ERR
+            if self.parity_at_collision:
+                r[Reg.ERROR] |= _PARITY_ERR
             position = clash + 1 + {"uid": self._known_bits, "byte": align, "bit": 0}[self.coll_pos_from]
             if position <= 32:
                 r[Reg.COLL] = r[Reg.COLL] & 0x80 | position & 0x1F
@@ -234,7 +236,8 @@ class Mfrc522:
             bits[-1] ^= 1
         data = to_bytes([0] * align + bits)
         if r[Reg.RX_MODE] & 0x80:
-            r[Reg.ERROR] |= _CRC_ERR * (data[-2:] != crc16(data[:-2], _CRC_PRESETS[r[Reg.MODE] & 0x03]))
+            if data[-2:] != crc16(data[:-2], _CRC_PRESETS[r[Reg.MODE] & 0x03]):
+                r[Reg.ERROR] |= _CRC_ERR
             data = data[:-2]
         self._fifo += data
         r[Reg.CONTROL] = 0x10 | (align + len(bits)) % 8

@@ -111,8 +111,8 @@ def guided(game, guide, players, pods=0, **more):
 
 
 def test_every_guide_is_checked_here():
-    assert {key[:2] for key in NEEDED} == {(name, g.key) for name, game in GAMES.items() for g in game.teacher.guides}
-    assert all(game.teacher.guides for game in GAMES.values())
+    assert {key[:2] for key in NEEDED} == {(name, g.key) for name, game in GAMES.items() for g in game.entry.guides}
+    assert all(game.entry.guides for game in GAMES.values())
 
 
 @pytest.mark.parametrize("lesson", NEEDED)

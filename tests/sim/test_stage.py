@@ -79,7 +79,7 @@ def any_visit(seed):
     players, options = rng.choice(game.entry.players[:6]), []
     for option in game.entry.allowed_options(players):
         options += [option] * (rng.random() < 0.3 and game.entry.allows(players, (*options, option)))
-    guides = [guide.key for guide in game.teacher.guides if players in guide.players]
+    guides = [guide.key for guide in game.entry.guides if players in guide.players]
     start = {"seat": rng.randint(0, players), "kit": rng.choice(("pod", "box")), "guide": rng.choice(["", "", *guides])}
     visitor = Visitor(game.name, players, *options, seed=seed, **start)
     if rng.random() < 0.3:

@@ -296,7 +296,8 @@ def lost_presses(presses: int) -> int:
         twin.set_button(panel, "ok", True)
         events = events_within(twin, 0.03)
         twin.set_button(panel, "ok", False)
-        lost += (events + events_within(twin, 0.06)).count(ButtonMoved(panel, "ok", True)) != 1
+        if (events + events_within(twin, 0.06)).count(ButtonMoved(panel, "ok", True)) != 1:
+            lost += 1
     return lost
 
 

@@ -78,7 +78,7 @@ def check_system(system: System, config: Config) -> Iterator[Finding]:
             yield ill(
                 part,
                 f"it is off: there is no /dev/{path.name}.",
-                f"{_INSTALL}{f' It sets {setting}.' * bool(setting)}",
+                f"{_INSTALL} It sets {setting}." if setting else _INSTALL,
             )
         elif not system.may_use(path):
             group = part.lower()

@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 
+from firmware.api.game import MOST_PLAYERS
 from firmware.api.packs import tidy
-from firmware.api.role_deck_file import MOST_PLAYERS, MOST_ROLES, MOST_TEAMS, REST, table_of
+from firmware.api.role_deck_file import MOST_ROLES, MOST_TEAMS, REST, table_of
 from firmware.api.role_decks import RoleDeck
 
 Fields = Mapping[str, str]

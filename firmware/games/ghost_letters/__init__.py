@@ -1,10 +1,13 @@
 """Ghost Letters, by Nikita Kuznetsov."""
 
-from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
-from firmware.api.text import Verbatim, msg
-from firmware.games.ghost_letters import cards, demo, epilogue, lessons, outcome, roles, rules, setting_up, upgrade
+from typing import Any
 
-GAME = Game(
+from firmware.api.game import Game, MenuEntry
+from firmware.api.lessons import Guide
+from firmware.api.text import Verbatim, msg
+from firmware.games.ghost_letters import cards, roles
+
+GAME: Game[Any] = Game(
     "ghost-letters",
     MenuEntry(
         title=msg("Ghost Letters"),
@@ -16,18 +19,11 @@ GAME = Game(
         options=roles.OPTIONS,
         settle=roles.settle,
         screenless="classic",
+        guides=(
+            Guide("together", msg("Ghost Letters, together"), range(2, 13), ("coop", "short")),
+            Guide("murderer", msg("Ghost Letters, with a Murderer"), range(4, 13), ("first-game", "short")),
+        ),
     ),
-    Rules(
-        shuffle=setting_up.shuffle,
-        start=setting_up.start,
-        apply=rules.apply,
-        view=rules.view,
-        record=outcome.record,
-        steps=rules.STEPS,
-        upgrades=(upgrade.from_1,),
-        story=epilogue.story,
-    ),
-    DemoPlayer(demo.decide, demo.hand, demo.owes_a_card),
-    lessons.TEACHER,
+    folder=__name__,
     cards=cards.KIT,
 )

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from firmware.api.moves import Answer, Move
-from firmware.api.packs import Effect, field_fault
+from firmware.api.packs import Effect
 from firmware.api.prompts import Choice, ChooseOne, ChooseSeveral, Page, Prompt, Read, View, seat_choices
 from firmware.api.text import Quote, Text, Verbatim, listed, msg, run_on, who
 from firmware.games.ghost_letters import knowledge
@@ -15,25 +15,6 @@ _NAME, _TEXT = Quote("Private question"), Quote("A question for the Ghost, as th
 GENERAL = Effect("question", _NAME.words, _TEXT.words, on="anything", amount=3)
 # Only its card says when a shop-bought character's ability may be used.
 _ONCE_THE_GHOST_KNOWS = s.FirstHint | s.Posting | s.InRound | s.PickVoting | s.Vote | s.Tally
-_TARGETS = {
-    "question": (*s.ROWS, "clues", "hints", "seats", "anything"),
-    "test": s.ROWS,
-    "strike": s.ROWS,
-    "radio": ("now", "last"),
-    "swap": ("",),
-}
-
-
-def effect_fault(effect: Effect) -> str:
-    if not 0 < len(effect.name) <= 20 or not effect.text:
-        return "an ability needs a name of up to 20 letters and a text"
-    if not 1 <= effect.amount <= (5 if effect.do == "swap" else 3):
-        return "amount must be 1 to 3, or up to 5 for swap"
-    return (
-        field_fault(effect, "do", _TARGETS)
-        or field_fault(effect, "on", _TARGETS[effect.do])
-        or field_fault(effect, "who", ("", "all"))
-    )
 
 
 def cast(state: GameState, *, from_pack: bool) -> tuple[Character | None, ...]:

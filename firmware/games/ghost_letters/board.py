@@ -119,7 +119,9 @@ def rows(state: GameState) -> tuple[Row, ...]:
 
 def _photo(key: str, label: Text, cards: list[Card], names: list[Text], columns: int) -> list[PhotoRequest]:
     missing = [card for card in cards if not card.picture]
-    return [PhotoRequest(key, label, tuple(names), columns, any(card.nameless for card in missing))] * bool(missing)
+    if not missing:
+        return []
+    return [PhotoRequest(key, label, tuple(names), columns, any(card.nameless for card in missing))]
 
 
 @lru_cache(maxsize=2)

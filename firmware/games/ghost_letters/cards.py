@@ -1,10 +1,39 @@
 """What a pack for Ghost Letters holds, and what is printed with it."""
 
+from msgspec.structs import replace
+
 from firmware.api.game import CardKit, Setup, Tokens
-from firmware.api.packs import Card
+from firmware.api.packs import Card, Effect, field_fault
 from firmware.api.text import BLANK, Quote, Text, msg
-from firmware.games.ghost_letters import abilities, roles, upgrade
+from firmware.games.ghost_letters import roles
 from firmware.games.ghost_letters import state as s
+
+
+def by_name(card: Card) -> Card:
+    """A role card that states no role of its own has the one that it is named after."""
+    role = card.name.casefold()
+    return replace(card, role=role) if card.kind == "role" and role in roles.ROLES else card
+
+
+_TARGETS = {
+    "question": (*s.ROWS, "clues", "hints", "seats", "anything"),
+    "test": s.ROWS,
+    "strike": s.ROWS,
+    "radio": ("now", "last"),
+    "swap": ("",),
+}
+
+
+def effect_fault(effect: Effect) -> str:
+    if not 0 < len(effect.name) <= 20 or not effect.text:
+        return "an ability needs a name of up to 20 letters and a text"
+    if not 1 <= effect.amount <= (5 if effect.do == "swap" else 3):
+        return "amount must be 1 to 3, or up to 5 for swap"
+    return (
+        field_fault(effect, "do", _TARGETS)
+        or field_fault(effect, "on", _TARGETS[effect.do])
+        or field_fault(effect, "who", ("", "all"))
+    )
 
 
 def _card_fault(card: Card) -> str:
@@ -15,7 +44,7 @@ def _card_fault(card: Card) -> str:
         return "only a role card has a role, and no card has traits"
     if len(card.effects) > (2 if card.kind == "character" else 0):
         return "only a character has abilities, and at most two"
-    return next(filter(None, map(abilities.effect_fault, card.effects)), "")
+    return next(filter(None, map(effect_fault, card.effects)), "")
 
 
 def _pack_fault(setup: Setup) -> Text:
@@ -40,7 +69,7 @@ KIT = CardKit(
     spare_kinds=("role",),
     card_fault=_card_fault,
     pack_fault=_pack_fault,
-    by_name=upgrade.by_name,
+    by_name=by_name,
     describe=_describe,
     tokens=(
         *map(Tokens, s.ROW_NAMES, s.ROW_ICONS),

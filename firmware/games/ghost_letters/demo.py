@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from firmware.api.game import DemoSeat, is_called_to_tap
+from firmware.api.game import DemoPlayer, DemoSeat, is_called_to_tap
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
 from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, View, offered
@@ -187,7 +187,11 @@ def _accuse(ask: ChooseOne, known: Known, rng: Random) -> str:
     suspicion: Counter[int] = Counter()
     for ballot in known.ballots:
         for voter, vote in ballot.votes:
-            suspicion[voter] += ballot.stage != s.ARREST and vote != ballot.outcome
+            if ballot.stage != s.ARREST and vote != ballot.outcome:
+                suspicion[voter] += 1
     for seat, _ in known.others:
         suspicion[seat] += 9 if known.role == r.WITNESS else -9
     return max(offered(ask), key=lambda choice: suspicion[int(choice.key)] + rng.uniform(0, 2)).key
+
+
+DEMO_PLAYER = DemoPlayer(decide, hand, owes_a_card)

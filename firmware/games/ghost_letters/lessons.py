@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from firmware.api.game import Setup, Teacher
-from firmware.api.lessons import Guide, Idea, shown
+from firmware.api.lessons import Idea, shown
 from firmware.api.packs import CLUE, Pack
 from firmware.api.prompts import Piece, Row
 from firmware.api.text import BLANK, Text, msg, plural
@@ -76,7 +76,8 @@ def _setting_up(setup: Setup, state: _Example) -> Iterator[Idea]:
     if "characters" in setup.options:
         rules = [msg("All but the Ghost get a character, pick one side, and may use its ability once, from the menu.")]
         rules.append(msg("Only the asker sees the Ghost's answer, and may lie about it."))
-        rules += [msg("A hint may also allude to the Murderer's character.")] * ("hint-murderer" in setup.options)
+        if "hint-murderer" in setup.options:
+            rules.append(msg("A hint may also allude to the Murderer's character."))
         yield Idea(("PickCast", "PickSides", "LayGrid"), msg("Characters"), tuple(rules))
     yield Idea(
         ("LayGrid",),
@@ -170,9 +171,8 @@ def _letters(setup: Setup, state: _Example) -> Iterator[Idea]:
             (state.row(_REASON, *_TRUE), state.cards(msg("Posted"), "cat"), state.cards(msg("Claimed"), "coins")),
         )
     rules = [msg("Say nothing of your letter until the talk."), msg("The first to post, Ghost aside, takes the radio.")]
-    rules += [msg("If you have a screen, sign on it before you post. If not, all post clockwise.")] * (
-        not setup.untagged
-    )
+    if not setup.untagged:
+        rules.append(msg("If you have a screen, sign on it before you post. If not, all post clockwise."))
     yield Idea(("Letters",), msg("Posting"), tuple(rules))
 
 
@@ -233,10 +233,4 @@ def course(setup: Setup, house: Pack) -> Iterator[Idea]:
         yield from part(setup, state)
 
 
-TEACHER = Teacher(
-    (
-        Guide("together", msg("Ghost Letters, together"), range(2, 13), ("coop", "short")),
-        Guide("murderer", msg("Ghost Letters, with a Murderer"), range(4, 13), ("first-game", "short")),
-    ),
-    course,
-)
+TEACHER = Teacher(course)

@@ -128,7 +128,8 @@ class LettersPair(PairedGames[GameState]):
 
     def probes(self, state: GameState) -> list[Card]:
         hidden = state.phase.cards if isinstance(state.phase, s.TapRoles) else ()
-        hidden += tuple(letter.card for past in state.rounds[-1:] for letter in past.letters)
+        if state.rounds:
+            hidden += tuple(letter.card for letter in state.rounds[-1].letters)
         twins = (replace(card, copy=2) for card in hidden)
         return [card for card in (*state.grid[0][:1], *state.hints()[:1], *twins) if card.id]
 

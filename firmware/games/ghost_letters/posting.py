@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from firmware.api.moves import TABLE, Answer, Move, Tap
-from firmware.api.packs import UNREAD, Card
+from firmware.api.packs import UNREAD
 from firmware.api.prompts import YES, Choice, ChooseOne, Prompt, Read, View, seat_choices, tap_a_clue
 from firmware.api.text import BLANK, Text, Varied, msg, who
 from firmware.games.ghost_letters import senders
@@ -12,7 +12,6 @@ from firmware.games.ghost_letters.rounds import ALL_IN, round_title
 from firmware.games.ghost_letters.senders import Posted
 from firmware.games.ghost_letters.setting_up import refuse_if_used
 from firmware.games.ghost_letters.state import GameState, Letter, Round
-from firmware.games.ghost_letters.upgrade import TRUSTING
 from firmware.kit.piles import put
 
 UNSURE = "unsure"
@@ -30,9 +29,9 @@ def apply(state: GameState, move: Move) -> GameState:
             return replace(state, phase=s.Letters(put(posted, at, replace(posted[at], signer=None)), signer))
         case s.Letters(posted, signer), Tap(card):
             refuse_if_used(state, card)
-            return _post(state, (*posted, _in_the_slot(state, card, signer)))
+            return _post(state, (*posted, Letter(card, signer)))
         case s.Letters(posted, signer), Answer(seat, "letter"):
-            letter = Letter(UNREAD, claims=(seat,)) if seat else _in_the_slot(state, UNREAD, signer)
+            letter = Letter(UNREAD, claims=(seat,)) if seat else Letter(UNREAD, signer)
             return _post(state, (*posted, letter))
         case s.Letters(posted), Answer(ask="post"):
             return _post(state, posted + (Letter(UNREAD),) * (senders.quota(state).total() - len(posted)))
@@ -51,10 +50,6 @@ def without(state: GameState, seat: int) -> GameState:
     if isinstance(state.phase, s.Letters):
         return _post(state, state.phase.posted, None if state.phase.signer == seat else state.phase.signer)
     return state
-
-
-def _in_the_slot(state: GameState, card: Card, signer: int | None) -> Letter:
-    return Letter(card, signer, (signer,) if signer and TRUSTING in state.deal else ())
 
 
 def _signed_by(seat: int, posted: Posted) -> list[int]:
@@ -110,7 +105,7 @@ def _by_its_place(posted: Posted, at: int, viewer: int) -> Text:
 def with_claim(state: GameState, viewer: int, step: View) -> View:
     """Claims close when the hints are shown, since from then on there is a reason to lie."""
     posted = s.in_the_box(state)
-    if not (viewer and posted) or state.setup.untagged or TRUSTING in state.deal:
+    if not (viewer and posted) or state.setup.untagged:
         return step
     if senders.certain(state, posted).count(viewer) >= senders.quota(state)[viewer]:
         return step
@@ -119,11 +114,14 @@ def with_claim(state: GameState, viewer: int, step: View) -> View:
         for at, letter in enumerate(posted)
         if viewer not in letter.claims
     )
-    start = "".join(str(at + 1) for at in _signed_by(viewer, posted)[:1])
+    if not choices:
+        return step
+    signed = _signed_by(viewer, posted)
+    start = str(signed[0] + 1) if signed else ""
     ask = ChooseOne("claim", msg("Which letter was yours?"), msg("Claim my letter"), choices=choices, start=start)
     if step.ask or isinstance(state.phase, s.Letters):
-        return replace(step, actions=(*step.actions, *(ask,) * bool(choices)))
-    return replace(step, ask=replace(ask, optional=True) if choices else None)
+        return replace(step, actions=(*step.actions, ask))
+    return replace(step, ask=replace(ask, optional=True))
 
 
 def view(state: GameState, viewer: int) -> View:
@@ -181,7 +179,7 @@ def _letters_view(state: GameState, viewer: int, letters: s.Letters) -> View:
     actions += (_DEAD_TAG,)
     if signer == viewer:
         return replace(base, lines=(msg("Signed. Post your card now."), count), actions=actions)
-    if signer and TRUSTING not in state.deal:
+    if signer:
         take = Read("signature", msg("Take the slot from {seat}?", seat=who(signer)), msg("Take the slot"), ok=YES)
         return replace(base, lines=(busy, msg("Wait for the slot."), count), actions=(take, *actions))
     how = Varied(msg("Press ok to sign, then post a card."), msg("Sign, then post a card."))

@@ -138,7 +138,8 @@ def role_cards(setup: Setup) -> tuple[str, ...]:
             roles += [ACCOMPLICE, EXPERT]
         if "blackmailer" in setup.options:
             roles.append(BLACKMAILER)
-    roles += [DETECTIVE] * (setup.players + ("discard-role" in setup.options) - len(roles))
+    cards = setup.players + 1 if "discard-role" in setup.options else setup.players
+    roles += [DETECTIVE] * (cards - len(roles))
     return tuple(counts_as(role, setup) for role in roles)
 
 

@@ -91,7 +91,7 @@ def _show(state: GameState, hints: s.Hints, keys: tuple[str, ...]) -> GameState:
     unread, faces = sum(not letter.card.id for letter in posted), [strays.get(k) for k in keys if k[0] == _UNREAD]
     alike = unread == 1 or (len(faces) in (0, unread) and not any(faces))
     letters = []
-    for letter, seat in zip(posted, senders.certain(state, posted), strict=True):
+    for letter, seat in zip(posted, senders.credited(state, posted), strict=True):
         if letter.card.id:
             letters.append(replace(letter, seat=seat, shown=letter.card.key in keys))
         else:
@@ -102,7 +102,8 @@ def _show(state: GameState, hints: s.Hints, keys: tuple[str, ...]) -> GameState:
 
 
 def round_title(state: GameState, step: Text, *, closed: bool = False) -> Text:
-    number, rounds = len(state.rounds) + (not closed), round_count(state.setup)
+    number = len(state.rounds) if closed else len(state.rounds) + 1
+    rounds = round_count(state.setup)
     return Varied(
         msg("{step} · round {number}/{rounds}", step=step, number=number, rounds=rounds),
         spoken=msg("{step}, round {number} of {rounds}", step=step, number=number, rounds=rounds),
@@ -151,13 +152,14 @@ def _talk_in_turns(state: GameState, viewer: int, speakers: tuple[int, ...], tal
         choices = (Choice(PASS, msg("Pass it on"), "walkie-talkie"), *_FATES)
         text = Varied(talk.lines[0], msg("Finished? You may put your letter on record."), BLANK)
         ask = ChooseOne("radio-pass", text, msg("Pass it on"), choices=choices)
+    skip = Read("end-of-talk", msg("End the talk now?"), msg("Skip the talk"), ok=YES)
     after = msg("Then {seat}.", seat=who(speakers[1])) if len(speakers) > 1 else msg("The last to speak.")
     return replace(
         talk,
         lines=(*talk.lines, after),
         ask=ask if viewer in (TABLE, speakers[0]) else None,
         waiting=speakers[:1],
-        actions=(Read("end-of-talk", msg("End the talk now?"), msg("Skip the talk"), ok=YES),) * (viewer == TABLE),
+        actions=(skip,) if viewer == TABLE else (),
         timed=True,
     )
 
@@ -171,7 +173,7 @@ def _free_talk(state: GameState, viewer: int, speakers: tuple[int, ...], talk: V
             "statement", msg("Who speaks?"), label, choices=seat_choices(dict.fromkeys(speakers), then=fate)
         )
         return replace(
-            talk, ask=Read("end-of-talk", ok=msg("all have spoken")), actions=(whose,) * (not state.has("coop"))
+            talk, ask=Read("end-of-talk", ok=msg("all have spoken")), actions=() if state.has("coop") else (whose,)
         )
     silent = viewer in speakers and viewer not in dict(state.rounds[-1].statements) and not state.has("coop")
     return replace(talk, ask=replace(fate, optional=True) if silent else None)

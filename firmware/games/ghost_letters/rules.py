@@ -1,9 +1,11 @@
 """Which part of the rules has each phase, and what every view has in it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
+from firmware.api.game import Rules
 from firmware.api.moves import PHOTO, TABLE, Answer, Move
 from firmware.api.prompts import View, watching
 from firmware.api.text import BLANK, msg
@@ -14,9 +16,11 @@ from firmware.games.ghost_letters import (
     epilogue,
     knowledge,
     leaving,
+    outcome,
     posting,
     rounds,
     setting_up,
+    upgrade,
     voting,
 )
 from firmware.games.ghost_letters import state as s
@@ -115,3 +119,15 @@ def view(state: GameState, viewer: int) -> View:
         gone=state.gone,
         known=knowledge.known(state, viewer),
     )
+
+
+RULES = Rules(
+    shuffle=setting_up.shuffle,
+    start=setting_up.start,
+    apply=apply,
+    view=view,
+    record=outcome.record,
+    steps=STEPS,
+    upgrades=(upgrade.from_1, partial(upgrade.from_2, setting_up.start, apply)),
+    story=epilogue.story,
+)

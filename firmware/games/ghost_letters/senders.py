@@ -8,9 +8,9 @@ from collections import Counter
 
 from firmware.games.ghost_letters.roles import letters_each
 from firmware.games.ghost_letters.state import GameState, Letter
-from firmware.games.ghost_letters.upgrade import TRUSTING
 
 Posted = tuple[Letter, ...]
+ANONYMOUS = "anonymous"  # in the deal
 
 
 def quota(state: GameState) -> Counter[int]:
@@ -22,7 +22,7 @@ def certain(state: GameState, posted: Posted) -> list[int | None]:
     """Once all are in, the last is its signer's, who had not posted before it. So then is the one before, and so on."""
     found = [letter.claims[0] if len(letter.claims) == 1 else None for letter in posted]
     due = quota(state)
-    if TRUSTING in state.deal or len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
+    if len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
         return found
     for at in reversed(range(len(posted))):
         if found[at] is None:
@@ -32,6 +32,17 @@ def certain(state: GameState, posted: Posted) -> list[int | None]:
             found[at] = signer
     left = due - Counter(filter(None, found))
     return [seat or next(iter(left)) for seat in found] if len(left) == 1 else found
+
+
+def credited(state: GameState, posted: Posted) -> list[int | None]:
+    """As the round is closed. A saved game that has a letter on record as nobody's keeps it so."""
+    anonymous = state.deal.get(ANONYMOUS, ())
+    return [None if letter_id(state, at) in anonymous else seat for at, seat in enumerate(certain(state, posted))]
+
+
+def letter_id(state: GameState, at: int) -> str:
+    """The number of this round and a letter's place in it, as in 2/5."""
+    return f"{len(state.rounds) + 1}/{at + 1}"
 
 
 def presumed(letter: Letter) -> int | None:
@@ -66,14 +77,11 @@ def clockwise(state: GameState, first: int) -> list[int]:
 
 def clockwise_starts(state: GameState, radio: int, posted: Posted) -> list[int]:
     """From whom the letters may have gone in clockwise, if that would settle any."""
-    if (
-        state.setup.untagged
-        or TRUSTING in state.deal
-        or len(posted) != len(quota(state))
-        or all(certain(state, posted))
-    ):
+    if state.setup.untagged or len(posted) != len(quota(state)) or all(certain(state, posted)):
         return []
-    starts = [radio, *[state.ghost] * (clockwise(state, state.ghost)[1] == radio)]
+    starts = [radio]
+    if clockwise(state, state.ghost)[1] == radio:  # the Ghost may have posted first, but never takes the radio
+        starts.append(state.ghost)
     return [
         first
         for first in starts

@@ -282,7 +282,7 @@ def _grid_view(state: GameState, viewer: int, drawn: Card | None, in_order: bool
         place = s.place(rows[0], len(state.grid[rows[0]]) + 1)
         how = msg("Lay 3 rows of {count}. Tap them as you read.", count=state.row_length) if not laid else BLANK
         steps = tuple(filter(None, (how, msg("Next: {place}", place=place))))
-        return View(title, steps, tap=tap_a_clue("clue"), actions=(_DEAD_TAG,) * (viewer == TABLE), help=help)
+        return View(title, steps, tap=tap_a_clue("clue"), actions=(_DEAD_TAG,) if viewer == TABLE else (), help=help)
     if drawn is None:
         first = (_LAID,) if viewer == TABLE and not laid else ()
         line = msg("{seat}: draw a clue and tap it.", seat=who(seat))

@@ -1,10 +1,12 @@
 """Ghosts, by Jason Morningstar."""
 
-from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
-from firmware.api.text import Verbatim, msg
-from firmware.games.ghosts import demo, lessons, rules, upgrade, views
+from typing import Any
 
-GAME = Game(
+from firmware.api.game import Game, MenuEntry
+from firmware.api.lessons import Guide
+from firmware.api.text import Verbatim, msg
+
+GAME: Game[Any] = Game(
     "ghosts",
     MenuEntry(
         title=msg("Ghosts"),
@@ -15,26 +17,7 @@ GAME = Game(
         usual=4,
         options={"free-haunting": msg("Free haunting"), "no-touch": msg("No touch")},
         dark=True,
+        guides=(Guide("first", msg("Ghosts"), range(4, 11)),),
     ),
-    Rules(
-        shuffle=lambda setup, rng: {},
-        start=rules.start,
-        apply=rules.apply,
-        view=views.view,
-        record=rules.record,
-        steps={
-            "character": msg("character"),
-            "aim": msg("aim"),
-            "scene": msg("scene"),
-            "turning-point": msg("turning point"),
-            "haunting": msg("haunting"),
-            "total": msg("total"),
-            "tie": msg("tie"),
-            "ending": msg("ending"),
-            "leaving": msg("leaving"),
-        },
-        upgrades=(upgrade.from_1,),
-    ),
-    DemoPlayer(demo.decide),
-    lessons.TEACHER,
+    folder=__name__,
 )

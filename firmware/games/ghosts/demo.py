@@ -2,10 +2,10 @@
 
 from random import Random
 
-from firmware.api.game import DemoSeat
+from firmware.api.game import DemoPlayer, DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, answer_to
 from firmware.games.ghosts.characters import CAST
-from firmware.games.ghosts.rules import TOUCHES
+from firmware.games.ghosts.state import TOUCHES, GameState
 from firmware.games.ghosts.views import Known
 from firmware.kit.random_player import any_answer
 
@@ -31,3 +31,6 @@ def decide(me: DemoSeat, rng: Random) -> Move | None:
         case "Totals":
             return answer_to(ask, seat, str(sum(rng.choices(list(TOUCHES.values()), k=len(seats) - 2))))
     return any_answer(seat, ask, rng)
+
+
+DEMO_PLAYER = DemoPlayer[GameState](decide)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from firmware.api.game import Setup, Teacher
-from firmware.api.lessons import Guide, Idea
+from firmware.api.lessons import Idea
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row, View
 from firmware.api.text import BLANK, Text, digits, msg
 from firmware.games.ghosts.characters import CAST
-from firmware.games.ghosts.rules import VIGOR
+from firmware.games.ghosts.state import VIGOR
 
 _SCENE, _HAUNTING, _LATER = ("SetScene",), ("Playing",), "Later"
 _TOUCH, _GRIP = (
@@ -110,7 +110,9 @@ def course(setup: Setup, house: Pack) -> Iterator[Idea]:
 
 def _step(view: View) -> str:
     known = view.known
-    return "" if known is None else _LATER if known.phase == "SetScene" and known.scenes else known.phase
+    if known is None:
+        return ""
+    return _LATER if known.phase == "SetScene" and known.scenes else str(known.phase)
 
 
-TEACHER = Teacher((Guide("first", msg("Ghosts"), range(4, 11)),), course, _step)
+TEACHER = Teacher(course, _step)

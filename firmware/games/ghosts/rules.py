@@ -1,110 +1,31 @@
-"""The state of a game of Ghosts, and its moves."""
+"""The moves of Ghosts, and its record."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.api.game import Deal, Record, Setup
+from firmware.api.game import Deal, Record, Rules, Setup
 from firmware.api.moves import Answer, Move, Refusal
 from firmware.api.text import BLANK, Text, msg, who
+from firmware.games.ghosts import upgrade, views
 from firmware.games.ghosts.characters import CAST, recorded
+from firmware.games.ghosts.state import (
+    TOUCHES,
+    Aim,
+    GameState,
+    Haunted,
+    Haunting,
+    Over,
+    Pair,
+    PickCharacters,
+    Playing,
+    Scene,
+    SetAims,
+    SetScene,
+    Tied,
+    Totals,
+    totals_of,
+)
 from firmware.kit.leaving import LEAVING, has_left
 from firmware.kit.piles import put
-
-VIGOR = 5
-TOUCHES = {"nothing": 0, "influence": 1, "dominate": 3}
-
-Pair = tuple[int, int]
-
-
-class Aim(Struct, frozen=True):
-    wish: str  # atone or avenge
-    feelings: tuple[tuple[int, str], ...]  # towards other seats' characters
-
-
-class Scene(Struct, frozen=True):
-    seats: Pair
-    totals: Pair
-    winner: int | None
-
-
-class PickCharacters(Struct, frozen=True):
-    pass
-
-
-class SetAims(Struct, frozen=True):
-    pass
-
-
-class SetScene(Struct, frozen=True):
-    pass
-
-
-class Playing(Struct, frozen=True):
-    seats: Pair
-
-
-class Haunting(Struct, frozen=True):
-    seats: Pair
-    touches: tuple[tuple[int, tuple[str, ...]], ...] = ()  # by ghost: one for each partner
-
-
-class Haunted(Struct, frozen=True):
-    seats: Pair
-    felt: tuple[tuple[str, ...], ...]  # by partner, sorted, so that nothing tells whose touch it was
-
-
-class Totals(Struct, frozen=True):
-    seats: Pair
-    first: int | None = None
-
-
-class Tied(Struct, frozen=True):
-    scene: Scene
-
-
-class Over(Struct, frozen=True):
-    pass
-
-
-Phase = PickCharacters | SetAims | SetScene | Playing | Haunting | Haunted | Totals | Tied | Over
-
-
-class GameState(Struct, frozen=True):
-    setup: Setup
-    phase: Phase
-    aims: tuple[Aim | None, ...]
-    characters: tuple[str, ...] = ()
-    scenes: tuple[Scene, ...] = ()
-    paid: tuple[int, ...] = ()  # a seat for each vigor that it has paid
-    gone: tuple[int, ...] = ()
-    news: tuple[Text, ...] = ()
-    revealed: Text = BLANK
-
-    def vigor(self, seat: int) -> int:
-        return VIGOR - self.paid.count(seat)
-
-    def name(self, seat: int) -> Text:
-        return CAST[self.characters[seat - 1]].name
-
-    def icon(self, seat: int) -> str:
-        return CAST[self.characters[seat - 1]].icon
-
-    @property
-    def present(self) -> tuple[int, ...]:
-        return tuple(seat for seat in self.setup.seats if seat not in self.gone)
-
-    def ghosts(self, partners: Pair) -> tuple[int, ...]:
-        return tuple(seat for seat in self.present if seat not in partners)
-
-    def haunts(self, seat: int) -> tuple[int, ...]:
-        """The seats that a ghost has feelings about: the one on its right, or under free-haunting all."""
-        if "free-haunting" in self.setup.options:
-            return tuple(other for other in self.setup.seats if other != seat)
-        return self.setup.clockwise_from(seat)[-1:]
-
-    @property
-    def is_spent(self) -> bool:
-        return sum(self.vigor(seat) > 0 for seat in self.present) <= 1
 
 
 def start(setup: Setup, deal: Deal) -> GameState:
@@ -120,7 +41,9 @@ def winner_of(state: GameState, seats: Pair, totals: Pair) -> int | None:
     standing = [seat for seat in seats if state.vigor(seat) > 0]
     if len(standing) < 2:
         return standing[0] if standing else None
-    return None if totals[0] == totals[1] else seats[totals[1] > totals[0]]
+    if totals[0] == totals[1]:
+        return None
+    return seats[0] if totals[0] > totals[1] else seats[1]
 
 
 def apply(state: GameState, move: Move) -> GameState:
@@ -185,11 +108,6 @@ def _how_to_haunt(state: GameState) -> tuple[Text, ...]:
     )
 
 
-def totals_of(state: GameState, scene: Scene) -> Text:
-    one, other = map(state.name, scene.seats)
-    return msg("{one} {first}, {other} {second}.", one=one, other=other, first=scene.totals[0], second=scene.totals[1])
-
-
 def _compare(state: GameState, seats: Pair, totals: Pair) -> GameState:
     scene = Scene(seats, totals, winner_of(state, seats, totals))
     news = [totals_of(state, scene)]
@@ -218,3 +136,24 @@ def record(state: GameState) -> Record | None:
         "vigor": [state.vigor(seat) for seat in state.setup.seats],
         **({"left": list(state.gone)} if state.gone else {}),
     }
+
+
+RULES = Rules(
+    shuffle=lambda setup, rng: {},
+    start=start,
+    apply=apply,
+    view=views.view,
+    record=record,
+    steps={
+        "character": msg("character"),
+        "aim": msg("aim"),
+        "scene": msg("scene"),
+        "turning-point": msg("turning point"),
+        "haunting": msg("haunting"),
+        "total": msg("total"),
+        "tie": msg("tie"),
+        "ending": msg("ending"),
+        "leaving": msg("leaving"),
+    },
+    upgrades=(upgrade.from_1,),
+)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from firmware.api.moves import TABLE
 from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View, watching
 from firmware.api.text import Text, Varied, listed, msg, run_on, who
-from firmware.games.ghosts import rules as r
+from firmware.games.ghosts import state as s
 from firmware.games.ghosts.characters import CAST, SETTING
-from firmware.games.ghosts.rules import GameState
+from firmware.games.ghosts.state import GameState
 from firmware.kit.leaving import leaving_prompt
 
 _WISHES = ("atone", "avenge")
@@ -38,7 +38,7 @@ class Known(Struct, frozen=True):
     vigor: tuple[int, ...]
     scenes: int
     partners: tuple[int, ...]
-    aim: r.Aim | None
+    aim: s.Aim | None
 
 
 def _choices(keys: Iterable[str], then: Prompt | None) -> tuple[Choice, ...]:
@@ -54,7 +54,7 @@ def view(state: GameState, viewer: int) -> View:
     vigor = tuple(map(state.vigor, seated))
     pieces = (Piece(_standing(state, n), state.icon(n), (), "token" if vigor[n - 1] else "struck") for n in seated)
     board = (Row(_VIGOR, tuple(pieces), "seats"),)
-    if isinstance(state.phase, r.Over):
+    if isinstance(state.phase, s.Over):
         return replace(_epilogue(state), board=board, gone=state.gone)
     if viewer in state.gone:
         return watching(view(state, TABLE))
@@ -64,7 +64,9 @@ def view(state: GameState, viewer: int) -> View:
         count = Read("vigor", msg("Here is your vigor."), msg("Count my vigor"), aside=True, count=vigor[viewer - 1])
         actions += (count,)
     if all(state.aims):
-        actions += (_END, *(leaving_prompt(state.present),) * (viewer == TABLE and len(state.present) > _FEWEST))
+        actions += (_END,)
+        if viewer == TABLE and len(state.present) > _FEWEST:
+            actions += (leaving_prompt(state.present),)
     aim = state.aims[viewer - 1] if viewer else None
     standings = tuple(
         msg("{character}: {vigor}.", character=state.name(n), vigor=vigor[n - 1] or msg("a puppet")) for n in seated
@@ -83,7 +85,7 @@ def view(state: GameState, viewer: int) -> View:
     )
 
 
-def _secrets(state: GameState, seat: int, aim: r.Aim) -> tuple[Page, ...]:
+def _secrets(state: GameState, seat: int, aim: s.Aim) -> tuple[Page, ...]:
     standing = _standing(state, seat)
     in_full = msg("{card}. {text}", card=standing, text=CAST[state.characters[seat - 1]].introduction)
     vigor = Page(
@@ -106,7 +108,7 @@ def _secrets(state: GameState, seat: int, aim: r.Aim) -> tuple[Page, ...]:
 
 def _felt(state: GameState, seat: int) -> tuple[str, ...]:
     phase = state.phase
-    return phase.felt[phase.seats.index(seat)] if isinstance(phase, r.Haunted) and seat in phase.seats else ()
+    return phase.felt[phase.seats.index(seat)] if isinstance(phase, s.Haunted) and seat in phase.seats else ()
 
 
 def _for_anyone(prompt: Prompt, viewer: int) -> Prompt:
@@ -116,9 +118,9 @@ def _for_anyone(prompt: Prompt, viewer: int) -> Prompt:
 
 def _step(state: GameState, viewer: int) -> View:
     match state.phase:
-        case r.PickCharacters():
+        case s.PickCharacters():
             return _pick_character(state, viewer)
-        case r.SetAims():
+        case s.SetAims():
             waiting = tuple(seat for seat, aim in enumerate(state.aims, 1) if aim is None)
             return View(
                 msg("The ghosts"),
@@ -127,16 +129,16 @@ def _step(state: GameState, viewer: int) -> View:
                 waiting=waiting,
                 help=msg("Your ghost's aim guides how you haunt. It stays secret until the end."),
             )
-        case r.SetScene():
+        case s.SetScene():
             return _set_scene(state, viewer)
-        case r.Playing(seats):
+        case s.Playing(seats):
             return _scene(state, viewer, seats)
-        case r.Haunting(seats, touches):
+        case s.Haunting(seats, touches):
             waiting = tuple(ghost for ghost in state.ghosts(seats) if ghost not in dict(touches))
             haunt: Prompt | None = None
             for partner in reversed(seats):
                 question = msg("Haunt the {character}?", character=state.name(partner))
-                haunt = ChooseOne("haunting", question, secret=True, choices=_choices(r.TOUCHES, haunt))
+                haunt = ChooseOne("haunting", question, secret=True, choices=_choices(s.TOUCHES, haunt))
             return View(
                 msg("Haunting"),
                 (msg("The ghosts choose."),),
@@ -147,7 +149,7 @@ def _step(state: GameState, viewer: int) -> View:
                     msg("A partner feels a pulse for influence and a throb for domination. Nothing tells who did it."),
                 ),
             )
-        case r.Haunted():
+        case s.Haunted():
             return View(
                 msg("Haunted"),
                 (msg("The ghosts have come. Play on."),),
@@ -157,8 +159,8 @@ def _step(state: GameState, viewer: int) -> View:
                     "For a pulse, let something uncanny in. For a throb, say the sentence that is whispered to you."
                 ),
             )
-        case r.Totals(seats, first):
-            seat = seats[first is not None]
+        case s.Totals(seats, first):
+            seat = seats[0] if first is None else seats[1]
             question = msg("The {character}'s total?", character=state.name(seat))
             return View(
                 msg("Turning point"),
@@ -195,7 +197,7 @@ def _aim_prompt(state: GameState, seat: int) -> Prompt:
     then: Prompt | None = None
     for other in reversed(state.haunts(seat)):
         question = msg("The {character}?", character=state.name(other))
-        then = ChooseOne("aim", question, say=say, choices=_choices(_FEELINGS[: 2 + free], then))
+        then = ChooseOne("aim", question, say=say, choices=_choices(_FEELINGS[: 3 if free else 2], then))
     return ChooseOne("aim", msg("What does your ghost want?"), secret=True, choices=_choices(_WISHES, then))
 
 
@@ -221,7 +223,7 @@ def _set_scene(state: GameState, viewer: int) -> View:
     return View(title, (msg("Anyone may set the scene."),), _for_anyone(ask, viewer), help=help)
 
 
-def _scene(state: GameState, viewer: int, seats: r.Pair) -> View:
+def _scene(state: GameState, viewer: int, seats: s.Pair) -> View:
     puppets = [seat for seat in seats if not state.vigor(seat)]
     how, ask = msg("Ghosts: touch to influence, or grip and whisper to dominate."), _TURNING_POINT
     if "no-touch" in state.setup.options:
@@ -241,7 +243,7 @@ def _scene(state: GameState, viewer: int, seats: r.Pair) -> View:
     )
 
 
-def _wished(state: GameState, aim: r.Aim) -> Text:
+def _wished(state: GameState, aim: s.Aim) -> Text:
     wish = msg("atone") if aim.wish == "atone" else msg("avenge")
     deeds = [
         msg("aid the {character}", character=state.name(other))
@@ -263,7 +265,7 @@ def _epilogue(state: GameState) -> View:
         pages.append(Page(msg("{seat}'s ghost", seat=who(seat)), (_wished(state, aim), left), lead=True))
     for number, scene in enumerate(state.scenes, 1):
         won = msg("The {character} won.", character=state.name(scene.winner)) if scene.winner else msg("Nobody won.")
-        pages.append(Page(msg("Scene {number}", number=number), (r.totals_of(state, scene), won)))
+        pages.append(Page(msg("Scene {number}", number=number), (s.totals_of(state, scene), won)))
     more = Varied(msg("Press next to hear what they wanted."), msg("Here is what they wanted."))
     help = Varied(
         msg("Next tells each ghost's aim, and how the scenes went."),

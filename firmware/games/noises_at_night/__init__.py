@@ -1,10 +1,13 @@
 """Noises at Night."""
 
-from firmware.api.game import DemoPlayer, Game, MenuEntry, Rules
-from firmware.api.text import msg
-from firmware.games.noises_at_night import cards, demo, final_count, lessons, rules, scoring, setting_up, upgrade
+from typing import Any
 
-GAME = Game(
+from firmware.api.game import Game, MenuEntry
+from firmware.api.lessons import Guide
+from firmware.api.text import msg
+from firmware.games.noises_at_night import cards
+
+GAME: Game[Any] = Game(
     "noises-at-night",
     MenuEntry(
         title=msg("Noises at Night"),
@@ -14,18 +17,8 @@ GAME = Game(
         players=range(2, 5),
         usual=4,
         options={"untagged": msg("No tags")},
+        guides=(Guide("first", msg("Noises at Night"), range(2, 5)),),
     ),
-    Rules(
-        shuffle=setting_up.shuffle,
-        start=setting_up.start,
-        apply=rules.apply,
-        view=rules.view,
-        record=scoring.record,
-        steps=rules.STEPS,
-        upgrades=(upgrade.from_1,),
-        story=final_count.story,
-    ),
-    DemoPlayer(demo.decide, demo.hand),
-    lessons.TEACHER,
+    folder=__name__,
     cards=cards.KIT,
 )

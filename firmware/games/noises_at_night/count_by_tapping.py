@@ -118,11 +118,14 @@ def _holders(state: GameState, symbol: str) -> Text:
 def _describing(state: GameState, card: Card) -> Prompt:
     symbols = dict.fromkeys(map(s.symbol_of, _cast(state))) if len(card.symbols) < MOST_SYMBOLS else ()
     choices = [Choice(symbol, _holders(state, symbol), symbol) for symbol in symbols]
-    choices += [Choice(COIN, msg("It is a coin"), "coins")] * (not card.coin)
-    so_far = [plural("{n} symbol", "{n} symbols", len(card.symbols)), *[msg("a coin")] * card.coin]
+    so_far = [plural("{n} symbol", "{n} symbols", len(card.symbols))]
+    if card.coin:
+        so_far.append(msg("a coin"))
+    else:
+        choices.append(Choice(COIN, msg("It is a coin"), "coins"))
     text = msg("{marks}. More?", marks=listed(so_far)) if card.marks else msg("Whose symbol is on it?")
     done = Choice(DONE, msg("That is all") if card.marks else msg("Nobody's"), "check")
-    return ChooseOne("symbol", text, choices=(*choices, done), start=DONE * bool(card.marks))
+    return ChooseOne("symbol", text, choices=(*choices, done), start=DONE if card.marks else "")
 
 
 def _tapping(state: GameState) -> View:

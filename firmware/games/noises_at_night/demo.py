@@ -3,10 +3,11 @@
 import math
 from random import Random
 
-from firmware.api.game import DemoSeat
+from firmware.api.answers import chain
+from firmware.api.game import DemoPlayer, DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card, numbered
-from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, chain, offered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, offered
 from firmware.games.noises_at_night import count_by_tapping, effects
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.knowledge import Known
@@ -76,7 +77,7 @@ def _work_the_box(ask: Prompt, known: Known, rng: Random) -> Move:
         case "Sharing":
             return answer_to(ask, TABLE, keys[0])
         case "Describing" if known.describing:
-            marks = Random(known.describing.id).choices(keys[:4], k=2)[: 1 + known.describing.id.endswith("0")]
+            marks = Random(known.describing.id).choices(keys[:4], k=2)[: 2 if known.describing.id.endswith("0") else 1]
             return answer_to(ask, TABLE, (*marks, count_by_tapping.DONE)[len(known.describing.symbols)])
         case "Tapping":
             return _next_card(ask, keys, known, rng)
@@ -101,12 +102,16 @@ def _place(known: Known, rng: Random) -> tuple[str, str]:
     def worth(option: tuple[int, bool]) -> float:
         at, face_up = option
         room = known.rooms[at]
-        value = float(known.identity in room.characters) + 0.4 * bool(room.card.effects and known.played_in == (at,))
+        value = 1.0 if known.identity in room.characters else 0.0
+        if room.card.effects and known.played_in == (at,):
+            value += 0.4
         if face_up:
             value += 1.3 * card.symbols.count(mine) - 0.3 * len(card.symbols) + 0.5 * len(card.effects)
             above = room.column[-1] if room.column else None
-            value += above.symbols.count(mine) if card.coin and above and not above.coin else 0
-        return value + rng.uniform(0, 0.4 * known.timer * hidden + 0.2)  # bluff more while a guess is worth more
+            if card.coin and above and not above.coin:
+                value += above.symbols.count(mine)
+        bluff = 0.4 * known.timer if hidden else 0  # more, while a guess is worth more
+        return value + rng.uniform(0, bluff + 0.2)
 
     at, face_up = max(((at, up) for at in range(len(known.rooms)) for up in (True, False)), key=worth)
     return str(at), "up" if face_up else "down"
@@ -124,9 +129,13 @@ def _worth(known: Known, values: tuple[str, ...]) -> float:
         return gain if room.characters[at] == known.identity else -0.2 * gain
     card, at_home = room.column[at], known.identity in room.characters
     if do == "move":
-        return (known.identity in known.rooms[int(to[0])].characters) - at_home
+        comes_home = known.identity in known.rooms[int(to[0])].characters
+        if comes_home == at_home:
+            return 0
+        return 1 if comes_home else -1
     mine = card.symbols.count(s.symbol_of(known.identity)) if card else 0
-    return 0.3 * len(card.symbols if card else ()) - 1.3 * mine - (do == "discard" and at_home)
+    lost_from_home = 1 if do == "discard" and at_home else 0
+    return 0.3 * len(card.symbols if card else ()) - 1.3 * mine - lost_from_home
 
 
 def _guess(ask: Prompt, known: Known, rng: Random) -> tuple[str, ...]:
@@ -142,7 +151,7 @@ def _guess(ask: Prompt, known: Known, rng: Random) -> tuple[str, ...]:
         for card in known.cast:
             if card != known.identity and card not in ruled_out:
                 plays = [play for play in known.plays if play.seat == seat]
-                signs = sum(0.7 * play.symbols.count(s.symbol_of(card)) + (card in play.beside) for play in plays)
+                signs = sum(0.7 * play.symbols.count(s.symbol_of(card)) + play.beside.count(card) for play in plays)
                 odds[card.id] = math.exp(0.8 * signs + rng.uniform(0, 1 if plays else 5))
         if odds:
             key = max(odds, key=lambda key: odds[key])
@@ -156,3 +165,6 @@ def _count(ask: Prompt, rng: Random) -> tuple[str, ...]:
         return (str(rng.randint(0, 2)),)
     room = (rng.choice(ask.choices).key, str(rng.randint(3, 10))) if isinstance(ask, ChooseOne) else ()
     return (*room, str(rng.randint(3, 10)), str(rng.randint(0, 2)))
+
+
+DEMO_PLAYER = DemoPlayer(decide, hand)

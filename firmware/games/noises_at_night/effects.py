@@ -1,92 +1,15 @@
 """Effects of cards, rooms and events. They read only what is public, so they can give nothing away."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
-from firmware.api.packs import Card, Effect, field_fault
 from firmware.api.prompts import Choice, ChooseOne
-from firmware.api.text import BLANK, Capital, Quote, Text, msg, plural, who
-from firmware.games.noises_at_night import house_changes
+from firmware.api.text import Quote, msg, who
+from firmware.games.noises_at_night import effect_words, house_changes
+from firmware.games.noises_at_night.effect_words import CHOICES
 from firmware.games.noises_at_night.state import Choose, GameState, LaidCard, PendingEffect, Room, Turn, is_mystery
 from firmware.kit.piles import put
 
-_CHOICES = ("move", "turn", "discard", "move-character")
-_ON_PLAY = {
-    "play": msg("For each card"),
-    "face-up": msg("For a face-up card"),
-    "face-down": msg("For a face-down card"),
-    "mystery": msg("For a face-up mystery object"),
-    "both": msg("For both cards in one room"),
-}
-_WHO = {
-    "": msg("you"),
-    "others": msg("everyone else"),
-    "all": msg("everyone"),
-    "left": msg("the next player"),
-    "poorest": msg("whoever has fewest points"),
-    "richest": msg("whoever has most points"),
-}
-_PER = {
-    "": BLANK,
-    "card": msg("card"),
-    "face-down": msg("face-down card"),
-    "mystery": msg("face-up mystery object"),
-    "character": msg("character"),
-}
 PASS = "pass"
-
-
-def effect_fault(card: Card, effect: Effect) -> str:
-    at_reading = card.kind == "event" and not effect.when
-    places = (
-        "anywhere",
-        *(() if at_reading else ("",)),
-        *(("mystery",) if effect.do in _CHOICES[:3] else ()),
-    )
-    uses_place = effect.do in _CHOICES or effect.per
-    if not (-9 if effect.do == "points" else 1) <= effect.amount <= 9:
-        return "amount must be 1 to 9, or down to -9 for points"
-    if effect.do == "say" and not effect.text:
-        return "say needs a text"
-    return (
-        field_fault(effect, "do", ("points", "draw", *_CHOICES, "say"))
-        or field_fault(effect, "when", ("",) if card.kind == "clue" else ("", *_ON_PLAY))
-        or field_fault(effect, "who", _WHO if effect.do in ("points", "draw") else ("",))
-        or field_fault(effect, "per", _PER if effect.do == "points" else ("",))
-        or field_fault(effect, "on", places if uses_place else ("",))
-    )
-
-
-def _deed(effect: Effect) -> Text:
-    where = msg("in the house") if effect.on == "anywhere" else msg("in this room")
-    thing = msg("a face-up mystery object") if effect.on == "mystery" else msg("a card {where}", where=where)
-    whom, gain = _WHO[effect.who], house_changes.gain(effect.amount)
-    match effect.do:
-        case "points" if effect.per:
-            return msg(
-                "{gain} per {thing} {where} to {whom}", gain=gain, thing=_PER[effect.per], where=where, whom=whom
-            )
-        case "points":
-            return msg("{gain} to {whom}", gain=gain, whom=whom)
-        case "draw":
-            return plural("{n} extra card for {whom}", "{n} extra cards for {whom}", effect.amount, whom=whom)
-        case "move":
-            return msg("you may move {thing}", thing=thing)
-        case "turn":
-            return msg("you may turn over {thing}", thing=thing)
-        case "discard":
-            return msg("you may discard {thing}", thing=thing)
-        case "move-character":
-            return msg("you may move a character {where}", where=where)
-    return Quote(effect.text.rstrip("."))
-
-
-@lru_cache(maxsize=64)
-def describe(effect: Effect) -> Text:
-    if effect.when:
-        return msg("{when}: {deed}.", when=_ON_PLAY[effect.when], deed=_deed(effect))
-    return msg("{deed}.", deed=Capital(_deed(effect)))
 
 
 def after_play(state: GameState, turn: Turn, laid: LaidCard) -> tuple[PendingEffect, ...]:
@@ -116,7 +39,7 @@ def run(state: GameState, jobs: tuple[PendingEffect, ...], resume: Turn) -> Game
     """Apply jobs in order, up to the first that needs a choice."""
     for number, job in enumerate(jobs):
         effect, seats, card = job.effect, _whom(state, job), job.source.title
-        if effect.do in _CHOICES:
+        if effect.do in CHOICES:
             if _targets(state, job):
                 return replace(state, phase=Choose(jobs[number:], resume))
         elif effect.do == "say":
@@ -129,7 +52,7 @@ def run(state: GameState, jobs: tuple[PendingEffect, ...], resume: Turn) -> Game
         elif amount := effect.amount * _times(state, job):
             for seat in seats:
                 state = house_changes.add_points(state, seat, amount)
-            line = msg("{card}: {gain} to {seats}.", card=card, gain=house_changes.gain(amount), seats=who(*seats))
+            line = msg("{card}: {gain} to {seats}.", card=card, gain=effect_words.gain(amount), seats=who(*seats))
             state = house_changes.tell(state, line)
     return replace(state, phase=resume)
 

@@ -67,7 +67,7 @@ def counting_view(state: GameState, viewer: int) -> View:
         msg("Count for {seat}", seat=who(seat)),
         (msg("{seat} is {character}.", seat=who(seat), character=identity.title),),
         ask if viewer in (TABLE, seat) else None,
-        waiting=(seat,) * (seat not in state.gone),
+        waiting=() if seat in state.gone else (seat,),
         help=msg("Count on the table, and the box does the sums. A face-up coin doubles the card directly above it."),
     )
 

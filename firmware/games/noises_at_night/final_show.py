@@ -13,7 +13,8 @@ Step = tuple[Text, tuple[tuple[int, int], ...], list[int]]  # what is counted, w
 def _worth(state: GameState, room: Room, at: int, seat: int) -> int:
     identity = state.identities[seat - 1]
     symbols = scoring.symbols_in(room.column[at : at + 1], symbol_of(identity))
-    return (identity in room.characters) + symbols + scoring.coin_bonus(room.column[at : at + 2], symbol_of(identity))
+    for_the_room = 1 if identity in room.characters else 0
+    return for_the_room + symbols + scoring.coin_bonus(room.column[at : at + 2], symbol_of(identity))
 
 
 def _cards(state: GameState) -> Iterator[Step]:
@@ -41,7 +42,8 @@ def count_up(state: GameState) -> Iterator[Slide]:
         )
         told = msg("{seat} is {character}.", seat=who(seat), character=identity.title)
         yield Slide(2.5, (msg("The final count"), told), lit=tuple(home), scores=scores)
-    for what, lit, gains in _cards(state) if state.scores_itself else _parts(state):
+    steps = _cards(state) if state.scores_itself else _parts(state)
+    for what, lit, gains in steps:
         scores = tuple(map(sum, zip(scores, gains, strict=True)))
         won = [msg("{seat} +{gain}", seat=who(seat), gain=gain) for seat, gain in enumerate(gains, 1) if gain]
         if won:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from firmware.api.prompts import Choice, ChooseOne, Prompt, seat_choices
-from firmware.api.text import Numbered, Text, Verbatim, msg, plural, who
+from firmware.api.text import Numbered, Text, msg, who
+from firmware.games.noises_at_night.effect_words import gain
 from firmware.games.noises_at_night.state import GameState, Room, is_mystery
 from firmware.kit.piles import put
 
@@ -79,14 +80,6 @@ def change(state: GameState, do: str, values: Sequence[str]) -> GameState:
 
 def add_points(state: GameState, seat: int, amount: int) -> GameState:
     return replace(state, adjustments=put(state.adjustments, seat - 1, state.adjustments[seat - 1] + amount))
-
-
-def points(amount: int) -> Text:
-    return plural("{n} point", "{n} points", amount)
-
-
-def gain(amount: int) -> Text:
-    return msg("{sign}{points}", sign=Verbatim("+" if amount >= 0 else "-"), points=points(abs(amount)))
 
 
 def tell(state: GameState, line: Text) -> GameState:

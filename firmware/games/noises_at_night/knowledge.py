@@ -8,7 +8,7 @@ from msgspec import Struct
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, Piece, Prompt, Read, Row
 from firmware.api.text import Numbered, Quote, Text, Varied, listed, msg, who
-from firmware.games.noises_at_night import effects, house_changes, scoring
+from firmware.games.noises_at_night import effect_words, scoring
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import GameState, Room
 from firmware.kit.view_cache import once_a_state
@@ -104,7 +104,9 @@ def _face(card: Card | None) -> Text:
 def _room_page(room: OpenRoom) -> Page:
     cards = (Numbered(at, _face(card)) for at, card in enumerate(room.column, 1))
     present = msg("{room}: {characters}.", room=room.card.title, characters=names(room.characters))
-    return Page(Varied(msg("A room"), room.card.title), (present, *map(effects.describe, room.card.effects), *cards))
+    return Page(
+        Varied(msg("A room"), room.card.title), (present, *map(effect_words.describe, room.card.effects), *cards)
+    )
 
 
 def _points(state: GameState) -> Iterator[Text]:
@@ -120,7 +122,7 @@ def open_pages(state: GameState) -> tuple[Page, ...]:
     if state.rounds:
         pages.append(Page(msg("Points held"), tuple(_points(state))))
         if event := state.round.event:
-            pages.append(Page(msg("The event"), (event.title, *map(effects.describe, event.effects))))
+            pages.append(Page(msg("The event"), (event.title, *map(effect_words.describe, event.effects))))
     if state.setup.pack.learns and all(card.name[-1].isdecimal() for card in state.setup.pack.of_kind("character")):
         pages.append(Page(msg("Only numbers?"), (msg("Name the characters and rooms once, on the host page."),)))
     return (*pages, *(_room_page(_open(room)) for room in state.rooms))
@@ -138,11 +140,13 @@ def _room_row(room: OpenRoom) -> Row:
 
 def _player(state: GameState, seat: int) -> Piece:
     over = isinstance(state.phase, s.Over)
-    points = house_changes.points(scoring.score(state, seat).total if over else state.points(seat))
+    points = effect_words.points(scoring.score(state, seat).total if over else state.points(seat))
     identity = state.identities[seat - 1] if over else state.unmasked.get(seat)
-    marks = ("flag",) * (seat == state.round.first and not over) + ("crown",) * (
-        over and seat in scoring.winners(state)
-    )
+    marks: tuple[str, ...] = ()
+    if over and seat in scoring.winners(state):
+        marks = ("crown",)
+    elif not over and seat == state.round.first:
+        marks = ("flag",)
     name = msg("{seat}: {character}", seat=who(seat), character=identity.title) if identity else who(seat)
     return Piece(
         name, identity.icon if identity else "user", marks, "struck" if seat in state.gone else "token", points

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from firmware.api.game import Setup, Teacher
-from firmware.api.lessons import Guide, Idea, shown
+from firmware.api.lessons import Idea, shown
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row, View
 from firmware.api.text import BLANK, Quote, Text, digits, msg
@@ -133,7 +133,9 @@ def course(setup: Setup, pack: Pack) -> Iterator[Idea]:
 
 
 def _step(view: View) -> str:
-    return _LATE if view.known and 0 < view.known.timer <= 2 else view.known.phase if view.known else ""
+    if view.known is None:
+        return ""
+    return _LATE if 0 < view.known.timer <= 2 else str(view.known.phase)
 
 
-TEACHER = Teacher((Guide("first", msg("Noises at Night"), range(2, 5)),), course, _step)
+TEACHER = Teacher(course, _step)

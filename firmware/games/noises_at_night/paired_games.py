@@ -21,7 +21,8 @@ class NoisesPair(PairedGames[GameState]):
     def amend(self, state: GameState, move: Move) -> Move:
         match state.phase:
             case s.PickIdentities():
-                return replace(move, values=(self.rng.choice(["deal", "pick", *["tap"] * (not self.setup.untagged)]),))
+                ways = ["deal", "pick"] if self.setup.untagged else ["deal", "pick", "tap"]
+                return replace(move, values=(self.rng.choice(ways),))
             case s.GiveIdentities() as phase:
                 return self._give(phase, self.deal)
             case s.Guessing() if state.round.timer > 2:

@@ -18,7 +18,7 @@ from firmware.api.prompts import (
     tap_a_clue,
 )
 from firmware.api.text import BLANK, Quote, Varied, msg, who
-from firmware.games.noises_at_night import count_by_tapping, effects, house_changes
+from firmware.games.noises_at_night import count_by_tapping, effect_words, effects, house_changes
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import GameState
 from firmware.kit.leaving import has_left, leaving_prompt
@@ -99,7 +99,7 @@ def _without(state: GameState, seat: int) -> GameState:
 
 def _lay(state: GameState, turn: s.Turn, laid: s.LaidCard, at: int) -> GameState:
     room, seat = state.rooms[at], turn.seat
-    seen = s.Played(seat, room.characters, laid.card.symbols * laid.face_up)
+    seen = s.Played(seat, room.characters, laid.card.symbols if laid.face_up else ())
     state = replace(
         state,
         rooms=put(state.rooms, at, replace(room, column=(*room.column, laid))),
@@ -114,7 +114,7 @@ def _lay(state: GameState, turn: s.Turn, laid: s.LaidCard, at: int) -> GameState
 def _guess(state: GameState, by: int, of: int, key: str) -> GameState:
     card, right = state.setup.pack.card("character", key), state.identities[of - 1].id == key
     current = replace(state.round, guesses=(*state.round.guesses, s.Guess(by, of, card, right)))
-    told = {"of": who(of), "character": card.title, "points": house_changes.points(state.round.timer)}
+    told = {"of": who(of), "character": card.title, "points": effect_words.points(state.round.timer)}
     news = (
         msg("Right! {of} is {character}. {by} gains {points}.", by=who(by), **told)
         if right
@@ -140,7 +140,7 @@ def view(state: GameState, viewer: int) -> View:
     actions: tuple[Prompt, ...] = (
         *house_changes.one_point(state.setup.players, viewer or getattr(state.phase, "seat", state.round.first)),
         house_changes.corrections(state.rooms, state.setup.players),
-        *(leaving_prompt(sorted(state.in_turn)),) * (table and len(state.in_turn) > min(s.TIMER)),
+        *([leaving_prompt(sorted(state.in_turn))] if table and len(state.in_turn) > min(s.TIMER) else []),
     )
     match state.phase:
         case s.Turn() as turn:
@@ -166,7 +166,7 @@ def view(state: GameState, viewer: int) -> View:
                 effects.prompt(state, job) if viewer == job.seat else None,
                 no_tap=msg("Finish the effect first."),
                 waiting=(job.seat,),
-                help=msg("{card}. {text}", card=job.source.title, text=effects.describe(job.effect)),
+                help=msg("{card}. {text}", card=job.source.title, text=effect_words.describe(job.effect)),
             )
             actions = ()
         case s.Guessing(seat):
@@ -180,7 +180,10 @@ def view(state: GameState, viewer: int) -> View:
         case s.NewEvent():
             event = state.round.event
             story = (
-                (msg("{card}. {text}", card=event.title, text=Quote(event.text)), *map(effects.describe, event.effects))
+                (
+                    msg("{card}. {text}", card=event.title, text=Quote(event.text)),
+                    *map(effect_words.describe, event.effects),
+                )
                 if event
                 else (msg("Read a new event, and play."),)
             )
@@ -261,5 +264,5 @@ def _guess_prompt(state: GameState, seat: int) -> ChooseOne:
         seat: msg("You cannot guess at yourself.")
     }
     seats = seat_choices(state.setup.seats, barred, ChooseOne("guess", msg("They are"), choices=names))
-    stake = msg("Guess, for {points}?", points=house_changes.points(state.round.timer))
+    stake = msg("Guess, for {points}?", points=effect_words.points(state.round.timer))
     return ChooseOne("guess", stake, choices=(Choice(effects.PASS, msg("Pass"), "ban"), *seats))

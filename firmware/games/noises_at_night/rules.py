@@ -2,10 +2,20 @@
 
 from msgspec.structs import replace
 
+from firmware.api.game import Rules
 from firmware.api.moves import TABLE, Move
 from firmware.api.prompts import View, watching
 from firmware.api.text import BLANK, msg
-from firmware.games.noises_at_night import count_by_tapping, final_count, final_show, knowledge, rounds, setting_up
+from firmware.games.noises_at_night import (
+    count_by_tapping,
+    final_count,
+    final_show,
+    knowledge,
+    rounds,
+    scoring,
+    setting_up,
+    upgrade,
+)
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.state import GameState
 
@@ -72,3 +82,15 @@ def view(state: GameState, viewer: int) -> View:
         gone=state.gone,
         known=knowledge.known(state, viewer),
     )
+
+
+RULES = Rules(
+    shuffle=setting_up.shuffle,
+    start=setting_up.start,
+    apply=apply,
+    view=view,
+    record=scoring.record,
+    steps=STEPS,
+    upgrades=(upgrade.from_1,),
+    story=final_count.story,
+)

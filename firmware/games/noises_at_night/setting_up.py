@@ -1,6 +1,5 @@
 """Setting up: the rooms, the characters in them, and the secret identities."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -10,9 +9,10 @@ from firmware.api.game import Deal, Setup
 from firmware.api.moves import TABLE, Answer, Move, Refusal, Tap
 from firmware.api.packs import Card, Pack
 from firmware.api.prompts import ON_THE_BOX, Choice, ChooseOne, ChooseSeveral, Page, Prompt, Read, TapCard, View
-from firmware.api.text import BLANK, Text, msg, who
+from firmware.api.text import msg, who
 from firmware.games.noises_at_night import knowledge
 from firmware.games.noises_at_night import state as s
+from firmware.games.noises_at_night.cards import can_be_paired
 from firmware.games.noises_at_night.state import GameState, Room
 from firmware.kit.piles import put, shuffled
 
@@ -29,24 +29,6 @@ def bathroom_and_others(pack: Pack) -> tuple[Card, tuple[Card, ...]]:
     return bathroom, tuple(room for room in rooms if room is not bathroom)
 
 
-def pack_fault(setup: Setup) -> Text:
-    characters, rooms = setup.pack.of_kind("character"), setup.pack.of_kind("room")
-    if len(characters) != s.CHARACTERS or len(rooms) < s.ROOMS:
-        has = {"characters": len(characters), "rooms": len(rooms)}
-        return msg("The pack needs 8 characters and at least 5 rooms; it has {characters} and {rooms}.", **has)
-    if any(len({card.name for card in cards}) < len(cards) for cards in (characters, rooms)):
-        return msg("In this pack, two characters or two rooms have the same name.")
-    if not _can_be_paired(characters):
-        return msg("In this pack, more than four characters share a symbol, so no layout is legal.")
-    return BLANK
-
-
-def _can_be_paired(characters: Sequence[Card]) -> bool:
-    """Two to a room, never two with one symbol."""
-    sharing = Counter(filter(None, map(s.symbol_of, characters)))
-    return all(2 * count <= len(characters) for count in sharing.values())
-
-
 def _in_pairs(characters: Sequence[Card]) -> list[tuple[Card, ...]]:
     return list(zip(characters[::2], characters[1::2], strict=True))
 
@@ -54,7 +36,7 @@ def _in_pairs(characters: Sequence[Card]) -> list[tuple[Card, ...]]:
 def shuffle(setup: Setup, rng: Random) -> Deal:
     characters = setup.pack.of_kind("character")
     layout = shuffled(characters, rng)
-    while not all(map(_can_be_paired, _in_pairs(layout))):
+    while not all(map(can_be_paired, _in_pairs(layout))):
         layout = shuffled(characters, rng)
     cards = {
         "rooms": shuffled(bathroom_and_others(setup.pack)[1], rng)[: s.ROOMS - 1],
@@ -121,10 +103,10 @@ def apply(state: GameState, move: Move) -> GameState:
 
 
 def _fill_room(state: GameState, pair: tuple[Card, ...]) -> GameState:
-    if not _can_be_paired(pair):
+    if not can_be_paired(pair):
         raise Refusal(msg("Those two share a symbol, so they cannot start together."))
     left = [card for card in _unplaced(state) if card not in pair]
-    if not _can_be_paired(left):
+    if not can_be_paired(left):
         raise Refusal(msg("That would leave two with one symbol in the same room."))
     at = _next_to_fill(state)
     state = replace(state, rooms=put(state.rooms, at, replace(state.rooms[at], characters=pair)))

@@ -4,17 +4,7 @@ from msgspec.structs import replace
 
 from firmware.api.game import SavedGame
 from firmware.api.moves import Answer, Move, Tap
-from firmware.api.packs import Card
-
-
-def by_name(card: Card) -> Card:
-    """The traits that a card's name gives it, where a file cannot state them."""
-    name = card.name.casefold()
-    named = {
-        "mystery": card.kind == "clue" and "mystery" in name,
-        "bathroom": card.kind == "room" and name == "bathroom",
-    }
-    return replace(card, traits=tuple(trait for trait, so in named.items() if so or trait in card.traits))
+from firmware.games.noises_at_night.cards import by_name
 
 
 def from_1(saved: SavedGame) -> SavedGame:

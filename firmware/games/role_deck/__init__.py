@@ -1,16 +1,17 @@
 """Plays any role deck. Ours are the .toml files in this folder."""
 
-from functools import partial
+from typing import Any
 
-from firmware.api.game import UNTAGGED, DemoPlayer, Game, MenuEntry, Rules
+from firmware.api.game import UNTAGGED, Game, MenuEntry
+from firmware.api.lessons import Guide
 from firmware.api.role_decks import RoleDeck
-from firmware.api.text import Verbatim, msg
-from firmware.games.role_deck import cards, demo, epilogue, lessons, rules, views
+from firmware.api.text import Verbatim
+from firmware.games.role_deck import cards
 
 _USUAL = 7
 
 
-def game_of(name: str, deck: RoleDeck) -> Game[rules.GameState]:
+def game_of(name: str, deck: RoleDeck) -> Game[Any]:
     return Game(
         name,
         MenuEntry(
@@ -21,28 +22,9 @@ def game_of(name: str, deck: RoleDeck) -> Game[rules.GameState]:
             players=deck.sizes,
             usual=min(deck.sizes, key=lambda players: abs(players - _USUAL)),
             options={UNTAGGED: cards.NO_CARDS},
+            guides=(Guide("first", deck.said(deck.title), deck.sizes),),
         ),
-        Rules(
-            shuffle=partial(rules.shuffle, deck),
-            start=partial(rules.start, deck),
-            apply=rules.apply,
-            view=views.view,
-            record=epilogue.record,
-            steps={
-                "role-card": msg("role card"),
-                "deal": msg("deal"),
-                "look": msg("look"),
-                "pick": msg("pick"),
-                "call": msg("end of talk"),
-                "vote": msg("vote"),
-                "nightfall": msg("start of the night"),
-                "ending": msg("ending"),
-                "outcome": msg("outcome"),
-                "leaving": msg("leaving"),
-            },
-        ),
-        DemoPlayer(demo.decide, demo.hand),
-        lessons.teacher(deck),
+        folder=__name__,
         deck=deck,
         cards=cards.kit(name, deck),
     )

@@ -3,40 +3,29 @@
 from collections import Counter
 
 from firmware.api.prompts import Page, Piece, Row
-from firmware.api.role_decks import OPEN, RoleDeck
-from firmware.api.text import BLANK, Series, Text, digits, listed, msg, who
-from firmware.games.role_deck import rules as r
-from firmware.games.role_deck.rules import GameState, Vote
+from firmware.api.role_decks import OPEN
+from firmware.api.text import BLANK, Text, digits, listed, msg, who
+from firmware.games.role_deck import state as s
+from firmware.games.role_deck.deck_words import dealt, role_cards
+from firmware.games.role_deck.state import GameState, Vote
 from firmware.kit.view_cache import once_a_state
 
-_TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
 _LAST_VOTES = 5  # that are pictured
 
 
-def dealt(deck: RoleDeck, players: int) -> Text:
-    counts = deck.counts(players).items()
-    return listed(Series((deck.said(role.name), digits(count)), _TIMES) for role, count in counts)
-
-
-def role_cards(deck: RoleDeck, players: int) -> Row:
-    counts = deck.counts(players).items()
-    pieces = (Piece(deck.said(role.name), role.icon, note=digits(count)) for role, count in counts)
-    return Row(msg("Roles"), tuple(pieces), "side")
-
-
 def choice_name(vote: Vote, choice: int) -> Text:
-    return (msg("Yes") if choice == r.AYE else msg("No")) if vote.yes_or_no else who(choice)
+    return (msg("Yes") if choice == s.AYE else msg("No")) if vote.yes_or_no else who(choice)
 
 
 def _icon(vote: Vote, choice: int) -> str:
-    return ("thumbs-up" if choice == r.AYE else "thumbs-down") if vote.yes_or_no else "hand-point-right"
+    return ("thumbs-up" if choice == s.AYE else "thumbs-down") if vote.yes_or_no else "hand-point-right"
 
 
 def _counted(vote: Vote) -> list[tuple[int, int]]:
     """Most first, and then by the choice: the order in which they came would tell whose they were."""
     counts = Counter(choice for _, choice in vote.votes)
     if vote.yes_or_no:
-        return [(choice, counts[choice]) for choice in (r.AYE, r.NAY)]
+        return [(choice, counts[choice]) for choice in (s.AYE, s.NAY)]
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
@@ -61,7 +50,7 @@ def votes_of(state: GameState) -> list[tuple[Text, Vote]]:
 def pages(state: GameState) -> tuple[Page, ...]:
     found = [Page(msg("Roles"), (dealt(state.deck, state.setup.players),))]
     if state.out:
-        found.append(Page(msg("Out"), tuple(r.is_out(state, seat) for seat in state.out)))
+        found.append(Page(msg("Out"), tuple(s.is_out(state, seat) for seat in state.out)))
     for title, vote in reversed(votes_of(state)[-_LAST_VOTES:]):
         if vote.votes:
             voters = msg("Voters: {seats}", seats=who(*vote.voters))
@@ -70,13 +59,13 @@ def pages(state: GameState) -> tuple[Page, ...]:
 
 
 def _player(state: GameState, seat: int) -> Piece:
-    over, struck = isinstance(state.phase, r.RolesShown | r.Over), seat not in state.living
+    over, struck = isinstance(state.phase, s.RolesShown | s.Over), seat not in state.living
     style = "struck" if struck else "token"
     if not (over or (seat in state.out and state.deck.reveal)):
         return Piece(who(seat), "user", style=style, note=msg("Out") if seat in state.out else BLANK)
     role = state.role(seat)
-    won = isinstance(state.phase, r.Over) and role.team in state.phase.teams
-    return Piece(who(seat), role.icon, ("crown",) * won, style, state.deck.said(role.name))
+    won = isinstance(state.phase, s.Over) and role.team in state.phase.teams
+    return Piece(who(seat), role.icon, ("crown",) if won else (), style, state.deck.said(role.name))
 
 
 def _result(title: Text, vote: Vote, *, by_name: bool) -> Row:
@@ -98,11 +87,15 @@ def rows(state: GameState) -> tuple[Row, ...]:
     found, votes = [role_cards(state.deck, state.setup.players)], votes_of(state)
     if isinstance(state.phase, Vote):
         due = state.waiting
-        faces = {True: (msg("Still to come"), "gap"), False: (msg("Face down"), "back")}
-        pieces = (Piece(faces[s in due][0], style=faces[s in due][1], note=who(s)) for s in state.phase.voters)
+        pieces = (
+            Piece(msg("Still to come"), style="gap", note=who(seat))
+            if seat in due
+            else Piece(msg("Face down"), style="back", note=who(seat))
+            for seat in state.phase.voters
+        )
         found.append(Row(msg("Ballots"), tuple(pieces), "tray"))
     if not state.deck.has_nights:
         found += [_summary(title, vote) for title, vote in votes[-_LAST_VOTES:]]
-    elif isinstance(state.phase, r.Dusk) and votes and votes[-1][1].votes:
+    elif isinstance(state.phase, s.Dusk) and votes and votes[-1][1].votes:
         found = [_result(*votes[-1], by_name=state.deck.vote == OPEN)]
     return *found, Row(msg("Players"), tuple(_player(state, seat) for seat in state.setup.seats), "seats")

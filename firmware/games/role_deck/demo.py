@@ -2,12 +2,12 @@
 
 from random import Random
 
-from firmware.api.game import DemoSeat
+from firmware.api.game import DemoPlayer, DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card
 from firmware.api.prompts import Prompt
-from firmware.api.role_decks import PROTECT, REMOVE, Role
-from firmware.games.role_deck import rules as r
+from firmware.api.role_decks import PROTECT, REMOVE, Role, RoleDeck
+from firmware.games.role_deck import state as s
 from firmware.games.role_deck.cards import role_on
 from firmware.games.role_deck.knowledge import Known
 from firmware.kit.piles import shuffled
@@ -16,8 +16,8 @@ from firmware.kit.random_player import any_answer
 _VOTES, _PATIENCE = 4, 40  # steps after which the table ends a game without nights, and one with
 
 
-def hand(state: r.GameState, seat: int, seed: int) -> tuple[Card, ...]:
-    if not isinstance(state.phase, r.Tapping) or seat <= len(state.phase.cards):
+def hand(state: s.GameState, seat: int, seed: int) -> tuple[Card, ...]:
+    if not isinstance(state.phase, s.Tapping) or seat <= len(state.phase.cards):
         return ()
     names = shuffled(sorted(state.shuffled), Random(seed))
     alike = [card for card in state.setup.pack.cards if role_on(state.deck, card) == names[seat - 1]]
@@ -61,3 +61,7 @@ def decide(me: DemoSeat, rng: Random) -> Move | None:
     if ask.id == "vote" and known.deck.has_nights and (wanted := foes or strangers):
         return answer_to(ask, seat, str(min(wanted, key=crowd.index) if rng.random() < 0.7 else rng.choice(wanted)))
     return any_answer(seat, ask, rng)
+
+
+def demo_player_for(deck: RoleDeck) -> DemoPlayer[s.GameState]:
+    return DemoPlayer(decide, hand)

@@ -7,24 +7,28 @@ from firmware.api.prompts import Page, View
 from firmware.api.role_decks import OPEN
 from firmware.api.text import Text, listed, msg, who
 from firmware.games.role_deck import board
-from firmware.games.role_deck import rules as r
-from firmware.games.role_deck.rules import GameState
+from firmware.games.role_deck import state as s
+from firmware.games.role_deck.state import GameState
 
 _HELP = msg("The story tells who was who, and what each of you did.")
 
 
-def _fallen(state: GameState, step: r.Night | r.Vote) -> tuple[Text, ...]:
-    return tuple(r.is_out(state, seat) for seat in step.out) or (msg("Nobody is out."),) * state.deck.has_nights
+def _fallen(state: GameState, step: s.Night | s.Vote) -> tuple[Text, ...]:
+    if state.deck.has_nights and not step.out:
+        return (msg("Nobody is out."),)
+    return tuple(s.is_out(state, seat) for seat in step.out)
 
 
 def aftermath(state: GameState) -> tuple[Text, ...]:
     """Of the last night or vote. It never says why nobody is out."""
-    for step in state.past[-1:]:
-        if isinstance(step, r.Night) or not step.votes:
-            return _fallen(state, step)
-        by_name = state.deck.vote == OPEN and not state.deck.has_nights
-        return *_fallen(state, step), *(board.ballots(step) if by_name else (board.tally(step),))
-    return ()
+    if not state.past:
+        return ()
+    step = state.past[-1]
+    if isinstance(step, s.Night) or not step.votes:
+        return _fallen(state, step)
+    if state.deck.vote == OPEN and not state.deck.has_nights:
+        return *_fallen(state, step), *board.ballots(step)
+    return *_fallen(state, step), board.tally(step)
 
 
 def who_was_who(state: GameState) -> Page:
@@ -33,7 +37,7 @@ def who_was_who(state: GameState) -> Page:
     return Page(msg("Who was who"), tuple(lines), lead=True)
 
 
-def _night(state: GameState, number: int, night: r.Night) -> Page:
+def _night(state: GameState, number: int, night: s.Night) -> Page:
     deeds = (
         msg("{seat} ({role}) chose: {other}.", seat=who(seat), role=state.deck.said(role.name), other=who(at))
         for seat, at in sorted(night.picks)
@@ -46,33 +50,33 @@ def _story(state: GameState) -> Iterator[Page]:
     yield who_was_who(state)
     nights, votes = iter(range(1, len(state.past) + 1)), iter(board.votes_of(state))
     for step in state.past:
-        if isinstance(step, r.Night):
+        if isinstance(step, s.Night):
             yield _night(state, next(nights), step)
         else:
             yield Page(next(votes)[0], (*board.ballots(step), *_fallen(state, step)), lead=not state.deck.has_nights)
 
 
-def _winners(state: GameState, over: r.Over) -> list[int]:
+def _winners(state: GameState, over: s.Over) -> list[int]:
     """A team wins together, the dead too."""
     return [seat for seat in state.setup.seats if state.role(seat).team in over.teams]
 
 
-def view(state: GameState, over: r.Over) -> View:
+def view(state: GameState, over: s.Over) -> View:
     teams, seats = listed(map(state.deck.said, over.teams)), who(*_winners(state, over))
     verdict = (
         msg("The win goes to: {teams} ({seats}).", teams=teams, seats=seats) if over.teams else msg("Nobody wins.")
     )
-    last = (r.is_out(state, seat) for seat in over.last_out)
+    last = (s.is_out(state, seat) for seat in over.last_out)
     return View(msg("The end"), (verdict, *last), pages=tuple(_story(state)), help=_HELP)
 
 
-def _ballot(vote: r.Vote) -> Record:
-    votes = {str(seat): choice == r.AYE if vote.yes_or_no else choice for seat, choice in vote.votes}
+def _ballot(vote: s.Vote) -> Record:
+    votes = {str(seat): choice == s.AYE if vote.yes_or_no else choice for seat, choice in vote.votes}
     return {"votes": votes, "out": list(vote.out)}
 
 
 def record(state: GameState) -> Record | None:
-    if not isinstance(state.phase, r.Over):
+    if not isinstance(state.phase, s.Over):
         return None
     nights = ({"picks": {str(s): at for s, at in sorted(n.picks)}, "out": list(n.out)} for n in state.nights)
     return {

@@ -6,18 +6,13 @@ from functools import lru_cache
 from msgspec import Struct
 
 from firmware.api.prompts import Page
-from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
-from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, plural, run_on, who
-from firmware.games.role_deck.rules import GameState
+from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, Role, RoleDeck
+from firmware.api.text import BLANK, Numbered, Text, Varied, listed, msg, run_on, who
+from firmware.games.role_deck.deck_words import DUTIES, how_to_win
+from firmware.games.role_deck.state import GameState
 from firmware.kit.view_cache import once_a_state
 
 Facts = tuple[tuple[int, str], ...]  # a seat, and the role or team that it seems to be
-DUTIES = {
-    REMOVE: msg("Each night, point at a victim."),
-    PROTECT: msg("Each night, point at someone to protect."),
-    LEARN_TEAM: msg("Each night, point at someone to learn their team."),
-    LEARN_ROLE: msg("Each night, point at someone to learn their role."),
-}
 _IDLE = msg("Each night, point at a suspect. It changes nothing.")
 _ON_A_PAGE = 3  # facts, or the team and two
 
@@ -57,20 +52,6 @@ def known(state: GameState, viewer: int) -> Known:
 
 def duty(deck: RoleDeck, role: Role) -> Text:
     return DUTIES.get(role.at_night, _IDLE) if deck.has_nights else BLANK
-
-
-def how_to_win(deck: RoleDeck, name: str) -> Text:
-    (team,) = (team for team in deck.teams if team.name == name)
-    said, others = deck.said(name), listed(map(deck.said, team.wins_without))
-    without = plural(
-        "Team {team} wins once team {others} is gone.",
-        "Team {team} wins once teams {others} are gone.",
-        len(team.wins_without),
-        team=said,
-        others=others,
-    )
-    at_half = msg("Team {team} wins once it is at least half of those left.", team=said)
-    return run_on(without if team.wins_without else BLANK, at_half if team.wins_at_half else BLANK)
 
 
 def _names(deck: RoleDeck) -> list[str]:
@@ -124,8 +105,9 @@ def _role_pages(deck: RoleDeck, role: Role, seen: Facts, most: int) -> tuple[Pag
     )
     pages = []
     for at, facts in enumerate(_shared_out(seen, most, taken=1)):
-        nobody = msg("You know nobody else.")
-        lines = (*(team,) * (at == 0), *(_lines(deck, facts) or (nobody,)))
+        lines = _lines(deck, facts) or (msg("You know nobody else."),)
+        if at == 0:
+            lines = (team, *lines)
         pages.append(Page(msg("Who is who"), lines, "", _felt(deck, facts), BLANK if at else _facts_legend(deck)))
     return own, *pages
 
@@ -142,6 +124,6 @@ def tonight(state: GameState, seat: int, at: int) -> Page:
 def secret_pages(state: GameState, seat: int) -> tuple[Page, ...]:
     if not (seat and state.roles):
         return ()
-    most = min(len(state.nights), state.setup.players) * state.someone_learns
+    most = min(len(state.nights), state.setup.players) if state.someone_learns else 0
     learnt = (_learnt_page(state.deck, facts) for facts in _shared_out(learnt_by(state, seat), most))
     return *role_pages(state, seat), *learnt

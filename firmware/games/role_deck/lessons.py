@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from firmware.api.game import Setup, Teacher
-from firmware.api.lessons import Guide, Idea
+from firmware.api.lessons import Idea
 from firmware.api.packs import Pack
 from firmware.api.prompts import Piece, Row
 from firmware.api.role_decks import NO_VOTE, OPEN, REMOVE, Role, RoleDeck
 from firmware.api.text import BLANK, Text, listed, msg
-from firmware.games.role_deck import board, knowledge
+from firmware.games.role_deck import deck_words
 
 _DEALT, _TALK = ("Night", "Looking"), ("Talk",)
 
@@ -24,7 +24,7 @@ def _sight(deck: RoleDeck, role: Role) -> Text:
 
 def _role(deck: RoleDeck, role: Role) -> Idea:
     team = msg("Team: {team}", team=deck.said(role.team))
-    part = knowledge.DUTIES.get(role.at_night) or deck.said(role.text)
+    part = deck_words.DUTIES.get(role.at_night) or deck.said(role.text)
     passes = msg("At night it passes for: {role}.", role=deck.said(role.learnt_as)) if role.learnt_as else BLANK
     card = Row(deck.said(role.team), (Piece(deck.said(role.name), role.icon),), "side")
     rules = tuple(filter(None, (part, _sight(deck, role), passes, team)))
@@ -35,7 +35,7 @@ def _nights(deck: RoleDeck, players: int) -> Iterator[Idea]:
     removers = [count for role, count in deck.counts(players).items() if role.at_night == REMOVE]
     pack = msg("If a team's victims differ, most votes count. In a tie, its lowest seat decides.")
     everyone = msg("Eyes stay open. Everyone points at someone in secret, so nobody stands out.")
-    yield Idea(("Night",), msg("Night"), (everyone, *(pack,) * (sum(removers) > 1)))
+    yield Idea(("Night",), msg("Night"), (everyone, pack) if sum(removers) > 1 else (everyone,))
     shown = msg("Their role is shown.") if deck.reveal else msg("Their role stays secret.")
     out = msg("A victim who was not protected is out, and keeps silent.")
     yield Idea(_TALK, msg("Out"), (out, shown, msg("A team wins together, with those who are out.")))
@@ -53,13 +53,13 @@ def _openness(deck: RoleDeck) -> Text:
 
 def _course(deck: RoleDeck, setup: Setup, house: Pack) -> Iterator[Idea]:
     counts = deck.counts(setup.players)
-    wins = (knowledge.how_to_win(deck, team.name) for team in deck.teams if team.wins_without or team.wins_at_half)
+    wins = (deck_words.how_to_win(deck, team.name) for team in deck.teams if team.wins_without or team.wins_at_half)
     yield Idea(
         (),
         deck.said(deck.title),
         (deck.said(deck.text) or msg("Everyone has a secret role."), *wins),
-        msg("Deal: {roles}.", roles=board.dealt(deck, setup.players)),
-        (board.role_cards(deck, setup.players),),
+        msg("Deal: {roles}.", roles=deck_words.dealt(deck, setup.players)),
+        (deck_words.role_cards(deck, setup.players),),
     )
     yield from (_role(deck, role) for role in counts)
     if deck.has_nights:
@@ -67,10 +67,10 @@ def _course(deck: RoleDeck, setup: Setup, house: Pack) -> Iterator[Idea]:
     for at in range(0, len(deck.rules), 2):
         yield Idea(_TALK, msg("Rules {number}", number=at // 2 + 1), tuple(map(deck.said, deck.rules[at : at + 2])))
     if not deck.has_nights:
-        votes = (msg("Anyone may call a vote, at any time."), _openness(deck)) * (deck.vote != NO_VOTE)
+        votes = () if deck.vote == NO_VOTE else (msg("Anyone may call a vote, at any time."), _openness(deck))
         ending = msg("When the game is over, choose End the game. The box shows every role, and you say who has won.")
         yield Idea(_TALK, msg("The box"), (*votes, ending))
 
 
-def teacher(deck: RoleDeck) -> Teacher:
-    return Teacher((Guide("first", deck.said(deck.title), deck.sizes),), partial(_course, deck))
+def teacher_for(deck: RoleDeck) -> Teacher:
+    return Teacher(partial(_course, deck))

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from firmware.api.game import Deal
 from firmware.api.moves import Answer, Move, Tap
 from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, OPEN, PROTECT, REMOVE
-from firmware.games.role_deck import rules as r
+from firmware.games.role_deck import state as s
 from firmware.kit.paired_games import PairedGames, rotated
 
 
-class RoleDeckPair(PairedGames[r.GameState]):
-    def _seems(self, state: r.GameState, seat: int, *, at_night: bool) -> str:
+class RoleDeckPair(PairedGames[s.GameState]):
+    def _seems(self, state: s.GameState, seat: int, *, at_night: bool) -> str:
         if not self.viewer:
             return ""
         own, role = state.role(self.viewer), state.role(seat)
@@ -28,7 +28,8 @@ class RoleDeckPair(PairedGames[r.GameState]):
         """Whose role each seat has in the second game. Roles change among seats that seem alike: those that last
         longest, or at times all, if being out shows no role."""
         end = self.first.state
-        for kept in range(len(end.out) * (end.deck.reveal or self.rng.random() < 0.5), -1, -1):
+        most_kept = len(end.out) if end.deck.reveal or self.rng.random() < 0.5 else 0
+        for kept in range(most_kept, -1, -1):
             alike: dict[str, list[int]] = {}
             for seat in set(self.setup.seats) - {self.viewer, *end.out[:kept]}:
                 alike.setdefault(self._seems(end, seat, at_night=False), []).append(seat)
@@ -40,7 +41,7 @@ class RoleDeckPair(PairedGames[r.GameState]):
     def other_deal(self) -> Deal:
         return {"roles": tuple(self.deal["roles"][self._swaps.get(seat, seat) - 1] for seat in self.setup.seats)}
 
-    def _pick(self, state: r.GameState, night: r.Night, seat: int) -> int:
+    def _pick(self, state: s.GameState, night: s.Night, seat: int) -> int:
         """The same victims, by other hands. If there were none, the attack and the protection move elsewhere."""
         picks, was = dict(night.picks), self._swaps.get(seat, seat)
         acts = [other for other in picks if state.role(other).at_night in (REMOVE, PROTECT)]
@@ -53,11 +54,11 @@ class RoleDeckPair(PairedGames[r.GameState]):
         pack = [o for o in sorted(acts) if state.role(o).at_night == REMOVE]
         return Counter(picks[o] for o in pack if state.role(o).team == state.role(was).team).most_common(1)[0][0]
 
-    def _vote(self, state: r.GameState, vote: r.Vote, seat: int) -> int:
+    def _vote(self, state: s.GameState, vote: s.Vote, seat: int) -> int:
         """Secret votes change hands. The game's last vote goes differently, which nobody may see until it is in."""
         votes = {voter: choice for voter, choice in vote.votes if voter != self.viewer}
-        if vote is [step for step in self.first.state.past if isinstance(step, r.Vote)][-1]:
-            return self.rng.choice((r.AYE, r.NAY) if vote.yes_or_no else [s for s in state.living if s != seat])
+        if vote is [step for step in self.first.state.past if isinstance(step, s.Vote)][-1]:
+            return self.rng.choice((s.AYE, s.NAY) if vote.yes_or_no else [s for s in state.living if s != seat])
         others = {voter: votes[other] for voter, other in rotated(list(votes)).items()}
         allowed = state.deck.vote != OPEN and (vote.yes_or_no or all(voter != at for voter, at in others.items()))
         return (others if allowed else votes)[seat]
@@ -70,14 +71,14 @@ class RoleDeckPair(PairedGames[r.GameState]):
                 case Tap(), *_:
                     seat = state.waiting[0]
                     other = taps[self._swaps.get(seat, seat) - 1]
-                case Answer(seat, "pick") as answer, r.Night() as night if seat != self.viewer:
+                case Answer(seat, "pick") as answer, s.Night() as night if seat != self.viewer:
                     other = replace(answer, values=(str(self._pick(state, night, seat)),))
-                case Answer(seat, "vote") as answer, r.Vote() as vote if seat != self.viewer:
+                case Answer(seat, "vote") as answer, s.Vote() as vote if seat != self.viewer:
                     other = replace(answer, values=(str(self._vote(state, vote, seat)),))
             yield move, other
 
-    def _told(self, state: r.GameState) -> object:
-        deck, votes = state.deck, [step.votes for step in state.past if isinstance(step, r.Vote)]
+    def _told(self, state: s.GameState) -> object:
+        deck, votes = state.deck, [step.votes for step in state.past if isinstance(step, s.Vote)]
         pointed = [at for night in state.nights for seat, at in night.picks if seat == self.viewer]
         return (
             [(seat, deck.reveal and state.role(seat)) for seat in state.out],
@@ -85,8 +86,8 @@ class RoleDeckPair(PairedGames[r.GameState]):
             [self._seems(state, at, at_night=True) for at in pointed],
         )
 
-    def rightly_differ(self, one: r.GameState, other: r.GameState) -> bool:
-        ended = any(isinstance(state.phase, r.RolesShown | r.Over) for state in (one, other))
+    def rightly_differ(self, one: s.GameState, other: s.GameState) -> bool:
+        ended = any(isinstance(state.phase, s.RolesShown | s.Over) for state in (one, other))
         return ended or self._told(one) != self._told(other)
 
 

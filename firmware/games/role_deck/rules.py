@@ -1,107 +1,35 @@
-"""The state of a game with a role deck, and its moves."""
+"""The moves of a game with a role deck: the deal, the night and the vote."""
 
 from collections import Counter
+from functools import partial
 from random import Random
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.api.game import Deal, Setup
+from firmware.api.game import Deal, Rules, Setup
 from firmware.api.moves import Answer, Move, Refusal, Tap
 from firmware.api.packs import Card
-from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, PROTECT, REMOVE, Role, RoleDeck
-from firmware.api.text import BLANK, Text, msg, who
+from firmware.api.role_decks import PROTECT, REMOVE, RoleDeck
+from firmware.api.text import BLANK, msg
+from firmware.games.role_deck import epilogue, views
 from firmware.games.role_deck.cards import role_on
+from firmware.games.role_deck.state import (
+    Dusk,
+    GameState,
+    Looking,
+    Night,
+    Over,
+    Phase,
+    Picks,
+    RolesShown,
+    Talk,
+    Tapping,
+    Vote,
+    is_out,
+)
 from firmware.kit.leaving import LEAVING, has_left
 from firmware.kit.piles import shuffled
 from firmware.kit.vote_counting import winner
-
-Picks = tuple[tuple[int, int], ...]  # a seat, and the seat that it points at
-AYE, NAY = 1, 0
-
-
-class Tapping(Struct, frozen=True):
-    cards: tuple[Card, ...] = ()
-
-
-class Looking(Struct, frozen=True):
-    seen: tuple[int, ...] = ()
-
-
-class Night(Struct, frozen=True):
-    picks: Picks = ()
-    seen: tuple[int, ...] = ()  # those who have read what they learn
-    out: tuple[int, ...] = ()
-
-
-class Talk(Struct, frozen=True):
-    pass
-
-
-class Vote(Struct, frozen=True):
-    voters: tuple[int, ...]  # none, if it was by hand
-    yes_or_no: bool = False
-    votes: Picks = ()  # for a seat, or AYE or NAY
-    out: tuple[int, ...] = ()
-
-
-class Dusk(Struct, frozen=True):
-    pass
-
-
-class RolesShown(Struct, frozen=True):
-    pass
-
-
-class Over(Struct, frozen=True):
-    teams: tuple[str, ...]
-    last_out: tuple[int, ...] = ()  # whose going has ended it
-
-
-Phase = Tapping | Looking | Night | Talk | Vote | Dusk | RolesShown | Over
-
-
-class GameState(Struct, frozen=True):
-    deck: RoleDeck
-    setup: Setup
-    shuffled: tuple[str, ...]  # the roles, if the box deals
-    phase: Phase
-    roles: tuple[Role, ...] = ()
-    past: tuple[Night | Vote, ...] = ()
-    out: tuple[int, ...] = ()  # in the order in which they went
-    gone: tuple[int, ...] = ()
-    news: tuple[Text, ...] = ()
-    revealed: Text = BLANK
-
-    @property
-    def living(self) -> tuple[int, ...]:
-        return tuple(seat for seat in self.setup.seats if seat not in self.out and seat not in self.gone)
-
-    @property
-    def nights(self) -> tuple[Night, ...]:
-        """Tonight too."""
-        return tuple(step for step in (*self.past, self.phase) if isinstance(step, Night))
-
-    @property
-    def someone_learns(self) -> bool:
-        """By the deal, which all know, and not by who is left."""
-        return any(role.at_night in (LEARN_TEAM, LEARN_ROLE) for role in self.roles)
-
-    @property
-    def waiting(self) -> tuple[int, ...]:
-        match self.phase:
-            case Tapping(cards):
-                return (len(cards) + 1,)
-            case Looking(seen):
-                return tuple(seat for seat in self.living if seat not in seen)
-            case Night(picks, seen):
-                return tuple(seat for seat in self.living if seat not in (seen if self.someone_learns else dict(picks)))
-            case Vote(voters, _, votes):
-                return tuple(seat for seat in self.living if seat in voters and seat not in dict(votes))
-        return ()
-
-    def role(self, seat: int) -> Role:
-        return self.roles[seat - 1]
 
 
 def _to_deal(deck: RoleDeck, players: int) -> list[str]:
@@ -147,12 +75,6 @@ def _victims(state: GameState, picks: Picks) -> tuple[int, ...]:
             by_team.setdefault(state.role(seat).team, Counter())[at] += 1
     protected = {at for seat, at in picks if state.role(seat).at_night == PROTECT}
     return tuple(sorted({votes.most_common(1)[0][0] for votes in by_team.values()} - protected))
-
-
-def is_out(state: GameState, seat: int) -> Text:
-    if not state.deck.reveal:
-        return msg("{seat} is out.", seat=who(seat))
-    return msg("{seat} is out. Role: {role}.", seat=who(seat), role=state.deck.said(state.role(seat).name))
 
 
 def _judged(state: GameState, last_out: tuple[int, ...] = ()) -> GameState:
@@ -230,3 +152,25 @@ def apply(state: GameState, move: Move) -> GameState:
                 state, phase=Over(tuple(t.name for n, t in enumerate(state.deck.teams, 1) if n == int(number)))
             )
     raise AssertionError("a move that no prompt asks for")
+
+
+def rules_for(deck: RoleDeck) -> Rules[GameState]:
+    return Rules(
+        shuffle=partial(shuffle, deck),
+        start=partial(start, deck),
+        apply=apply,
+        view=views.view,
+        record=epilogue.record,
+        steps={
+            "role-card": msg("role card"),
+            "deal": msg("deal"),
+            "look": msg("look"),
+            "pick": msg("pick"),
+            "call": msg("end of talk"),
+            "vote": msg("vote"),
+            "nightfall": msg("start of the night"),
+            "ending": msg("ending"),
+            "outcome": msg("outcome"),
+            "leaving": msg("leaving"),
+        },
+    )

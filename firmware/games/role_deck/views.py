@@ -21,10 +21,10 @@ from firmware.api.prompts import (
 )
 from firmware.api.role_decks import LEARN_ROLE, LEARN_TEAM, NO_VOTE, OPEN, PROTECT, REMOVE
 from firmware.api.text import BLANK, Text, msg, who
-from firmware.games.role_deck import board, epilogue, knowledge
-from firmware.games.role_deck import rules as r
+from firmware.games.role_deck import board, deck_words, epilogue, knowledge
+from firmware.games.role_deck import state as s
 from firmware.games.role_deck.cards import NO_CARDS, ROLE
-from firmware.games.role_deck.rules import GameState
+from firmware.games.role_deck.state import GameState
 from firmware.kit.leaving import leaving_prompt
 from firmware.kit.view_cache import once_a_state
 
@@ -35,12 +35,12 @@ _NIGHTFALL = Read("nightfall", ok=msg("night falls"))
 
 def _tapping(state: GameState, viewer: int) -> View:
     (seat,) = state.waiting
-    deal = msg("Deal: {roles}.", roles=board.dealt(state.deck, state.setup.players)) if seat == 1 else BLANK
+    deal = msg("Deal: {roles}.", roles=deck_words.dealt(state.deck, state.setup.players)) if seat == 1 else BLANK
     return View(
         msg("Roles"),
         tuple(filter(None, (deal, msg("{seat}: tap your role card, face down.", seat=who(seat))))),
         tap=TapCard("role-card", ROLE, msg("That is not a role card.")),
-        actions=(Read("deal", msg("Let the box deal instead?"), NO_CARDS, ok=YES),) * (viewer == TABLE),
+        actions=(Read("deal", msg("Let the box deal instead?"), NO_CARDS, ok=YES),) if viewer == TABLE else (),
         help=msg("Deal the role cards face down. Every tap looks and sounds alike."),
     )
 
@@ -67,7 +67,7 @@ def _pointing(at_night: str, at: int) -> Choice:
     return seat_choices([at], then=Read("pick", say=msg("Then confirm."), secret=True, pages=(page,), ok=YES))[0]
 
 
-def _night_prompt(state: GameState, night: r.Night, seat: int) -> Prompt:
+def _night_prompt(state: GameState, night: s.Night, seat: int) -> Prompt:
     if at := dict(night.picks).get(seat):
         return Read("look", msg("See what you learnt."), secret=True, pages=(knowledge.tonight(state, seat, at),))
     choices = tuple(_pointing(state.role(seat).at_night, at) for at in state.living)
@@ -78,7 +78,7 @@ def _night_prompt(state: GameState, night: r.Night, seat: int) -> Prompt:
     return Read("pick", msg("See your role, then point at someone."), secret=True, pages=pages, then=pick)
 
 
-def _night(state: GameState, night: r.Night, viewer: int) -> View:
+def _night(state: GameState, night: s.Night, viewer: int) -> View:
     return View(
         msg("Night {number}", number=len(state.nights)),
         (msg("Everyone points at someone, in secret."),),
@@ -133,11 +133,11 @@ def _talk(state: GameState, viewer: int) -> View:
     return View(msg("Talk"), epilogue.aftermath(state) or (msg("Talk it over."),), ask, help=help, timed=True)
 
 
-def _vote(state: GameState, vote: r.Vote, viewer: int) -> View:
+def _vote(state: GameState, vote: s.Vote, viewer: int) -> View:
     choices: tuple[Choice, ...]
     if vote.yes_or_no:
         question = msg("Yes or no?")
-        choices = (Choice(str(r.AYE), msg("Yes"), "thumbs-up"), Choice(str(r.NAY), msg("No"), "thumbs-down"))
+        choices = (Choice(str(s.AYE), msg("Yes"), "thumbs-up"), Choice(str(s.NAY), msg("No"), "thumbs-down"))
     else:
         question = msg("Who is to be out?") if state.deck.has_nights else msg("Who gets your vote?")
         choices = seat_choices(state.living, {viewer: msg("Not yourself.")})
@@ -158,40 +158,46 @@ def _unmasked(state: GameState, viewer: int) -> View:
 
 def _step(state: GameState, viewer: int) -> View:
     match state.phase:
-        case r.Tapping():
+        case s.Tapping():
             return _tapping(state, viewer)
-        case r.Looking():
+        case s.Looking():
             return _looking(state, viewer)
-        case r.Night() as night:
+        case s.Night() as night:
             return _night(state, night, viewer)
-        case r.Talk():
+        case s.Talk():
             return _talk(state, viewer)
-        case r.Vote() as vote:
+        case s.Vote() as vote:
             return _vote(state, vote, viewer)
-        case r.Dusk():
+        case s.Dusk():
             ask, help = _for_anyone(state, viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
             return View(msg("The vote"), epilogue.aftermath(state), ask, help=help)
     return _unmasked(state, viewer)
 
 
 def _actions(state: GameState, viewer: int, step: View) -> tuple[Prompt, ...]:
-    if not state.roles or isinstance(state.phase, r.RolesShown):
+    if not state.roles or isinstance(state.phase, s.RolesShown):
         return step.actions
-    may_end = isinstance(state.phase, r.Talk) and viewer == TABLE and state.deck.has_nights
+    if viewer != TABLE:
+        return ()
+    actions: list[Prompt] = []
+    if isinstance(state.phase, s.Talk) and state.deck.has_nights:
+        actions.append(_ENDING)
     present = [seat for seat in state.setup.seats if seat not in state.gone]
-    return (_ENDING,) * may_end + (leaving_prompt(present),) * (viewer == TABLE and len(present) > _FEWEST)
+    if len(present) > _FEWEST:
+        actions.append(leaving_prompt(present))
+    return tuple(actions)
 
 
 def view(state: GameState, viewer: int) -> View:
-    if viewer in state.gone and not isinstance(state.phase, r.Over):
+    if viewer in state.gone and not isinstance(state.phase, s.Over):
         return watching(view(state, TABLE))
     shared = {"board": board.rows(state), "gone": state.gone, "news": state.news, "revealed": state.revealed}
-    if isinstance(state.phase, r.Over):
+    if isinstance(state.phase, s.Over):
         return replace(epilogue.view(state, state.phase), known=knowledge.known(state, TABLE), **shared)
     step = _step(state, viewer)
     return replace(
         step,
-        lines=(*step.lines, *(msg("You are out. Keep silent."),) * (viewer in state.out)),
+        lines=(*step.lines, msg("You are out. Keep silent.")) if viewer in state.out else step.lines,
         waiting=state.waiting,
         pages=board.pages(state),
         secrets=knowledge.secret_pages(state, viewer),

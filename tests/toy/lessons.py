@@ -1,0 +1,3 @@
+from firmware.api.game import Teacher
+
+TEACHER = Teacher()
