@@ -131,6 +131,8 @@ set_up_usb_readers() {
 make_data_folder() {
     local text=$'version = 1\n\n[sound]\ndevice = "plughw:CARD=MAX98357A"'
     [[ ! $usb ]] || text+=$'\n\n[reader]\nkind = "pcsc"'
+    # The last line tells the box that the file is UTF-8: see device/system/toml_files.py.
+    text+=$'\n'"# Written by Letterbox. You may edit this file. $(sha256sum <<<"$text" | cut -c1-12)"
     replace_file "$data/config.toml" 600 "$text"
     chmod 700 "$data"
     chown -R letterbox: "$data"
@@ -142,7 +144,7 @@ release_name() {
         cd "$source_dir"
         python3 --version
         echo "$extras"
-        find firmware hal device systemd pyproject.toml constraints.txt -type f ! -name '*.pyc' -print0 | sort -z | xargs -0 sha256sum
+        find firmware hal device systemd tools/build_hook.py pyproject.toml constraints.txt -type f ! -name '*.pyc' ! -name '*.mo' -print0 | sort -z | xargs -0 sha256sum
     ) | sha256sum | cut -c1-12
 }
 
@@ -152,8 +154,7 @@ build_release() {
     local pip=("$1/bin/python" -m pip install --quiet --no-cache-dir --constraint "$source_dir/constraints.txt")
     rm -rf "$1"
     if python3 -m venv "$1" && "${pip[@]}" "${source_dir}[$extras]" && "${pip[@]}" --no-deps mfrc522 &&
-        "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null &&
-        "$1/bin/python" -Ic "from device.locale.languages import compile_ours; compile_ours()"; then
+        "$1/bin/letterbox" demo ghost-letters --seed 1 >/dev/null; then
         cp -r "$source_dir/systemd" "$1/systemd"
         touch "$1/complete"
     else

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from device.app import App
+from device.app.wiring import App
 from device.catalogue import installed_games
 from device.demo.players import DemoPlayers
 from device.locale.words import Surface

@@ -33,7 +33,7 @@ class StartGame(Action, frozen=True):
 class Context:
     store: Store
     roster: Roster
-    kit: Equipment
+    equipment: Equipment
     rng: Random
     now: Callable[[], float]
     menu: Callable[[], Activity]

@@ -90,7 +90,7 @@ class MainMenu(Activity):
             last = self._last(game)
             way, _, pack = last.kit.partition(":")
             again = StartGame(game.name, last.players, pack, way != UNTAGGED, last.options)
-            if self._context.kit.reads or not (again.tags and pack):
+            if self._context.equipment.reads or not (again.tags and pack):
                 choices.insert(0, Choice("again", msg("Play again"), "rotate-right", action=again))
         if guide := self._guides(self._games.values()):
             assert isinstance(guide.id, Action)
@@ -146,7 +146,7 @@ class MainMenu(Activity):
             elif pack.learns:
                 rest[name, True] = msg("{pack}, learn tags", pack=title)
         kits = first | rest
-        return kits if self._context.kit.reads or needs_tags else {kit: kits[kit] for kit in kits if not kit[1]}
+        return kits if self._context.equipment.reads or needs_tags else {kit: kits[kit] for kit in kits if not kit[1]}
 
     def _options(self, game: Game[Any], players: int) -> Prompt | None:
         allowed, last = game.entry.allowed_options(players), self._last(game)
@@ -194,7 +194,7 @@ class MainMenu(Activity):
         return MainMenu(self._context)
 
     def _need_reader(self) -> None:
-        if not self._context.kit.reads:
+        if not self._context.equipment.reads:
             raise Refusal(msg("That needs a card reader. Start Letterbox again with --reader."))
 
     def _start(self, start: StartGame, teach: bool = False) -> Play:
@@ -213,7 +213,7 @@ class MainMenu(Activity):
     def left_alone(self, seconds: float) -> Activity | None:
         if self._edition != self._games.edition:
             return MainMenu(self._context)
-        seen = self._context.kit.screen and not self._settings.preferences.eyes_free
+        seen = self._context.equipment.screen and not self._settings.preferences.eyes_free
         inviting = seconds > _INVITE_AFTER and self._games and seen
         return Invitation(self._context, 0) if inviting else None
 

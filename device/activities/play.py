@@ -185,7 +185,7 @@ class Play(Activity):
         if (tagged.game, tagged.pack) != (self.session.game.name, self.session.entry.opening.pack_name):
             raise Refusal(msg("That card is from another pack."))
         card = self._cards.get(tagged.card) or library.card(tagged)
-        return replace(card, copy=tagged.copy) if self.session.entry.opening.copies else card
+        return replace(card, copy=tagged.copy)
 
     def left_alone(self, seconds: float) -> Activity | None:
         minutes = self._context.store.settings.preferences.reset_minutes
@@ -217,7 +217,6 @@ def start_game(
         library.pretend,
         cardboard,
         game.rules.version,
-        copies=True,
         deck=game.deck,
     )
     play = Play(context, JournalEntry(opening, pack))
@@ -229,7 +228,7 @@ def resume(context: Context, health: Health, faults: Faults) -> Activity:
     """The game that was in play, or else the menu. A laptop does not take up one from its virtual table."""
     try:
         entry = context.store.journal.in_play()
-        if entry and (context.kit.screen or not entry.opening.pretend or context.store.library.pretend):
+        if entry and (context.equipment.screen or not entry.opening.pretend or context.store.library.pretend):
             return Play(context, entry).halt(PauseReason.RESTARTED)
     except Exception as error:
         faults.note("resuming a game", error)

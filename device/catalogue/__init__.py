@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from device.catalogue import mailbox
-from device.catalogue.pack_file import read_pack
-from device.catalogue.role_deck_file import DECKS, MOST_DECKS, name_for, read_deck
+from device.catalogue.pack_file import pack_in
+from device.catalogue.role_deck_file import DECKS, MOST_DECKS, deck_in, name_for, read_deck
 from device.locale.words import refusing, text_of
 from device.system.errors import InputError
 from device.system.textfile import read_limited
@@ -61,15 +61,16 @@ class Catalogue(Mapping[str, Game[Any]]):
     def _load(self, folder: str) -> None:
         """A folder has a `GAME` and its packs, or a `game_of` and the role decks that this makes games of."""
         module, inside = import_module(folder), resources.files(folder).iterdir()
-        files = {file.name: file.read_bytes() for file in inside if file.name.endswith(".toml")}
-        named = [(name.removesuffix(".toml"), files[name], name) for name in sorted(files)]
+        files = sorted((file.name, file.read_text("utf-8")) for file in inside if file.name.endswith(".toml"))
         if hasattr(module, "game_of"):
             self._game_of = module.game_of
-            for stem, data, name in named:
-                self._add(game := module.game_of(stem, read_deck(data, name)), _packs_of(game), folder)
+            for name, text in files:
+                game = module.game_of(name.removesuffix(".toml"), deck_in(text, name))
+                self._add(game, _packs_of(game), folder)
         else:
             self._refuse_twin(module.GAME)
-            self._add(module.GAME, {stem: read_pack(data, name, module.GAME) for stem, data, name in named}, folder)
+            packs = {name.removesuffix(".toml"): pack_in(text, name, module.GAME) for name, text in files}
+            self._add(module.GAME, packs, folder)
 
     def _refuse_twin(self, game: Game[Any]) -> None:
         if game.name in self._packs:

@@ -1,7 +1,7 @@
 """Reading a pack, and checking it against its game."""
 
 from device.system.errors import InputError
-from device.system.textfile import decode_toml
+from device.system.toml_files import toml_text
 from firmware.api.game import WithCards
 from firmware.api.packs import MAILBOX, Card, Pack, PackError, card_fault, parse_pack
 
@@ -13,7 +13,7 @@ def fault_of(game: WithCards, card: Card) -> str:
 
 
 def read_pack(data: bytes, name: str, game: WithCards) -> Pack:
-    return pack_in(decode_toml(data, name), name, game)
+    return pack_in(toml_text(data, name), name, game)
 
 
 def pack_in(text: str, name: str, game: WithCards) -> Pack:

@@ -5,7 +5,7 @@ import tomllib
 from functools import lru_cache
 
 from device.locale.words import refusing
-from device.system.textfile import decode_toml
+from device.system.toml_files import toml_text
 from firmware.api.moves import Refusal
 from firmware.api.role_deck_file import deck_from
 from firmware.api.role_decks import RoleDeck
@@ -23,10 +23,15 @@ def name_for(words: str) -> str:
 
 @lru_cache(maxsize=2 * MOST_DECKS)
 def read_deck(data: bytes, name: str) -> RoleDeck:
+    if len(data) > LARGEST_DECK:
+        too_large = msg("A role deck may take up to {size} KB.", size=LARGEST_DECK // 1000)
+        raise refusing(msg("{key}: {cause}", key=Verbatim(name), cause=too_large))
+    return deck_in(toml_text(data, name), name)
+
+
+def deck_in(text: str, name: str) -> RoleDeck:
     try:
-        if len(data) > LARGEST_DECK:
-            raise Refusal(msg("A role deck may take up to {size} KB.", size=LARGEST_DECK // 1000))
-        return deck_from(tomllib.loads(decode_toml(data, name)))
+        return deck_from(tomllib.loads(text))
     except Refusal as refusal:
         cause = refusal.reason
     except (tomllib.TOMLDecodeError, RecursionError) as error:

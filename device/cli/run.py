@@ -26,21 +26,24 @@ def run(reader: str, uid_format: str, data: Path, config_file: Path | None) -> N
     gc.disable()  # until the table is up: starting makes little rubbish, and looking for it takes a tenth of the time
     config = load_config(config_file, data)
     backends.need_pi()
-    kit = Equipment(True, reader or config.reader.kind or "rc522", uid_format)
+    equipment = Equipment(True, reader or config.reader.kind or "rc522", uid_format)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(data, owner=True)))  # first: only one process has the buses
-        opener = readers.opener(kit.reader, config, must_answer=bool(reader))
+        opener = readers.opener(equipment.reader, config, must_answer=bool(reader))
         hardware = stack.enter_context(closing(backends.open_real(config, opener)))
         hardware.show(BOX, draw(TextScreen(Border("Letterbox"), ("…",), "envelope")).frame)
         hardware.light(BOX, Light.ON)
-        from device.app import App
+        from device.app.wiring import App
         from device.catalogue import installed_games
         from device.sound.voice import Voice
         from device.storage.store import Store
 
         store = stack.enter_context(Store(database, installed_games(), config.table))
         voice, power_off = Voice(config.sound, data), service.power_off_request()
-        app = App(hardware, store, kit=kit, voice=voice, asks_language=True, power_off=power_off)
-        if config.network.enabled and (cafe := app.cafe_if_possible(config.network)):
-            stack.enter_context(closing(cafe))
+        app = App(hardware, store, equipment=equipment, voice=voice, asks_language=True, power_off=power_off)
+        if config.network.enabled:
+            from device.app.network import online_if_possible
+
+            if online := online_if_possible(app, config.network):
+                stack.enter_context(closing(online))
         service.serve(hardware, lambda: app.run_for(0.2))

@@ -31,7 +31,8 @@ def serve(
     import segno
     from msgspec.structs import replace
 
-    from device.app import App
+    from device.app.network import TableOnline
+    from device.app.wiring import App
     from device.catalogue import installed_games
     from device.core.equipment import Equipment
     from device.sound.voice import Voice
@@ -41,19 +42,24 @@ def serve(
     config = load_config(config_file, data)
     network = config.network
     network = replace(network, listen=listen or network.listen, port=network.port if port is None else port)
-    kit = Equipment(False, reader or config.reader.kind or ("keyboard" if uid_format else "none"), uid_format)
+    equipment = Equipment(False, reader or config.reader.kind or ("keyboard" if uid_format else "none"), uid_format)
     with ExitStack() as stack:
         store = stack.enter_context(Store(data, installed_games(), config.table, owner=True))
-        computer = stack.enter_context(closing(Computer(readers.opener(kit.reader, config, must_answer=bool(reader)))))
-        app = App(computer, store, kit=kit, voice=Voice(config.sound, data), power_off=service.power_off_request())
-        cafe = stack.enter_context(closing(app.cafe(network)))
-        (address, *others), panel = cafe.addresses(), f"{cafe.own_address()}/box"
+        computer = stack.enter_context(
+            closing(Computer(readers.opener(equipment.reader, config, must_answer=bool(reader))))
+        )
+        app = App(
+            computer, store, equipment=equipment, voice=Voice(config.sound, data), power_off=service.power_off_request()
+        )
+        online = stack.enter_context(closing(TableOnline(app, network)))
+        address, *others = online.addresses.for_phones()
+        panel = f"{online.addresses.for_this_computer()}/box"
         click.echo(f"Phones on this network join at {address}/")
         segno.make_qr(address).terminal(compact=True, border=2)
         if others:
             click.echo(f"If they cannot reach it, try: {' '.join(others)}")
         click.echo(f"The table's panel is at {panel} (Ctrl-C stops the table).")
-        pin = cafe.pin.hand_over()
+        pin = online.pin.hand_over()
         if pin and (file := service.runtime_file("pin")):  # a service's output is a log, which people pass around
             file.write_text(f"{pin}\n", encoding="ascii")
             click.echo(f"The PIN for /box and /host is in {file} until the table stops.")

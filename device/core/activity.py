@@ -74,5 +74,8 @@ class Addon:
     def game_started(self) -> None:
         """A game has begun."""
 
-    def part(self) -> None:
+    def table_changed(self) -> None:
+        """Something else is on offer now."""
+
+    def players_left(self) -> None:
         """The players have gone."""

@@ -66,5 +66,5 @@ class NameMenu(Addon):
         if seats:
             self._presenter.announce(msg("Players"), listed(Numbered(seat, who(seat)) for seat in seats))
 
-    def part(self) -> None:
+    def players_left(self) -> None:
         self._roster.clear()

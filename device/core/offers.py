@@ -48,6 +48,10 @@ class Offers:
             self._views[viewer] = watching(self.view(TABLE)) if out else self._activity.view(viewer)
         return self._views[viewer]
 
+    def shown(self, viewer: int) -> View:
+        """The view without what only demo players read."""
+        return replace(self.view(viewer), known=None)
+
     def own(self, viewer: int) -> Offer | None:
         ask = self.view(viewer).ask
         return Offer(viewer, ask, self._take) if ask else None

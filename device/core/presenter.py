@@ -110,6 +110,8 @@ class Presenter:
             self.feedback.say(lines)
 
     def announce_to(self, numbers: set[int], title: Text, line: Text) -> None:
+        """Wake the table, and keep it on these panels until someone has seen it."""
+        self._idle.touch()
         self.announce(title, line, shown=True)
         if self.dark or not self.displays.exist:
             return

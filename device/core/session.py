@@ -1,5 +1,6 @@
 """One game in play: the rules, the journal, and the way back."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -9,7 +10,7 @@ from device.catalogue import Catalogue
 from device.locale.words import Names
 from device.storage.journal import ABANDONED, FINISHED, Journal, JournalEntry
 from firmware.api.game import Record, SavedGame, Setup
-from firmware.api.moves import TABLE, Answer, Move, Refusal, mover
+from firmware.api.moves import PHOTO, TABLE, Answer, Move, Refusal, ask_of, mover
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, View
 from firmware.api.text import Text, msg, who
@@ -80,6 +81,11 @@ class Session(Replay):
         self._names = names
         self._counted_to: float | None = now()  # None while the clock stands
         self._views = self._views_of(self.state)
+        self._count_moves()
+
+    def _count_moves(self) -> None:
+        """A photo does not count, since it changes no question."""
+        self.moves_by = Counter(mover(move) for move in self.entry.moves if ask_of(move) != PHOTO)
 
     @property
     def over(self) -> bool:
@@ -102,6 +108,7 @@ class Session(Replay):
         self._advance(state, move, before, views[TABLE])
         self._views = views
         self.entry.moves.append(move)
+        self._count_moves()
         if record is not None:
             self.entry.record, self.entry.status = record, FINISHED
             self.stop_clock()
@@ -138,6 +145,7 @@ class Session(Replay):
         back = self._moves_to_undo(viewer, demo_seats)
         self.state, label = self._past[-back]
         del self._past[-back:], self.entry.moves[-back:]
+        self._count_moves()
         self._views = [replace(view, news=()) for view in self._views_of(self.state)]
         self.entry.saved = min(self.entry.saved, len(self.entry.moves))
         self.save()

@@ -8,6 +8,7 @@ from device.core.idle import Idle
 from device.core.offers import Offers
 from device.core.presenter import Presenter
 from device.core.session import Session
+from device.core.table_thread import TableThread
 from device.locale.words import text_of
 from device.panels.offer import Intent, Offer
 from device.system.errors import InputError
@@ -17,18 +18,32 @@ from hal.ports import BOX
 
 
 class Table:
-    def __init__(self, presenter: Presenter, idle: Idle) -> None:
-        self.activity = Activity()
+    """Whatever reads or changes it from any thread but its own is stopped with a WrongThread."""
+
+    def __init__(self, thread: TableThread, presenter: Presenter, idle: Idle) -> None:
+        self.thread = thread
+        self.game_number = 0  # rises with each game, so that a page can tell one from the next
+        self._activity = Activity()
         self.phones: set[int] = set()  # seats whose prompts go to a phone
         self.demo_seats: set[int] = set()  # at the virtual table: the seats that demo players have
         self.addons: list[Addon] = []
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
         self.on_refusal: Callable[[Text], None] = lambda reason: None
         self.on_card: Callable[[bytes], None] = lambda uid: None  # never told of one in a game
-        self.offers = Offers(self.activity, self._take, set(), ())
+        self._offers = Offers(self._activity, self._take, set(), ())
         self._presenter = presenter
         self._idle = idle
         self._moved = self._held = False
+
+    @property
+    def activity(self) -> Activity:
+        self.thread.check()
+        return self._activity
+
+    @property
+    def offers(self) -> Offers:
+        self.thread.check()
+        return self._offers
 
     @property
     def session(self) -> Session | None:
@@ -41,7 +56,9 @@ class Table:
     def go(self, activity: Activity) -> None:
         if activity is not self.activity:
             self._presenter.begin(activity.dark)
-        self.activity, self._moved = activity, True
+        if activity.session is not self.session:
+            self.game_number += 1
+        self._activity, self._moved = activity, True
 
     def tap(self, uid: bytes) -> None:
         self._presenter.feedback.hush()
@@ -77,6 +94,7 @@ class Table:
 
     def _attempt(self, panel: int | None, change: Callable[[], None]) -> Text:
         """The change is in the journal before anything acknowledges it."""
+        self.thread.check()
         self._idle.touch()
         self._moved = False
         try:
@@ -92,7 +110,7 @@ class Table:
 
     def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
         """Offer each panel what is now its own."""
-        self.offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.addons)
+        self._offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.addons)
         self._presenter.show(self.offers, fresh=fresh, first=first)
         self._tell_watchers()
 
@@ -112,8 +130,23 @@ class Table:
             self._held = False
             self._tell_watchers()
 
-    def part(self) -> None:
+    def add(self, addon: Addon) -> None:
+        """From now on it has its place in the menus, and is told of each change."""
+        self.addons.append(addon)
+        self.watchers.append(addon.table_changed)
+        self.refresh()
+
+    def interrupt(self) -> None:
+        """Wake the box, and put an add-on's question in front of whatever it has up only to be read."""
+        box = self._presenter.box
+        box.notices.clear()
+        if box.action is None or (box.action.offer.prompt.aside and not box.action.secret):
+            box.action = box.menu = None
+        self._idle.touch()
+        self.refresh()
+
+    def free_seats(self) -> None:
         """The players have gone: free their seats, and forget their names."""
         for addon in self.addons:
-            addon.part()
+            addon.players_left()
         self.refresh()

@@ -39,7 +39,7 @@ class Timers:
             self._forgotten or self._idle.over(self._store.settings.preferences.reset_minutes)
         )
         if gone and not self._gone:
-            table.part()
+            table.free_seats()
         self._gone, self._forgotten = gone, table.activity.paused is PauseReason.FORGOTTEN
         if table.session is not self._greeted:
             self._greeted = table.session

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from msgspec import Struct, field
 
-from device.app import App
+from device.app.wiring import App
 from device.demo.players import DemoPlayers
 from firmware.api.answers import AnswerStep, needs_cover, walk
 from firmware.api.game import Record

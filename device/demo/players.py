@@ -6,7 +6,7 @@ from random import Random
 from device.activities import StartGame, ToMenu
 from device.activities.lesson import GoOn
 from device.activities.play import Abandon
-from device.app import App
+from device.app.wiring import App
 from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME
 from device.demo.presser import Motions, Presser, Stuck
 from device.locale.words import typed

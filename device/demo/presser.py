@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from typing import assert_never
 
-from device.app import App
+from device.app.wiring import App
 from device.panels.answering import Step
 from device.panels.menus import MenuItem, find
 from device.panels.offer import Intent, Offer

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from device.app import App
+from device.app.wiring import App
 from device.core.players import Roster
 from device.core.session import Session
 from device.demo.effort import CountingPlayers

@@ -1,15 +1,13 @@
-"""From a .po file to what gettext reads. Nothing in it may be able to break a screen later."""
+"""From an owner's .po file to what gettext reads. Nothing in it may be able to break a screen later."""
 
-import gettext
 import io
-from collections.abc import Iterable
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
+from gettext import GNUTranslations
 from string import Formatter
 
+import polib
 from babel import Locale, UnknownLocaleError
-from babel.messages import Catalog, Message
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import PoFileError, read_po
+from babel.messages.plurals import get_plural
 
 from device.system.errors import InputError
 from device.system.textfile import decode
@@ -17,72 +15,66 @@ from device.system.textfile import decode
 _LONGEST_NAME = 20
 
 
-def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
-    return (text,) if isinstance(text, str) else tuple(text or ())
+def forms_of(entry: polib.POEntry) -> list[str]:
+    """Its translation, or each of its plural forms."""
+    return [entry.msgstr_plural[n] for n in sorted(entry.msgstr_plural)] if entry.msgid_plural else [entry.msgstr]
 
 
 def placeholders(text: str) -> set[str]:
     return {name for _, name, *_ in Formatter().parse(text) if name is not None}
 
 
-def _fault(message: Message) -> str:
-    if any("\0" in form for form in forms(message.string)):
+def _fault(entry: polib.POEntry) -> str:
+    if any("\0" in text for text in (entry.msgid, entry.msgid_plural, *forms_of(entry))):
         return "it has a NUL character"
-    if message.context:  # words that are quoted whole are no templates
+    if entry.msgctxt:  # words that are quoted whole are no templates
         return ""
-    given = set().union(*map(placeholders, forms(message.id)), ["n"] * message.pluralizable)
     try:
-        unknown = set().union(*map(placeholders, forms(message.string))) - given
+        given = placeholders(entry.msgid) | placeholders(entry.msgid_plural)
+        used = {name for form in forms_of(entry) for name in placeholders(form)}
     except ValueError:
         return "a { or } has no partner"
-    return f"the English has no {{{min(unknown)}}}" if unknown else ""
+    if entry.msgid_plural:
+        given.add("n")
+    return f"the English has no {{{min(used - given)}}}" if used - given else ""
 
 
-def _own_name(code: str) -> str:
+def name_of(code: str) -> str:
+    """What a language calls itself."""
     with suppress(UnknownLocaleError, ValueError):
-        return (Locale.parse(code).display_name or code).capitalize()
+        return (Locale.parse(code).display_name or code).capitalize()[:_LONGEST_NAME]
     return code
 
 
-class _Named(Catalog):
-    """The name is the one header that we add."""
-
-    name = ""
-
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:
-        return [("X-Name", self.name), *super().mime_headers]
-
-    @mime_headers.setter
-    def mime_headers(self, headers: Iterable[tuple[str, str]]) -> None:
-        self._set_mime_headers(headers)
+def _plural_rule(code: str) -> tuple[int, str]:
+    """How many forms the language has, and the header that picks one."""
+    try:
+        rule = get_plural(code)
+    except (UnknownLocaleError, ValueError):
+        rule = get_plural("en")
+    return rule.num_plurals, rule.plural_forms
 
 
-def catalogue_for(code: str, name: str) -> Catalog:
-    """An empty one, with Babel's rule for the language's plurals."""
-    catalogue = _Named(code, project="Letterbox", version="1", charset="utf-8", fuzzy=False)
-    catalogue.name = name
-    return catalogue
-
-
-def compiled(source: bytes, filename: str, code: str) -> bytes:
+def translations_in(source: bytes, filename: str, code: str) -> GNUTranslations:
     """The file's name gives the language, since its header may still be that of the one it was copied from."""
     text = decode(source, filename, keep_spaces=True).text
-    catalogue = catalogue_for(code, _own_name(code)[:_LONGEST_NAME])
     try:
-        with redirect_stdout(io.StringIO()):
-            messages = [message for message in read_po(io.StringIO(text), abort_invalid=True) if message.id]
-    except (PoFileError, ValueError, LookupError, AttributeError) as error:
+        given = polib.pofile(f"{text}\n", encoding="utf-8")  # with the line's end, it is never taken for a path
+    except (OSError, ValueError, LookupError) as error:
         raise InputError(f"{filename} is not a catalogue: {str(error).rstrip('.')}.") from None
-    for message in messages:
-        if fault := _fault(message):
-            raise InputError(f"{filename}, line {message.lineno}: {fault}.")
-        if any(strings := forms(message.string)) and not message.fuzzy:
-            filled = [form for form in strings if form]
-            whole = (*filled, *filled[-1:] * catalogue.num_plurals)[: catalogue.num_plurals]
-            catalogue.add(message.id, whole if message.pluralizable else filled[0], context=message.context)
-    if not len(catalogue):
+    count, rule = _plural_rule(code)
+    checked = polib.POFile()
+    checked.metadata = {"Content-Type": "text/plain; charset=utf-8", "Plural-Forms": rule}
+    for entry in given:
+        if entry.obsolete:
+            continue
+        if fault := _fault(entry):
+            raise InputError(f"{filename}, line {entry.linenum or 1}: {fault}.")
+        filled = [form for form in forms_of(entry) if form]
+        if filled and not entry.fuzzy:
+            if entry.msgid_plural:  # the last form stands in for any that are missing
+                entry.msgstr_plural = {n: filled[min(n, len(filled) - 1)] for n in range(count)}
+            checked.append(entry)
+    if not checked:
         raise InputError(f"{filename} has no translation in it.")
-    write_mo(made := io.BytesIO(), catalogue)
-    gettext.GNUTranslations(io.BytesIO(made.getvalue()))
-    return made.getvalue()
+    return GNUTranslations(io.BytesIO(checked.to_binary()))

@@ -1,15 +1,11 @@
 """The languages that a table has: ours, and the owner's in the data folder. docs/languages.md describes a file."""
 
-import io
 import re
-import zlib
-from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 from device.system.errors import InputError
-from device.system.files import write_whole
 from device.system.textfile import read_limited
 
 OURS = Path(__file__).parent
@@ -31,22 +27,6 @@ class Language(NullTranslations):
 ENGLISH = Language("en", "English")
 
 
-def _read(path: Path) -> GNUTranslations:
-    """Compiling takes a Pi some seconds and megabytes, so the result is kept beside the file, if it can be."""
-    source = read_limited(path)
-    kept = path.parent / "__pycache__" / f"{path.stem}.{zlib.crc32(source):08x}.mo"
-    with suppress(Exception):  # a damaged one fails in many ways, and is made again
-        return GNUTranslations(io.BytesIO(kept.read_bytes()))
-    from device.locale.compiling import compiled
-
-    made = compiled(source, path.name, path.stem.casefold())
-    with suppress(OSError):
-        for stale in kept.parent.glob(f"{path.stem}.*.mo"):
-            stale.unlink()
-        write_whole(kept, made)
-    return GNUTranslations(io.BytesIO(made))
-
-
 @cache
 def _our_names() -> dict[str, str]:
     """Without loading any."""
@@ -59,7 +39,11 @@ def _our_names() -> dict[str, str]:
 
 @cache
 def _ours(code: str) -> Language:
-    return ENGLISH if code == ENGLISH.code else Language(code, _our_names()[code], _read(OURS / f"{code}.po"))
+    """Its .mo file is compiled when the package is built."""
+    if code == ENGLISH.code:
+        return ENGLISH
+    with (OURS / f"{code}.mo").open("rb") as file:
+        return Language(code, _our_names()[code], GNUTranslations(file))
 
 
 class Languages:
@@ -69,18 +53,25 @@ class Languages:
         self.names = {ENGLISH.code: ENGLISH.name, **_our_names()}
         self.problems: list[str] = []
         self._own: dict[str, Language] = {}
-        for path in sorted((data / FOLDER).glob("[!.]*.[pP][oO]")) if data else ():
+        if data is None:
+            return
+        for path in sorted((data / FOLDER).glob("[!.]*.[pP][oO]")):
             try:
                 self._add(path, path.stem.casefold())
             except InputError as error:
                 self.problems.append(str(error))
 
     def _add(self, path: Path, code: str) -> None:
+        from device.locale.compiling import name_of, translations_in
+
         if not re.fullmatch(CODE, code):
             raise InputError(f"{path.name} must be named after its language's two or three letters, as it.po is.")
-        catalogue, ours = _read(path), [_ours(code)] if code in self.names else []
-        self.names.setdefault(code, catalogue.info()["x-name"])
-        self._own[code] = Language(code, self.names[code], catalogue, *ours)
+        own = translations_in(read_limited(path), path.name, code)
+        if code in self.names:
+            self._own[code] = Language(code, self.names[code], own, _ours(code))
+        else:
+            self.names[code] = name_of(code)
+            self._own[code] = Language(code, self.names[code], own)
 
     def get(self, tag: str) -> Language | None:
         """By a tag such as de, de-AT or de_AT."""
@@ -91,9 +82,3 @@ class Languages:
         if language := self.get(tag):
             return language
         raise InputError(" ".join((f"There is no language {tag!r}. Use {', '.join(self.names)}.", *self.problems)))
-
-
-def compile_ours() -> None:
-    """For the installer, since the service may not write beside them."""
-    for code in _our_names():
-        _ours(code)

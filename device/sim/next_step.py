@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from device.app import App
+from device.app.wiring import App
 from device.panels.answering import Step
 from device.panels.panel import Panel
 from device.sim.participants import Participants
@@ -88,7 +88,7 @@ def _outside_a_game(app: App) -> NextStep:
     return NextStep(run_on(msg("The game is over."), *filter(None, [story])), panel=BOX)
 
 
-def asked(app: App, participants: Participants) -> NextStep:
+def next_step(app: App, participants: Participants) -> NextStep:
     table, box, dark = app.table, app.presenter.box, app.presenter.dark
     view = table.offers.view(TABLE)
     if not table.in_play:

@@ -3,11 +3,10 @@
 from random import Random
 
 from device.activities.lesson import GoOn
-from device.app import App
+from device.app.wiring import App
 from device.demo.players import DemoPlayers
 from device.demo.presser import Motions, Stuck
 from device.panels.panel import Panel
-from device.web.phone.phones import Phones
 from firmware.api.moves import TABLE, Move, Refusal, Tap, mover
 from firmware.api.packs import Card
 from hal.ports import BOX, BUTTONS, VirtualHardware
@@ -16,13 +15,13 @@ _AFTER_A_MOVE, _AFTER_TALK, _TO_READ_AN_IDEA, _IDLE = 0.35, 2.0, 8.0, 0.1
 
 
 class Participants:
-    def __init__(self, app: App, hardware: VirtualHardware, phones: Phones, own_phone: str) -> None:
+    def __init__(self, app: App, hardware: VirtualHardware, own_phone: str) -> None:
         """`own_phone` is the key of the one on the page."""
         self.quick = False
         self.players = DemoPlayers(app, hardware, Random(), patient=True)
         self._app, self._table, self._presenter = app, app.table, app.presenter
         self._hardware = hardware
-        self._phones, self._own_phone = phones, own_phone
+        self._own_phone = own_phone
         self._sitting = app.store.settings.get("sim humans", set[int], {1})
         self._motions: Motions | None = None
         self._working: Panel | None = None  # the panel that a demo player is in the middle of using
@@ -39,10 +38,10 @@ class Participants:
         return [seat for seat in activity.seats if seat not in gone and self.is_person(seat)]
 
     def is_person(self, seat: int) -> bool:
-        return seat in self._sitting or seat in self._phones.door.seats
+        return seat in self._sitting or seat in self._app.roster.phones
 
     def is_guest(self, seat: int) -> bool:
-        return self._phones.door.seats.get(seat, self._own_phone) != self._own_phone
+        return self._app.roster.phones.get(seat, self._own_phone) != self._own_phone
 
     def seat_people(self, seats: set[int]) -> None:
         self._sitting = seats
@@ -152,4 +151,6 @@ class Participants:
             return next(self._motions)
         except (StopIteration, Stuck, ValueError, IndexError):  # done, or someone has changed the question
             self.stop()
-            return 0.0 if self.quick else _AFTER_TALK if view.timed or self._presenter.spoken else _AFTER_A_MOVE
+            if self.quick:
+                return 0.0
+            return _AFTER_TALK if view.timed or self._presenter.spoken else _AFTER_A_MOVE

@@ -2,14 +2,13 @@
 
 import base64
 from itertools import count
-from typing import Any
 
-from device.app import App
+from device.app.wiring import App
 from device.locale.words import Surface
+from device.protocol.sim import SimCard, SimNextStep, SimPanel, SimPhone, SimPulses, SimSeat, SimState
+from device.remote.page_data import page_data, sounds_data
 from device.sim.next_step import NextStep
 from device.sim.participants import Participants
-from device.web.present import page_data
-from device.web.sounds import captions
 from firmware.api.moves import TABLE, Tap
 from firmware.api.packs import Card
 from firmware.api.prompts import Page
@@ -28,7 +27,7 @@ class Snapshots:
         self._participants = participants
         self._numbers = count(1)
         self._frames: dict[int, str | None] = {}
-        self._pulses: dict[int, tuple[int, list[float]]] = {}
+        self._pulses: dict[int, SimPulses] = {}
         catalogue = app.store.catalogue
         packs = [(name, *catalogue.usual_pack(name)) for name, game in catalogue.items() if game.cards.kinds]
         self.spare_pack = packs[0][:2] if packs else ("", "")
@@ -45,66 +44,67 @@ class Snapshots:
         played = {move.card.id: move.card for move in session.entry.moves if isinstance(move, Tap)}
         return tuple(played.values())[-_PLAYED_CARDS:]
 
-    def _faces(self, cards: tuple[Card, ...], due: tuple[Card, ...]) -> list[dict[str, Any]]:
+    def _faces(self, cards: tuple[Card, ...], due: tuple[Card, ...]) -> tuple[SimCard, ...]:
         game = self._table.session.game if self._table.session else None
         words = self._app.roster.words(Surface.WHOLE)
-        return [
-            {
-                "id": card.id,
-                "name": words(card.title),
-                "icon": card.icon,
-                "marks": card.marks if game and game.cards.prints_symbols else (),
-                "rules": words.all(game.cards.describe(card)) if game and self._table.in_play else (),
-                "due": card in due,
-            }
+        return tuple(
+            SimCard(
+                id=card.id,
+                name=words(card.title),
+                icon=card.icon,
+                marks=card.marks if game and game.cards.prints_symbols else (),
+                rules=words.all(game.cards.describe(card)) if game and self._table.in_play else (),
+                due=card in due,
+            )
             for card in cards
-        ]
+        )
 
-    def _panel(self, number: int) -> dict[str, Any]:
+    def _panel(self, number: int) -> SimPanel:
         """What a demo player peeks at, feels or points at is not shown to the people who play against it."""
         panel, frame = self._presenter.panels[number], self._hardware.seen(number)
         rival = bool(self._participants.people) and self._participants.has(panel)
         if not (rival and (panel.peeking or self._participants.is_working(panel))) or frame is None:
             self._frames[number] = base64.b64encode(frame).decode() if frame else None
         if felt := self._hardware.felt(number):
-            self._pulses[number] = next(self._numbers), [] if rival else felt
-        shown = {"frame": self._frames.get(number), "pulses": self._pulses.get(number)}
-        return shown | {"secret": panel.counting, "peeking": panel.peeking and not rival}
+            self._pulses[number] = SimPulses(next(self._numbers), () if rival else tuple(felt))
+        return SimPanel(self._frames.get(number), self._pulses.get(number), panel.counting, panel.peeking and not rival)
 
-    def _seat(self, seat: int) -> dict[str, Any]:
+    def _seat(self, seat: int) -> SimSeat:
         table, participants, session = self._table, self._participants, self._table.session
         hand = session.hand(seat) if session and table.in_play and seat in participants.people else ()
-        return {
-            "seat": seat,
-            "name": self._app.roster.words(Surface.WHOLE)(who(seat)),
-            "person": participants.is_person(seat),
-            "guest": participants.is_guest(seat),
-            "waited": seat in table.offers.view(TABLE).waiting,
-            "pod": self._panel(seat) if seat in self._presenter.panels else None,
-            "hand": self._faces(hand, participants.cards_due(seat)),
-        }
+        return SimSeat(
+            seat=seat,
+            name=self._app.roster.words(Surface.WHOLE)(who(seat)),
+            person=participants.is_person(seat),
+            guest=participants.is_guest(seat),
+            waited=seat in table.offers.view(TABLE).waiting,
+            pod=self._panel(seat) if seat in self._presenter.panels else None,
+            hand=self._faces(hand, participants.cards_due(seat)),
+        )
 
-    def take(self, asked: NextStep) -> dict[str, Any]:
+    def take(self, asked: NextStep, phone: SimPhone | None, done: int) -> SimState:
         table, session, words = self._table, self._table.session, self._app.roster.words(Surface.WHOLE)
         for sound in self._hardware.heard:
             self.playlist.play(sound)
         self._hardware.heard.clear()
         view, spare = table.offers.view(TABLE), self.spare_cards()
         story = (Page(view.title, view.lines), *view.pages) if session and session.over else ()
-        return {
-            "game": words(session.game.entry.title) if session else "",
-            "lang": words.language.code,
-            "playing": table.in_play,
-            "asked": {"line": words(asked.line), "seat": asked.seat, "panel": asked.panel, "phone": asked.phone},
-            "help": words(view.help) if table.in_play and not table.activity.teach else "",
-            "story": [page_data(page, words) for page in story],
-            "captioned": self._presenter.spoken and not view.lesson,
-            "cards": not session or bool(session.game.cards.kinds),
-            "dark": self._presenter.dark,
-            "unlit": table.activity.dark and table.in_play,
-            "quick": self._participants.quick,
-            "box": self._panel(BOX),
-            "spare": self._faces(spare, spare),
-            "seats": [self._seat(seat) for seat in table.activity.seats or range(1, self._usual + 1)],
-            "sounds": captions(self.playlist),
-        }
+        return SimState(
+            game=words(session.game.entry.title) if session else "",
+            lang=words.language.code,
+            playing=table.in_play,
+            asked=SimNextStep(words(asked.line), asked.seat, asked.panel, asked.phone),
+            help=words(view.help) if table.in_play and not table.activity.teach else "",
+            story=tuple(page_data(page, words) for page in story),
+            captioned=self._presenter.spoken and not view.lesson,
+            cards=not session or bool(session.game.cards.kinds),
+            dark=self._presenter.dark,
+            unlit=table.activity.dark and table.in_play,
+            quick=self._participants.quick,
+            box=self._panel(BOX),
+            spare=self._faces(spare, spare),
+            seats=tuple(self._seat(seat) for seat in table.activity.seats or range(1, self._usual + 1)),
+            sounds=sounds_data(self.playlist),
+            phone=phone,
+            done=done,
+        )

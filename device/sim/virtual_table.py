@@ -1,66 +1,39 @@
-"""The virtual table's side of the glass: what the page asks for is done here, unless it is not that person's to do."""
+"""What the virtual table's page asks for is done here, unless it is not that person's to do."""
 
 import secrets
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any, Literal, TypeVar
-
-from msgspec import Struct
 
 from device.activities import ToMenu
 from device.activities.play import start_game
-from device.app import App
+from device.app.wiring import App
+from device.core.players import ALL_SEATS
 from device.demo.presser import DOWN
-from device.front.seats import hand_over
 from device.locale.words import Surface, text_of
-from device.sim.next_step import asked
+from device.protocol import Connection
+from device.protocol.sim import (
+    SimButton,
+    SimDrop,
+    SimGame,
+    SimGuide,
+    SimPace,
+    SimPhone,
+    SimRequest,
+    SimSit,
+    SimStart,
+    SimState,
+)
+from device.remote.phones import Phones
+from device.remote.seat_requests import token_digest
+from device.sim.next_step import next_step
 from device.sim.participants import Participants
 from device.sim.snapshot import Snapshots
 from device.storage.library import pretend_uid
 from device.system.errors import InputError
-from device.web.phone.door import token_digest
-from device.web.phone.phones import Phones
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.text import BLANK, msg
 from hal.ports import BOX, BUTTONS, MOST_PODS, VirtualHardware
 
 _MOST_WAITING = 200
-Result = TypeVar("Result")
-
-
-class Button(Struct, tag="button"):
-    panel: int
-    button: str
-    down: bool
-    number: int = 0  # the page counts what it sends, and is told how far the table has got
-
-
-class Drop(Struct, tag="drop"):
-    seat: int
-    card: str
-    number: int = 0
-
-
-class Sit(Struct, tag="sit"):
-    seat: int
-    person: bool
-
-
-class Start(Struct, tag="start"):
-    game: str
-    players: int
-    options: list[str]
-    seat: int = 1  # or 0, to watch
-    kit: Literal["phone", "pod", "box"] = "pod"
-    guide: str = ""
-
-
-class Pace(Struct, tag="pace"):
-    quick: bool
-
-
-Request = Button | Drop | Sit | Start | Pace
 
 
 class VirtualTable:
@@ -70,48 +43,43 @@ class VirtualTable:
         self._hardware = hardware
         self._phones = phones
         self._token = secrets.token_urlsafe(32)  # of the phone on the page
-        self._participants = Participants(app, hardware, phones, token_digest(self._token))
-        self._picture = Snapshots(app, hardware, self._participants)
-        self.playlist = self._picture.playlist
-        self._inputs: deque[Button | Drop] = deque()
+        self._participants = Participants(app, hardware, token_digest(self._token))
+        self._snapshots = Snapshots(app, hardware, self._participants)
+        self.playlist = self._snapshots.playlist
+        self.connections: set[Connection] = set()  # the pages that show it
+        self._inputs: deque[SimButton | SimDrop] = deque()
         self._done = self._stickers = 0
         if self._table.in_play:
             self._equip(*self._settings.get("sim kit", tuple[int, str], (1, "pod")))
 
-    def call(self, work: Callable[[], Result]) -> "Future[Result]":
-        return hand_over(self._hardware.events, work)
-
-    def games(self) -> list[dict[str, Any]]:
+    def games(self) -> list[SimGame]:
         words = self._app.roster.words(Surface.WHOLE)
         return [
-            {
-                "name": name,
-                "title": words(game.entry.title),
-                "icon": game.entry.icon,
-                "pitch": words(game.entry.pitch),
-                "players": {players: game.entry.allowed_options(players) for players in game.entry.players},
-                "usual": game.entry.usual,
-                "options": {option: words(label) for option, label in game.entry.options.items()},
-                "guides": [
-                    {"key": guide.key, "title": words(guide.title), "players": list(guide.players)}
-                    for guide in game.entry.guides
-                ],
-            }
+            SimGame(
+                name=name,
+                title=words(game.entry.title),
+                icon=game.entry.icon,
+                pitch=words(game.entry.pitch),
+                players={players: game.entry.allowed_options(players) for players in game.entry.players},
+                usual=game.entry.usual,
+                options={option: words(label) for option, label in game.entry.options.items()},
+                guides=tuple(SimGuide(one.key, words(one.title), tuple(one.players)) for one in game.entry.guides),
+            )
             for name, game in self._catalogue.items()
         ]
 
-    def request(self, request: Request) -> str:
+    def request(self, request: SimRequest) -> str:
         """Returns what was wrong with it, if anything."""
         match request:
-            case Button() | Drop() if len(self._inputs) < _MOST_WAITING:
+            case SimButton() | SimDrop() if len(self._inputs) < _MOST_WAITING:
                 self._inputs.append(request)
-            case Sit(seat, person) if 1 <= seat <= MOST_PODS:
+            case SimSit(seat, person) if seat in ALL_SEATS:
                 if not person and seat == self._phone_seat:
                     self._equip(TABLE, "pod")
                 self._participants.hand_over(seat, to_a_person=person)
-            case Pace(quick):
+            case SimPace(quick):
                 self._participants.quick = quick
-            case Start() if request.game in self._catalogue:
+            case SimStart() if request.game in self._catalogue:
                 try:
                     self._start(request)
                 except (Refusal, InputError) as error:
@@ -120,20 +88,20 @@ class VirtualTable:
 
     @property
     def _phone_seat(self) -> int:
-        return self._phones.door.seat_of(token_digest(self._token))
+        return self._app.roster.seat_with_phone(token_digest(self._token))
 
     def _equip(self, seat: int, kit: str) -> None:
-        door, phone = self._phones.door, seat if kit == "phone" else TABLE
+        phone = seat if kit == "phone" else TABLE
         self._settings.set("sim kit", (seat, kit))
-        door.free([self._phone_seat], BLANK)
+        self._phones.requests.free([self._phone_seat], BLANK)
         if phone:
-            door.give(phone, token_digest(self._token))
+            self._phones.requests.give(phone, token_digest(self._token))
         for pod in range(1, MOST_PODS + 1):
             self._hardware.plug(pod, kit != "box" and pod != phone)
         self._app.run_for(1.5)
         self._presenter.box.notices.clear()  # that pods have been pulled out
 
-    def _start(self, start: Start) -> None:
+    def _start(self, start: SimStart) -> None:
         app, table, game = self._app, self._table, self._catalogue[start.game]
         guide = next((guide for guide in game.entry.guides if guide.key == start.guide), None)
         options = game.entry.settled(start.players, guide.options if guide else start.options)
@@ -154,11 +122,14 @@ class VirtualTable:
         while self._inputs:
             self._participants.take_stock()
             action = self._inputs.popleft()
-            self._press(action) if isinstance(action, Button) else self._drop(action)
+            if isinstance(action, SimButton):
+                self._press(action)
+            else:
+                self._drop(action)
             self._done = action.number
         self._participants.play()
 
-    def _press(self, press: Button) -> None:
+    def _press(self, press: SimButton) -> None:
         """Of the box, a person may always have the menu."""
         panel = self._presenter.panels.get(press.panel)
         if panel is None or press.button not in BUTTONS:
@@ -172,17 +143,17 @@ class VirtualTable:
         self._hardware.set_button(press.panel, press.button, press.down)
         self._app.run_for(DOWN)
 
-    def _drop(self, drop: Drop) -> None:
+    def _drop(self, drop: SimDrop) -> None:
         players, session = self._participants.players, self._table.session
-        cards = self._participants.cards_due(drop.seat) if drop.seat else self._picture.spare_cards()
+        cards = self._participants.cards_due(drop.seat) if drop.seat else self._snapshots.spare_cards()
         if drop.card == "sticker" and session is None:
             self._stickers += 1
             players.perform(players.presser.tap(pretend_uid("", str(id(self)), str(self._stickers))))
         elif any(card.id == drop.card for card in cards):
-            game, pack = (session.game.name, session.entry.opening.pack_name) if session else self._picture.spare_pack
+            game, pack = (session.game.name, session.entry.opening.pack_name) if session else self._snapshots.spare_pack
             players.perform(players.presser.tap(self._app.store.library.pretend_tag(game, pack, drop.card)))
 
-    def picture(self) -> dict[str, Any]:
+    def snapshot(self) -> SimState:
         self._participants.take_stock()
-        phone = {"token": self._token, "seat": self._phone_seat} if self._phone_seat else None
-        return self._picture.take(asked(self._app, self._participants)) | {"phone": phone, "done": self._done}
+        phone = SimPhone(self._token, self._phone_seat) if self._phone_seat else None
+        return self._snapshots.take(next_step(self._app, self._participants), phone, self._done)

@@ -33,7 +33,6 @@ class Opening(Struct, frozen=True):
     pretend: bool = False  # played by demo players, or at the virtual table
     cardboard: int = 0  # seeds the pretend cards of the virtual table
     steps: int = 1  # the version of the game's steps
-    copies: bool = False  # whether its taps say which copy a card is from
     deck: RoleDeck | None = None
 
 

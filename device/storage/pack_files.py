@@ -13,6 +13,7 @@ from device.locale.words import refusing
 from device.system.errors import InputError
 from device.system.files import replacing
 from device.system.textfile import read_limited
+from device.system.toml_files import with_mark, without_mark
 from firmware.api.packs import Pack
 from firmware.api.text import Verbatim, msg
 
@@ -37,14 +38,14 @@ def as_toml(pack: Pack) -> bytes:
     for card in table.get("cards", ()):
         if "names" in card:
             card["names"] = dict(card["names"])
-    return tomli_w.dumps(table).encode()
+    return with_mark(tomli_w.dumps(table).encode())
 
 
 def is_as_we_write_it(file: bytes) -> bool:
     import tomli_w
 
     with suppress(ValueError):
-        return tomli_w.dumps(tomllib.loads(file.decode())).encode() == file
+        return tomli_w.dumps(tomllib.loads(file.decode())).encode() == without_mark(file)
     return False
 
 

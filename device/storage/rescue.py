@@ -1,10 +1,11 @@
 """Copying whatever can still be read out of a damaged database."""
 
+import re
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -117,12 +118,12 @@ def _is_json(value: bytes | str) -> bool:
     return False
 
 
-def _with_first_page_of_a_new_one(damaged: Path, scratch: Path, *, packed: bool) -> Path:
+def _with_first_page_of_a_new_one(damaged: Path, scratch: Path, version: int, *, packed: bool) -> Path:
     """The first page only lists the tables, and they start on the same pages in every database of ours: in one
     order as it is made, and in another once a backup has packed it."""
-    blank, graft = scratch / f"blank-{packed}", scratch / f"graft-{packed}"
+    blank, graft = scratch / f"blank-{version}-{packed}", scratch / f"graft-{version}-{packed}"
     with closing(connect(blank)) as db:
-        migrate(db)
+        migrate(db, version)
         if packed:
             db.execute("VACUUM")
         page = bytearray(blank.read_bytes()[: db.execute("PRAGMA page_size").fetchone()[0]])
@@ -142,12 +143,22 @@ def _version(db: sqlite3.Connection) -> int:
     return 0
 
 
+def _has_its_links(db: sqlite3.Connection) -> bool:
+    return any(re.fullmatch("[0-9a-f]{24}", str(link)) for (link,) in _UntilDamage(db)("SELECT keep(link) FROM games"))
+
+
 def rescue(damaged: Path, target: sqlite3.Connection) -> None:
     """Into an empty database, in today's format. What the damaged file holds is not changed."""
     with closing(connect(damaged, "mode=rw")) as source:
         if version := _version(source):
             return _fill(target, [source], version)
-    with tempfile.TemporaryDirectory() as scratch:
-        grafts = [_with_first_page_of_a_new_one(damaged, Path(scratch), packed=packed) for packed in (False, True)]
-        with closing(connect(grafts[0], "immutable=1")) as one, closing(connect(grafts[1], "immutable=1")) as other:
-            return _fill(target, [one, other], SCHEMA_VERSION)
+    # The version was on the first page. Format 3 has dropped a column, so the games' links tell which one fits.
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+
+        def read_as(version: int) -> list[sqlite3.Connection]:
+            grafts = (_with_first_page_of_a_new_one(damaged, Path(scratch), version, packed=p) for p in (False, True))
+            return [stack.enter_context(closing(connect(graft, "immutable=1"))) for graft in grafts]
+
+        if any(map(_has_its_links, sources := read_as(SCHEMA_VERSION))):
+            return _fill(target, sources, SCHEMA_VERSION)
+        return _fill(target, read_as(2), 2)

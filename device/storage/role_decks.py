@@ -7,6 +7,7 @@ from device.catalogue.role_deck_file import DECKS, MOST_DECKS, name_for, read_de
 from device.locale.words import refusing
 from device.storage.database import unused_name
 from device.system.files import replacing, write_whole
+from device.system.toml_files import with_mark
 from firmware.api.packs import MAILBOX
 from firmware.api.role_deck_file import table_of
 from firmware.api.role_decks import RoleDeck, key_of
@@ -43,15 +44,16 @@ class OwnRoleDecks:
 
     def save(self, file: bytes, replaces: str = "") -> str:
         """Returns the game's name, which stays when its title changes, and with it its tags and its history."""
+        file = with_mark(file)
         title = read_deck(file, f"{replaces or 'deck'}.toml").title
         if (other := self.titled(title)) and (other != replaces or other not in self._games.own):
-            if other in self._games.own and self._path(other).read_bytes() == file:
+            if other in self._games.own and with_mark(self._path(other).read_bytes()) == file:
                 return other
             raise refusing(msg("There is already a game named {name}.", name=Verbatim(title)))
         name = replaces or self._new_name(title)
         path = self._path(name) if replaces else self._folder / f"{name}.toml"
         with replacing(path, file):
-            if replaces and (old := path.read_bytes()) != file:
+            if replaces and with_mark(old := path.read_bytes()) != file:
                 write_whole(unused_name(path, "earlier"), old)
         return name
 

@@ -58,7 +58,46 @@ def _to_2(db: sqlite3.Connection) -> None:
         db.execute("UPDATE games SET link = ? WHERE id = ?", (link, game))
 
 
-_STEPS = (_to_1, _to_2)
+def _to_3(db: sqlite3.Connection) -> None:
+    db.execute("ALTER TABLE games DROP COLUMN recap")
+    db.execute("UPDATE OR REPLACE settings SET key = 'other tables' WHERE key = 'floor'")
+    _gather_the_players(db)
+    for game, opening in db.execute("SELECT id, opening FROM games WHERE status IN ('playing', 'broken')").fetchall():
+        with suppress(ValueError, TypeError, KeyError, AttributeError):  # a damaged game is left as it is
+            stored = json.loads(opening)
+            if not stored.get("copies"):
+                _give_taps_their_copies(db, game, stored["game"], stored["pack_name"])
+
+
+def _gather_the_players(db: sqlite3.Connection) -> None:
+    """Format 2 kept names, phones and languages in three settings, each by seat."""
+    players: dict[str, dict[str, str]] = {}
+    for key, field in (("roster", "name"), ("phones", "phone"), ("pod languages", "language")):
+        with suppress(ValueError, TypeError, AttributeError):
+            (stored,) = db.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
+            for seat, value in json.loads(stored).items():
+                players.setdefault(seat, {})[field] = value
+        db.execute("DELETE FROM settings WHERE key = ?", (key,))
+    if players:
+        db.execute("INSERT OR IGNORE INTO settings VALUES ('players', ?)", (json.dumps(players).encode(),))
+
+
+def _give_taps_their_copies(db: sqlite3.Connection, row: int, game: str, pack: str) -> None:
+    """Format 1 did not store which of the owner's copies a tapped card came from, and the card may be tapped again.
+    Where only one copy of it has a tag, it was that one. A card that an answer has named is over and done with."""
+    stored = db.execute("SELECT number, move FROM moves WHERE game = ?", (row,)).fetchall()
+    moves = {number: json.loads(move) for number, move in stored}
+    named = {value for move in moves.values() for value in move.get("values", ())}
+    in_one_copy = "SELECT card, copy FROM tags WHERE game = ? AND pack = ? GROUP BY card HAVING count(*) = 1"
+    copies = {card: copy for card, copy in db.execute(in_one_copy, (game, pack)) if copy > 1 and card not in named}
+    for number, move in moves.items():
+        if "card" in move and move["card"].get("id") in copies:
+            move["card"]["copy"] = copies[move["card"]["id"]]
+            changed = json.dumps(move).encode()
+            db.execute("UPDATE moves SET move = ? WHERE game = ? AND number = ?", (changed, row, number))
+
+
+_STEPS = (_to_1, _to_2, _to_3)
 SCHEMA_VERSION = len(_STEPS)
 
 

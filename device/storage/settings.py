@@ -8,7 +8,7 @@ import msgspec
 from device.storage.database import Database, NotSaved
 from device.system.config import Preferences, convert
 
-PRIVATE = ("pin", "phones", "roster", "recent names", "calls")  # keys to doors, and who sits here: not for backups
+PRIVATE = ("pin", "players", "recent names", "calls")  # keys, and who sits here: not for backups
 Value = TypeVar("Value")
 
 

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from device.system.errors import InputError
-from device.system.textfile import decode_toml, read_limited
+from device.system.textfile import read_limited
+from device.system.toml_files import toml_text
 from hal.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def load_config(path: Path | None, data: Path | None) -> Config:
 
 def parse_config(data: bytes, name: str) -> Config:
     try:
-        return convert(tomllib.loads(decode_toml(data, name)), Config)
+        return convert(tomllib.loads(toml_text(data, name)), Config)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{name} is not valid TOML: {error}.") from None
     except ValueError as error:

@@ -1,17 +1,13 @@
 """Reading text files however people saved them."""
 
-import logging
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from device.system.errors import InputError
 
 LARGEST_FILE = 5_000_000
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp932", "gb18030", "cp949", "big5")
-
-log = logging.getLogger(__name__)
 
 
 class Decoded(NamedTuple):
@@ -32,20 +28,13 @@ def refuse_if_large(data: bytes, name: str) -> None:
         raise InputError(f"{name} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
 
 
-def _encoding_of(data: bytes) -> str | None:
-    """chardet's models take 26 MB, so they are not loaded for UTF-8, which a box reads at every start."""
-    with suppress(UnicodeDecodeError):
-        if "\0" not in data.decode():
-            return "utf-8"
-    import chardet
-
-    return chardet.detect(data, include_encodings=_UNICODE + _WINDOWS, max_bytes=LARGEST_FILE)["encoding"]
-
-
 def decode(data: bytes, name: str, encoding: str = "", *, keep_spaces: bool = False) -> Decoded:
     """With any line ends. No-break spaces, which come with pasting, become spaces unless they are to be kept."""
+    import chardet
+
     refuse_if_large(data, name)
-    used = encoding or _encoding_of(data := data.removesuffix(b"\x1a"))  # DOS's mark for the end of a file
+    data = data.removesuffix(b"\x1a")  # DOS's mark for the end of a file
+    used = encoding or chardet.detect(data, include_encodings=_UNICODE + _WINDOWS, max_bytes=LARGEST_FILE)["encoding"]
     if not used:
         raise InputError(f"{name} is not text. Save it as UTF-8.")
     try:
@@ -55,19 +44,16 @@ def decode(data: bytes, name: str, encoding: str = "", *, keep_spaces: bool = Fa
     except ValueError:
         raise InputError(f"{name} is not text in {used}. Save it as UTF-8.") from None
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    text = text if keep_spaces else text.replace("\xa0", " ")
+    if not keep_spaces:
+        text = text.replace("\xa0", " ")
     return Decoded(text, "" if encoding or used.casefold() in _UNICODE else used)
 
 
 def guess_note(name: str, assumed: str, as_read: list[str], cure: str = "save it as UTF-8") -> str:
     """Nothing, unless the encoding was guessed."""
-    sample = ", ".join([words for words in as_read if not words.isascii()][:3])
-    told = f"{name} is not Unicode, so it was read as {assumed}" + f": {sample}" * bool(sample)
-    return f"{told}. If that is wrong, {cure}." if assumed else ""
-
-
-def decode_toml(data: bytes, name: str) -> str:
-    text, assumed = decode(data, name)
-    if assumed:
-        log.warning("%s", guess_note(name, assumed, text.split()))
-    return text
+    if not assumed:
+        return ""
+    told = f"{name} is not Unicode, so it was read as {assumed}"
+    if sample := [words for words in as_read if not words.isascii()][:3]:
+        told += f": {', '.join(sample)}"
+    return f"{told}. If that is wrong, {cure}."

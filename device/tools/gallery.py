@@ -13,7 +13,8 @@ from device.activities.card_menu import CardTask, Rename
 from device.activities.main_menu import StartGuide
 from device.activities.play import Pause
 from device.activities.tagging import Check, Enrol, Identify, Replace, Report
-from device.app import App
+from device.app.network import GuestPages
+from device.app.wiring import App
 from device.cards.pack_editor import PackEditor
 from device.catalogue import Catalogue
 from device.core.players import ALL_SEATS, Roster
@@ -25,11 +26,12 @@ from device.panels.current_screen import screen_of
 from device.panels.draw import cannot_draw, draw
 from device.panels.menus import Group, MenuItem
 from device.panels.screens import ListScreen, Screen
+from device.protocol import Connection
+from device.protocol.from_pages import AskForSeat, PhoneHello
+from device.remote.host_pin import HostPin, SeePin
+from device.remote.seat_requests import Admit
 from device.storage.library import pretend_uid
 from device.storage.store import Store
-from device.web.host.pin import Pin, SeePin
-from device.web.phone.door import Admit
-from device.web.phone.phones import Line, Phones
 from firmware.api.game import UNTAGGED, Game
 from firmware.api.moves import TABLE
 from firmware.api.packs import CLUE
@@ -150,23 +152,25 @@ class Gallery:
             players.perform(players.presser.tap(pretend_uid(game, name, card.id)))
 
     def cards(self) -> None:
-        for game in [name for name, game in self._catalogue.items() if game.cards.tagged_kinds][:1]:
-            players, deck = self._seat(2, 0, pretend=False), (game, self._catalogue.usual_pack(game)[0], 1)
-            presser, tags = players.presser, [pretend_uid("", "", str(number)) for number in range(4)]
-            for task, taps in (
-                (CardTask(Enrol, deck), tags[:3]),
-                (CardTask(Identify), [tags[0], b"\x08abc"]),
-                (CardTask(Replace, deck), []),
-                (CardTask(Rename), tags[:1]),
-                (CardTask(Check, deck), tags[1:]),
-            ):
-                players.perform(presser.do(TABLE, task))
-                for uid in taps:
-                    players.perform(presser.tap(uid))
-                if task.work is Check:
-                    players.perform(presser.do(TABLE, Report()))
-                    players.perform(_browse(players, BOX))
-                players.perform(presser.do(TABLE, ToMenu()))
+        game = next((name for name, game in self._catalogue.items() if game.cards.tagged_kinds), None)
+        if game is None:
+            return
+        players, pack = self._seat(2, 0, pretend=False), (game, self._catalogue.usual_pack(game)[0], 1)
+        presser, tags = players.presser, [pretend_uid("", "", str(number)) for number in range(4)]
+        for task, taps in (
+            (CardTask(Enrol, pack), tags[:3]),
+            (CardTask(Identify), [tags[0], b"\x08abc"]),
+            (CardTask(Replace, pack), []),
+            (CardTask(Rename), tags[:1]),
+            (CardTask(Check, pack), tags[1:]),
+        ):
+            players.perform(presser.do(TABLE, task))
+            for uid in taps:
+                players.perform(presser.tap(uid))
+            if task.work is Check:
+                players.perform(presser.do(TABLE, Report()))
+                players.perform(_browse(players, BOX))
+            players.perform(presser.do(TABLE, ToMenu()))
 
     def welcome(self) -> None:
         players = self._seat(2, 0, pretend=False)
@@ -175,7 +179,7 @@ class Gallery:
         app.run_for(70)
         players.perform(presser.press(BOX, "ok"))
         players.perform(_browse(players, BOX))
-        for game in [game for game in self._catalogue.values() if game.entry.guides][:1]:
+        if game := next((game for game in self._catalogue.values() if game.entry.guides), None):
             players.perform(presser.do(TABLE, StartGuide(game.name, game.entry.guides[0].key, game.entry.usual)))
             players.perform(_browse(players, BOX))
             assert isinstance(app.hardware, ScreenRecorder)
@@ -183,20 +187,19 @@ class Gallery:
             app.run_for(20)
             players.perform(presser.do(TABLE, Pause()))
 
-    def cafe(self) -> None:
+    def phones(self) -> None:
         players = self._seat(0, 0)
-        front = players.app.front()
-        phones, line = Phones(front, lambda: "http://192.168.100.200:8080"), Line(lambda message: None, "")
-        phones.attach()
-        front.join(Pin(front))
+        app, connection = players.app, Connection(lambda message: None)
+        phones = GuestPages(app, lambda: "http://192.168.100.200:8080").guests.phones
+        app.table.add(HostPin(app.table.thread, app.store.settings))
         players.perform(players.presser.do(TABLE, SeePin()))
-        phones.open(line, "")
-        phones.knock(line, "", ALL_SEATS[-1], WIDEST_NAMES[-1])
+        phones.open(connection, PhoneHello())
+        phones.receive(connection, AskForSeat("", ALL_SEATS[-1], WIDEST_NAMES[-1]))
         players.perform(players.presser.do(TABLE, Admit(True)))
         players.perform(_browse(players, BOX))
 
     def gather(self) -> dict[str, Screen]:
-        for visit in (self.welcome, self.cards, self.cafe, self.games):
+        for visit in (self.welcome, self.cards, self.phones, self.games):
             visit()
         return self.album
 

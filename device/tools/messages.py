@@ -1,22 +1,20 @@
-"""`python -m device.tools.messages` brings our catalogues into line with the code, the pages and the built-in packs."""
+"""`python -m device.tools.messages` brings our .po files into line with the code, and compiles them."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import polib
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.pofile import read_po, write_po
 
 from device.catalogue import installed_games
-from device.locale.compiling import catalogue_for
-from device.locale.languages import OURS, Languages
+from device.locale.languages import OURS
 from device.sound import voice
 from firmware.api.packs import Pack
 from firmware.api.text import Quote
 from hal.pi import reader, reader_supervisor, speaker
-from hal.readers import pcsc
+from hal.readers import NO_PCSC_READER, NO_PCSC_SERVICE
 
 ROOT = OURS.parents[1]
 _CALLS = {"msg": None, "plural": (1, 2), "t": None, "tn": (1, 2)}
@@ -27,7 +25,7 @@ _SOURCES = {
 }
 _TROUBLES = (
     *(reader.TROUBLE, reader_supervisor.STOPPED, speaker.NO_APLAY, speaker.NO_SPEAKER),
-    *(voice.NO_VOICE, voice.BAD_VOICE, pcsc.NO_SERVICE, pcsc.NO_READER),
+    *(voice.NO_VOICE, voice.BAD_VOICE, NO_PCSC_SERVICE, NO_PCSC_READER),
 )
 
 
@@ -64,24 +62,35 @@ def template() -> Catalog:
     return found
 
 
-def updated(code: str, name: str, old: Catalog, wanted: Catalog) -> bytes:
+def updated(path: Path, wanted: Catalog) -> polib.POFile:
     """What is stale goes, and what is new is left empty."""
-    catalogue = catalogue_for(code, name)
-    catalogue.header_comment = "# Letterbox. Made by a language model, and not checked by a native speaker."
-    for message in filter(lambda message: message.id, wanted):
-        had = old.get(message.id, message.context)
-        new = catalogue.add(message.id, had.string if had else None, message.locations[:1], context=message.context)
-        new.flags.clear()
-    write_po(file := io.BytesIO(), catalogue, width=0, include_lineno=False)
-    return re.sub(rb'(?m)^"(Report|POT?-|Last-|Language-Team|Generated).*\n', b"", file.getvalue()).rstrip() + b"\n"
+    old = polib.pofile(str(path))
+    had = {(entry.msgctxt or "", entry.msgid): entry for entry in old}
+    plurals = int(re.findall(r"nplurals=(\d+)", old.metadata["Plural-Forms"])[0])
+    new = polib.POFile(wrapwidth=0)
+    new.header, new.metadata = old.header, old.metadata
+    for message in wanted:
+        if not message.id:
+            continue
+        one, many = (message.id, "") if isinstance(message.id, str) else message.id
+        entry = polib.POEntry(msgctxt=message.context, msgid=one, msgid_plural=many)
+        entry.occurrences = [(message.locations[0][0], "")]
+        earlier = had.get((message.context or "", one), entry)
+        if many:
+            entry.msgstr_plural = {n: earlier.msgstr_plural.get(n, "") for n in range(plurals)}
+        else:
+            entry.msgstr = earlier.msgstr
+        new.append(entry)
+    return new
 
 
-def stored(path: Path) -> Catalog:
-    with path.open("rb") as file:
-        return read_po(file)
+def main() -> None:
+    wanted = template()
+    for path in sorted(OURS.glob("*.po")):
+        translations = updated(path, wanted)
+        translations.save(str(path))
+        translations.save_as_mofile(str(path.with_suffix(".mo")))
 
 
 if __name__ == "__main__":
-    now = template()
-    for its_code, its_name in list(Languages().names.items())[1:]:
-        (its_file := OURS / f"{its_code}.po").write_bytes(updated(its_code, its_name, stored(its_file), now))
+    main()

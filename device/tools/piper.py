@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
-from device.app import App
+from device.app.wiring import App
 from device.catalogue import Catalogue
 from device.core.players import Roster
 from device.demo.players import DemoPlayers

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from device.activities import Context
 from device.activities.tagging import PackWork, SkipCard, UndoCard
-from device.app import App
+from device.app.wiring import App
 from device.catalogue import Catalogue
 from device.core.equipment import Equipment
 from device.demo.presser import Presser, Stuck
@@ -54,7 +54,7 @@ def work_at_desk(
         bench = backends.open_virtual_hardware("twin" if hal == "twin" else "mock", (), config) if typing else None
         hardware = bench or _open(config, reader)
         with closing(hardware):
-            app, unread = App(hardware, store, kit=Equipment(uid_format=uid_format)), 0
+            app, unread = App(hardware, store, equipment=Equipment(uid_format=uid_format)), 0
             table = app.table
             if table.in_play:
                 raise InputError("A game is in play. Finish or abandon it first: cards would give its secrets away.")

@@ -1,1 +1,1 @@
-"""The pages for phones and the host. They reach the table only through `device.front`."""
+"""Routes, sockets, forms and templates. It all runs on the web's thread, and has the table only by `device.gateway`."""

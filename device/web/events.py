@@ -3,14 +3,13 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
 
-from device.front.seats import Front
-from device.web.server import keep_open
+from device.gateway.table import TableGateway
+from device.web.limits import keep_open
 
 TOKEN_FILE = "events.token"
 MOST_STREAMS, MOST_BEHIND = 8, 1000
@@ -36,42 +35,39 @@ def events_token(data: Path | None) -> str:
 
 
 class Events:
-    def __init__(self, front: Front, token: str) -> None:
-        self._front = front
+    def __init__(self, table: TableGateway, token: str) -> None:
+        self._table = table
         self._token = token.encode()
-        self._streams: list[Callable[[str], object]] = []
-        front.watch_cards(self._tell)
+        self._streams = 0
 
     def route(self) -> web.RouteDef:
         return web.get("/events", self._stream, allow_head=False)
-
-    def _tell(self, sighting: Callable[[], str]) -> None:
-        for post in self._streams.copy():
-            with suppress(RuntimeError):  # the server has stopped
-                post(sighting())
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
         given = request.query.get("token") or request.headers.get("Authorization", "").partition(" ")[2]
         if not secrets.compare_digest(given.strip().encode(errors="replace"), self._token):
             fix = f"This needs the token in {TOKEN_FILE}, in the data folder. Send: Authorization: Bearer TOKEN"
             raise web.HTTPUnauthorized(text=fix, headers={"WWW-Authenticate": "Bearer"})
-        if len(self._streams) >= MOST_STREAMS:
+        if self._streams >= MOST_STREAMS:
             raise web.HTTPServiceUnavailable(text=f"{MOST_STREAMS} programs are listening already, which is the limit.")
         waiting: asyncio.Queue[str] = asyncio.Queue()
         loop = asyncio.get_running_loop()
 
         def post(line: str) -> None:
-            loop.call_soon_threadsafe(waiting.put_nowait, line)
+            with suppress(RuntimeError):  # the server has stopped
+                loop.call_soon_threadsafe(waiting.put_nowait, line)
 
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream; charset=utf-8"})
-        self._streams.append(post)
+        self._streams += 1
         try:
+            await self._table.listen_for_cards(post)
             with suppress(ConnectionError):
                 await response.prepare(request)
                 await response.write(b": listening\n\n")
                 await self._pass_on(request, response, waiting)
         finally:
-            self._streams.remove(post)
+            self._streams -= 1
+            self._table.stop_listening(post)
         return response
 
     async def _pass_on(self, request: web.Request, response: web.StreamResponse, waiting: asyncio.Queue[str]) -> None:
@@ -81,5 +77,7 @@ class Events:
             try:
                 await response.write(f"data: {await asyncio.wait_for(waiting.get(), 0.5)}\n\n".encode())
             except TimeoutError:
-                if (quiet := (quiet + 0.5) % KEEP_ALIVE) == 0:
+                quiet += 0.5
+                if quiet >= KEEP_ALIVE:
+                    quiet = 0
                     await response.write(b":\n\n")

@@ -5,6 +5,10 @@ from typing import Protocol
 
 from hal.runner import Worker
 
+# They are here so that they can be translated on a computer that lacks pyscard.
+NO_PCSC_SERVICE = "No PC/SC service answers. Plug the reader in. On Linux, install pcscd and start it."
+NO_PCSC_READER = "No PC/SC reader is found. Plug it in."
+
 
 class CardReader(Protocol):
     """A worker that emits one event for each tap, and a `PartChanged` when it goes or comes back."""

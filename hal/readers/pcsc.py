@@ -6,10 +6,9 @@ from typing import Any
 from smartcard import scard
 
 from hal.ports import UID_LENGTHS, HardwareError
+from hal.readers import NO_PCSC_READER, NO_PCSC_SERVICE
 
-NO_SERVICE = "No PC/SC service answers. Plug the reader in. On Linux, install pcscd and start it."
 NOT_ALLOWED = "pcscd refuses this user. Run Letterbox at the computer itself, or see docs/readers.md."
-NO_READER = "No PC/SC reader is found. Plug it in."
 CLAIMED = (
     "The kernel's pn533_usb driver has taken the ACR122U. Put the line `blacklist pn533_usb` in "
     "/etc/modprobe.d/letterbox.conf, run `sudo modprobe -r pn533_usb`, and plug the reader in again."
@@ -35,16 +34,16 @@ class Pcsc:
     def open(self) -> str:
         result, context = scard.SCardEstablishContext(scard.SCARD_SCOPE_USER)
         if result != scard.SCARD_S_SUCCESS:
-            raise HardwareError(NOT_ALLOWED if result == scard.SCARD_W_SECURITY_VIOLATION else NO_SERVICE)
+            raise HardwareError(NOT_ALLOWED if result == scard.SCARD_W_SECURITY_VIOLATION else NO_PCSC_SERVICE)
         self._context, self._read = context, {}
         return ", ".join(self._readers())
 
     def _readers(self) -> list[str]:
         result, readers = scard.SCardListReaders(self._context, [])
         if result not in (scard.SCARD_S_SUCCESS, scard.SCARD_E_NO_READERS_AVAILABLE):
-            raise HardwareError(NO_SERVICE)
+            raise HardwareError(NO_PCSC_SERVICE)
         if not readers:
-            raise HardwareError(CLAIMED if kernel_has_acr122u(self._root) else NO_READER)
+            raise HardwareError(CLAIMED if kernel_has_acr122u(self._root) else NO_PCSC_READER)
         return list(readers)
 
     def poll(self) -> list[bytes]:
@@ -54,7 +53,7 @@ class Pcsc:
         unaware = [(reader, scard.SCARD_STATE_UNAWARE) for reader in self._readers()]
         result, states = scard.SCardGetStatusChange(self._context, 0, unaware)
         if result != scard.SCARD_S_SUCCESS:
-            raise HardwareError(NO_READER)
+            raise HardwareError(NO_PCSC_READER)
         read = {}
         for reader, flags, _ in states:
             if flags & scard.SCARD_STATE_PRESENT:

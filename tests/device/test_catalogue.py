@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from device.catalogue import Catalogue, installed_games
-from device.sim.virtual_table import Start, VirtualTable
+from device.sim.virtual_table import SimStart, VirtualTable
 from device.tools.gallery import Gallery
 from firmware.games import FOLDERS
 from hal.ports import BOX
@@ -60,7 +60,7 @@ def test_a_box_with_only_the_toy_invites_is_pictured_and_plays_on_the_virtual_ta
     assert "Mole 6 players" in table.text()
     virtual_table = VirtualTable(table.app, table.hardware, table.app.guests().phones)
     assert len(virtual_table.picture()["seats"]) == 6 and [game["usual"] for game in virtual_table.games()] == [6]
-    assert virtual_table.request(Start(TOY, 5, [])) == "" and (virtual_table.picture()["game"], table.title) == (
+    assert virtual_table.request(SimStart(TOY, 5, [])) == "" and (virtual_table.picture()["game"], table.title) == (
         "Mole",
         "The prize",
     )

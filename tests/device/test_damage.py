@@ -14,6 +14,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from device.web.host.deckform import form_of
 
 from device.activities.play import CarryOn
 from device.catalogue import pack_file
@@ -23,7 +24,6 @@ from device.core.settings_menu import SetVolume
 from device.storage import database
 from device.storage.database import DATABASE
 from device.system.config import load_config
-from device.web.host.deckform import form_of
 from firmware.api.moves import TABLE
 from tests import EVERY_WAY
 from tests.command import letterbox, succeeds

@@ -5,13 +5,13 @@ from contextlib import closing
 from itertools import combinations
 
 import pytest
+from device.web.screen import screen_data
 
 from device.activities.lesson import Explain, GoBack, GoOn, SayAgain, Skip
 from device.activities.main_menu import StartGuide
 from device.core.offers import Help
 from device.locale.words import Surface, Words
 from device.panels.icons import svg_path
-from device.web.screen import screen_data
 from firmware.api.game import Setup
 from firmware.api.moves import TABLE, Tap
 from hal.ports import BOX

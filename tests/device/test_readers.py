@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from device.app import App
+from device.app.wiring import App
 from device.core.equipment import Equipment
 from device.storage.library import pretend_uid
 from device.system import backends, readers

@@ -6,6 +6,8 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+from device.web.phone.phones import Line, Phones, token_digest
+from device.web.present import PHRASES
 from msgspec.structs import replace
 
 from device.locale.languages import OURS
@@ -13,8 +15,6 @@ from device.locale.words import Surface, Words
 from device.panels.menus import Group, Menu
 from device.panels.offer import Offer
 from device.tools.messages import stored
-from device.web.phone.phones import Line, Phones, token_digest
-from device.web.present import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
 from firmware.kit.dry_run import DryRun

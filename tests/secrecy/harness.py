@@ -11,6 +11,9 @@ import logging
 from importlib import import_module
 from itertools import groupby
 
+from device.web.phone.door import token_digest
+from device.web.phone.phones import Line, Phones
+from device.web.screen import screen_data
 from msgspec.structs import replace
 
 from device.activities.lesson import GoOn
@@ -19,9 +22,6 @@ from device.catalogue import installed_games
 from device.demo.players import WIDEST_NAMES
 from device.storage.journal import JournalEntry, Opening
 from device.web.metrics import Snapshot
-from device.web.phone.door import token_digest
-from device.web.phone.phones import Line, Phones
-from device.web.screen import screen_data
 from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
 from tests.mock_table import MockTable

@@ -8,18 +8,18 @@ from contextlib import closing
 from itertools import count, groupby
 
 import pytest
-from msgspec.structs import replace
-
-from device.activities.play import Play
 from device.front.seats import Front
-from device.storage import backup
-from device.storage.journal import JournalEntry, Opening
-from device.storage.library import pretend_uid
-from device.web import screen, server
 from device.web.box.panel import BoxPanel
 from device.web.box.routes import BOX_FILES
 from device.web.cafe import FILES
 from device.web.present import prompt_data
+from msgspec.structs import replace
+
+from device.activities.play import Play
+from device.storage import backup
+from device.storage.journal import JournalEntry, Opening
+from device.storage.library import pretend_uid
+from device.web import screen, server
 from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
 from tests.mock_table import GHOSTS, LETTERS, NOISES

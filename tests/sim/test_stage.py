@@ -4,12 +4,12 @@ import base64
 from random import Random
 
 import pytest
+from device.web.phone.phones import Phones
 
 from device.activities.play import Undo
 from device.panels.draw import SECRET_LIT
 from device.sim import participants
-from device.sim.virtual_table import Button, Drop, Pace, Sit, Start, VirtualTable
-from device.web.phone.phones import Phones
+from device.sim.virtual_table import SimButton, SimDrop, SimPace, SimSit, SimStart, VirtualTable
 from firmware.api.moves import TABLE, Answer, Tap
 from hal.frames import lit
 from hal.ports import BOX
@@ -26,8 +26,8 @@ class Visitor(Newcomer):
         self.phones.attach()
         self.virtual_table = VirtualTable(self.mock_table.app, self.mock_table.hardware, self.phones)
         self.virtual_table._participants.players._rng.seed(seed)
-        self.virtual_table.request(Pace(quick))
-        assert self.virtual_table.request(Start(game, players, list(options), **start)) == ""
+        self.virtual_table.request(SimPace(quick))
+        assert self.virtual_table.request(SimStart(game, players, list(options), **start)) == ""
         self.session, self.held = self.mock_table.session, set()
 
     def top_line(self):
@@ -45,7 +45,7 @@ class Visitor(Newcomer):
         if button == "peek":
             self.held ^= {number}
         for down in (number in self.held,) if button == "peek" else (True, False):
-            self.virtual_table.request(Button(number, button, down))
+            self.virtual_table.request(SimButton(number, button, down))
         self.wait(0)
 
     def hand(self, seat=1):
@@ -53,7 +53,9 @@ class Visitor(Newcomer):
 
     def drop_a_card(self):
         seat = self.picture["asked"]["seat"]
-        self.virtual_table.request(Drop(seat, self.rng.choice([card["id"] for card in self.hand(seat) if card["due"]])))
+        self.virtual_table.request(
+            SimDrop(seat, self.rng.choice([card["id"] for card in self.hand(seat) if card["due"]]))
+        )
         self.wait(0)
 
     def until(self, words, title=""):
@@ -83,7 +85,7 @@ def any_visit(seed):
     start = {"seat": rng.randint(0, players), "kit": rng.choice(("pod", "box")), "guide": rng.choice(["", "", *guides])}
     visitor = Visitor(game.name, players, *options, seed=seed, **start)
     if rng.random() < 0.3:
-        visitor.virtual_table.request(Sit(rng.randint(1, players), True))
+        visitor.virtual_table.request(SimSit(rng.randint(1, players), True))
     return visitor
 
 
@@ -144,7 +146,7 @@ def test_undo_never_takes_a_demo_players_letter_alone_or_crosses_a_reveal():
 def test_one_unsigned_letter_is_all_that_is_asked_for_or_taken():
     visitor = Visitor(LETTERS, 6, quick=False).until("sign", "Letters")
     for card in visitor.hand():
-        visitor.virtual_table.request(Drop(1, card["id"]))
+        visitor.virtual_table.request(SimDrop(1, card["id"]))
     visitor.wait(0)
     assert len(visitor.session.state.phase.posted) == 1
     assert visitor.top_line().endswith("playing…") and not any(card["due"] for card in visitor.hand())
@@ -157,7 +159,7 @@ def test_whatever_is_pressed_or_dropped_out_of_turn_is_nobody_elses_move(game, k
         if line.endswith("playing…"):
             meddled += 1
             for card in (*visitor.hand(), *({"id": card.id} for card in visitor.session.hand(2))):
-                visitor.virtual_table.request(Drop(visitor.rng.randint(0, 2), card["id"]))
+                visitor.virtual_table.request(SimDrop(visitor.rng.randint(0, 2), card["id"]))
             visitor.press(visitor.rng.randint(0, 2), "ok")
             visitor.wait(0.3)
         else:
@@ -186,5 +188,5 @@ def test_no_demo_player_moves_for_a_guest_whose_phone_is_away():
     for _ in range(600):
         visitor.wait(0.25)
     assert visitor.session.view(TABLE).waiting == (2,) and visitor.top_line().startswith("Your move. Press peek")
-    assert visitor.virtual_table.request(Start(LETTERS, 4, [], seat=2)) == "That seat cannot be taken."
+    assert visitor.virtual_table.request(SimStart(LETTERS, 4, [], seat=2)) == "That seat cannot be taken."
     assert visitor.mock_table.session is visitor.session

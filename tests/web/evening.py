@@ -32,7 +32,7 @@ FINGERS = """(() => {
       await soon(() => $("#seats button"));
       $("#name").value = name;
       await click(`#seats button[value="${seat}"]`);
-      return Boolean(await soon(() => !$("#knocking").hidden || !$("#play").hidden));
+      return Boolean(await soon(() => !$("#asking").hidden || !$("#play").hidden));
     },
     async answer(key, seat, values, patience) {
       const asked = () => $("#ask").dataset.ask === key && (!seat || $("#ask").textContent.includes(seat));

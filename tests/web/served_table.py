@@ -9,13 +9,13 @@ from importlib import resources
 from itertools import count
 from urllib.parse import urlencode
 
+from device.web.box.panel import BoxPanel
+from device.web.phone.door import Admit
 from websockets.sync.client import connect
 
 from device.core.equipment import Equipment
 from device.system.config import Network
-from device.web.box.panel import BoxPanel
 from device.web.events import TOKEN_FILE
-from device.web.phone.door import Admit
 from hal.computer import Playlist
 from hal.mock import MockHardware
 from hal.ports import BOX
@@ -54,7 +54,7 @@ class ServedTable:
         self.url = self.cafe.address()
         self.host = self.url.removeprefix("http://")
         self.cookie = self.pin = ""
-        if not self.mock_table.app.context.kit.screen:
+        if not self.mock_table.app.context.equipment.screen:
             self.pin = self.cafe.pin.hand_over()
             self.mock_table.table.refresh()
         elif self.mock_table.panels[BOX].counting:

@@ -5,13 +5,13 @@ import re
 from contextlib import closing
 
 import pytest
-from websockets.exceptions import InvalidStatus
-
-from device.activities import ToMenu
 from device.web.box.panel import OpenDoor, Window
 from device.web.phone.door import OPEN_FOR
 from device.web.phone.phones import UseTheBox
 from device.web.phone.presence import GRACE
+from websockets.exceptions import InvalidStatus
+
+from device.activities import ToMenu
 from tests.english import BUTTONS
 from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.web.served_table import Laptop, ServedTable, until

@@ -107,7 +107,7 @@ def test_twelve_requests_leave_the_code_clear_and_the_open_door_is_told_only_unt
     requests, code = (page.locator(id).bounding_box() for id in ("#requests", "#code"))
     assert requests["x"] + requests["width"] < code["x"]
     page.get_by_role("button", name="Let everyone in").click()
-    expect(page.locator("#door")).to_contain_text("any free seat")
+    expect(page.locator("#let-in")).to_contain_text("any free seat")
     with laptop.table() as table:
         table.start(LETTERS, 12)
-    expect(page.locator("#door")).to_be_empty()
+    expect(page.locator("#let-in")).to_be_empty()

@@ -9,6 +9,8 @@ import zipfile
 from contextlib import ExitStack, closing
 
 import pytest
+from device.web.phone.phones import CallHost, FreeSeats, LeaveSeat
+from device.web.phone.presence import GRACE
 from websockets.exceptions import ConnectionClosed
 
 from device.activities.game_over import Rematch
@@ -19,8 +21,6 @@ from device.system import clock
 from device.system.config import Config, Network
 from device.tools.bench.phones import page_bytes
 from device.web import server
-from device.web.phone.phones import CallHost, FreeSeats, LeaveSeat
-from device.web.phone.presence import GRACE
 from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds

@@ -1,10 +1,10 @@
 import re
 from contextlib import closing
 
+from device.web.host.deckform import form_of, table_in
 from playwright.sync_api import expect
 
 from device.catalogue.role_deck_file import read_deck
-from device.web.host.deckform import form_of, table_in
 from firmware.api.role_deck_file import deck_from
 from tests.mock_table import open_store
 from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up

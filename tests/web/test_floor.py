@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from device.web.phone.phones import CallHost
 from playwright.sync_api import expect
 
 from device.system.errors import InputError
 from device.web import floor
-from device.web.phone.phones import CallHost
 from tests.role_decks import WEREWOLF
 from tests.web.served_table import PHONE, ServedTable, serious_findings, signed_in, until
 
@@ -33,7 +33,7 @@ def test_twenty_tables_on_one_page_with_the_oldest_call_first(tmp_path, new_page
             f"127.0.0.1:{deaf.getsockname()[1]}, " + " ".join(f"{b.url}/host" for b in boxes)
         )
         page.get_by_role("button", name="Add").click()
-        tiles = page.locator("#floor section")
+        tiles = page.locator("#tables section")
         order = [17, 4, *(n for n in range(1, 21) if n not in (17, 4))]
         expect(tiles.filter(has_text="Table").locator("h2")).to_have_text([f"<b>Table {n}" for n in order])
         for words in ("Seat 2 called for you, 3 min ago", "Werewolf · Night 1", "6 players · 3 min played", "Pod 1"):

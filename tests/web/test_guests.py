@@ -7,9 +7,9 @@ import threading
 from contextlib import ExitStack, closing
 
 import pytest
+from device.front import archive
 from websockets.exceptions import ConnectionClosed
 
-from device.front import archive
 from device.web import server
 from device.web.host import pin
 from hal.ports import BOX

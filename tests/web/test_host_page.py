@@ -5,10 +5,10 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
+from device.web.phone.phones import CallHost
 from playwright.sync_api import expect
 
 from device.system.clock import CLOCK
-from device.web.phone.phones import CallHost
 from tests.command import succeeds
 from tests.mock_table import GHOSTS, LETTERS
 from tests.role_decks import MUTINY, SPIES

@@ -4,12 +4,12 @@ import json
 from contextlib import closing
 
 import pytest
+from device.web.present import needs_cover, secret_data
 from playwright.sync_api import expect
 
 from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
-from device.web.present import needs_cover, secret_data
 from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber

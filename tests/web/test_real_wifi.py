@@ -4,12 +4,12 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
+from device.web.phone.phones import FreeSeats
+from device.web.phone.presence import GRACE
 from playwright.sync_api import expect
 
 from device.activities.play import Abandon
 from device.tools.bench.relay import Relay
-from device.web.phone.phones import FreeSeats
-from device.web.phone.presence import GRACE
 from firmware.api.moves import Answer
 from hal.ports import BOX
 from tests.mock_table import GHOSTS, LETTERS, NOISES
@@ -43,7 +43,7 @@ class Guest:
         self.page.goto(f"http://127.0.0.1:{self.relay.port}")
         self.page.get_by_label("Your name").fill(name)
         self.page.locator(f"#seats button[value='{seat}']").tap()
-        expect(self.page.locator("#knocking")).to_be_visible()
+        expect(self.page.locator("#asking")).to_be_visible()
 
     def sit(self, seat):
         self.knock(seat)

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from smbus2 import SMBus
 
-from device.app import App
+from device.app.wiring import App
 from device.catalogue import installed_games
 from device.demo.players import DemoPlayers
 from device.storage.store import Store

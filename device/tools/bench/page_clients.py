@@ -74,11 +74,16 @@ class PageClient:
 
 
 def first_answer(prompt: Data | None) -> list[str]:
-    if prompt is None or prompt["kind"] == "several":
-        return [choice["key"] for choice in prompt["choices"][: prompt.get("least", 0)]] if prompt else []
-    if prompt["kind"] == "one":
-        return [prompt["choices"][0]["key"], *first_answer(prompt["choices"][0].get("then"))]
-    return [str(prompt.get("low"))] * (prompt["kind"] == "number") + first_answer(prompt.get("then"))
+    if prompt is None:
+        return []
+    match prompt["kind"]:
+        case "several":
+            return [choice["key"] for choice in prompt["choices"][: prompt["least"]]]
+        case "one":
+            return [prompt["choices"][0]["key"], *first_answer(prompt["choices"][0].get("then"))]
+        case "number":
+            return [str(prompt["low"]), *first_answer(prompt.get("then"))]
+    return first_answer(prompt.get("then"))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import re
 import socket
 import tempfile
 import time
@@ -25,10 +26,9 @@ from device.tools.bench.photos import LAYOUT, large_photo
 from device.tools.bench.pi import QUIET, family, modelled_pi
 from device.tools.bench.process import Row, resident_megabytes
 from device.tools.bench.relay import Relay
-from device.web.guests import PHONE_FILES
-from device.web.messages import MESSAGES_A_SECOND
-from device.web.present import PHRASES
-from device.web.server import STATIC
+from device.web.phrases import PHRASES
+from device.web.sockets import MESSAGES_A_SECOND
+from device.web.static_files import STATIC
 from firmware.api.moves import Answer
 
 _GAME = "ghost-letters"
@@ -36,12 +36,23 @@ _ICONS_ON_A_PAGE = 45  # a full grid, every hint, and the buttons
 _LOST_PACKETS = 0.1
 
 
+def _with_all_it_loads(page: Path) -> set[Path]:
+    found, to_read = set(), [page]
+    while to_read:
+        file = to_read.pop()
+        if file not in found:
+            found.add(file)
+            for link in re.findall(r'"([\w./-]+\.(?:js|css))"', file.read_text("utf-8")):
+                to_read.append(STATIC.parent / link[1:] if link.startswith("/") else (file.parent / link).resolve())
+    return found
+
+
 def page_bytes() -> int:
     """The page with its scripts and styles, and the largest icons that one game could show."""
     paths = {svg_path(card.icon) for card in installed_games().packs(_GAME)[HOUSE].cards}
     icons = sorted(path.stat().st_size for path in paths if path)[-_ICONS_ON_A_PAGE:]
     words = len(json.dumps({name: typed(text) for name, text in PHRASES.items()}))
-    return sum((STATIC / name).stat().st_size for name in ("phone.html", *PHONE_FILES)) + words + sum(icons)
+    return sum(file.stat().st_size for file in _with_all_it_loads(STATIC / "phone/phone.html")) + words + sum(icons)
 
 
 @asynccontextmanager
@@ -62,7 +73,8 @@ async def _seat(port: int, players: int) -> tuple[list[str], int]:
         for seat, phone in enumerate(phones, 1):
             await phone.send(type="join", seat=seat, name=f"Guest {seat}")
             if not phone.state["seat"]:
-                actions += await box.answer("box/OpenDoor")
+                await box.answer("box/LetEveryoneIn")
+                actions += 1
                 await phone.until(lambda state: state["seat"])
         await box.answer("box/ToMenu", f"game {_GAME}", str(players), f"untagged:{HOUSE}")
         return [phone.token for phone in phones], actions
@@ -76,7 +88,7 @@ async def _play_to(port: int, tokens: list[str], key: str) -> None:
             for page in pages:
                 asked = page.state["offers"][0]
                 if page.state.get("asked", asked.get("place") == "ask") and not asked.get("optional"):
-                    await page.send(type="answer", turn=asked["turn"], values=first_answer(asked))
+                    await page.send(type="answer", turn=asked["turn"], values=first_answer(asked["prompt"]))
         await asyncio.sleep(len(tokens) / 30)  # within the limit on requests
 
 

@@ -15,7 +15,8 @@ from random import Random
 import aiohttp
 from PIL import Image
 
-from device.app import App
+from device.app.network import TableOnline
+from device.app.wiring import App
 from device.cards.photo import as_jpeg
 from device.catalogue import installed_games
 from device.storage.library import pretend_uid
@@ -66,7 +67,7 @@ async def _hand_in(url: str, pin: str, photo: bytes, rows: int) -> None:
         bottom = height * rows / _ROWS
         layout = LAYOUT | {"rows": str(rows), "corners": f"0,0,{width},0,{width},{bottom},0,{bottom}"}
         cut = await host.post("/photo/cut", params=layout, data=io.BytesIO(upright))
-        await host.post("/photo/keep", params={"cut": cut.headers["X-Cut"], "deck": "/".join(_DECK)})
+        await host.post("/photo/keep", params={"cut": cut.headers["X-Cut"], "pack": "/".join(_DECK)})
 
 
 def deck_by_photo(scratch: Path, cards: int) -> tuple[int, int, list[int]]:
@@ -74,12 +75,12 @@ def deck_by_photo(scratch: Path, cards: int) -> tuple[int, int, list[int]]:
     bench, photos, taps = open_virtual_hardware("mock", ()), 0, 0
     with Store(scratch, installed_games(), owner=True) as store:
         app = App(bench, store)
-        with closing(cafe := app.cafe(Network(True, "127.0.0.1", 0))):
-            pin = cafe.pin.hand_over()
+        with closing(TableOnline(app, Network(True, "127.0.0.1", 0))) as online:
+            pin = online.pin.hand_over()
 
             async def photograph(rows: int) -> None:
                 photo = as_jpeg(_busy_picture((2100, 2400), photos), 90)
-                sending = asyncio.ensure_future(_hand_in(cafe.address(), pin, photo, rows))
+                sending = asyncio.ensure_future(_hand_in(online.addresses.best(), pin, photo, rows))
                 while not (await asyncio.wait([sending], timeout=0.01))[0]:
                     app.run_for(0.01)
                 sending.result()

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from device.app import App
+from device.app.wiring import App
 from device.cards.card_list import read_card_list
 from device.cards.import_export import import_cards
 from device.catalogue import installed_games

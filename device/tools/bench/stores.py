@@ -23,7 +23,7 @@ def stock_journal(data: Path, games: int, game: str = "ghost-letters", seats: in
         with store.database.writing() as db:
             for row in range(2, games + 1):
                 db.execute(
-                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record, recap,"
+                    "INSERT INTO games SELECT ?, game, status, opening, pack, started, seconds, record,"
                     " names, link, tried FROM games WHERE id = 1",
                     (row,),
                 )

@@ -1,32 +1,32 @@
 """What the host's pages share: their templates, the PIN, and saying politely what went wrong."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 
-from device.front.host import HostFront
-from device.front.seats import Front
-from device.locale.words import Words, text_of
+from device.gateway.host import HostGateway
+from device.gateway.table import TableGateway
+from device.locale.words import Names, Words, text_of
 from device.system.errors import InputError
-from device.web.host.pin import SIGNED_IN_FOR, Pin
-from device.web.server import Handler, on_table, read_form
-from device.web.wording import not_taken, words_of
+from device.web.host.sessions import SIGNED_IN_FOR, Sessions
+from device.web.page_language import not_taken, words_of
+from device.web.server import Handler, read_form
 from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Message, Text, Verbatim, msg
 
 COOKIE = "letterbox_host"
 Form = Mapping[str, Any]
-Deed = Callable[[web.Request], Awaitable[str]]  # returns what to tell
+FormHandler = Callable[[web.Request], Awaitable[str]]  # returns what to tell
 
 
 class Site:
-    def __init__(self, front: Front, host: HostFront, pin: Pin) -> None:
-        self._front = front
+    def __init__(self, table: TableGateway, host: HostGateway) -> None:
+        self._table = table
         self._host = host
-        self._pin = pin
+        self._sessions = Sessions()
         self._message = ""
 
     def tell(self, message: str) -> None:
@@ -44,8 +44,11 @@ class Site:
         folder = Path(__file__).parents[1] / "templates"
         return jinja2.Environment(loader=jinja2.FileSystemLoader(folder), autoescape=True)
 
+    def words(self, request: web.Request, names: Names | None = None) -> Words:
+        return words_of(self._table, request, names)
+
     def page(self, request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
-        words: Words = values.pop("words", None) or words_of(self._front, request)
+        words: Words = values.pop("words", None) or self.words(request)
 
         def t(id: str, **given: Text | int | str) -> str:
             return words(Message(id, tuple((k, Verbatim(v) if isinstance(v, str) else v) for k, v in given.items())))
@@ -53,14 +56,14 @@ class Site:
         def tn(one: str, many: str, n: int) -> str:
             return words(Message(one, (("n", n),), many))
 
-        given = {"box": self._host.preferences.name, "words": words, "t": t, "tn": tn, "text_of": text_of}
+        given = {"box": self._table.name, "words": words, "t": t, "tn": tn, "text_of": text_of}
         text = self._templates.get_template(template).render(given | values)
         return web.Response(text=text, status=status, content_type="text/html")
 
     def routes(self) -> list[web.RouteDef]:
         return [
             web.post("/host/sign-in", self.politely(self._sign_in)),
-            web.post("/host/sign-out", self.then_to("/host", self._sign_out)),
+            web.post("/host/sign-out", self.then_home(self._sign_out)),
         ]
 
     @web.middleware
@@ -69,9 +72,8 @@ class Site:
         try:
             return await handler(request)
         except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as dead:
-            if request.path == "/host/" or (
-                isinstance(dead, web.HTTPMethodNotAllowed) and request.path[:6] == "/host/"
-            ):
+            is_a_form = isinstance(dead, web.HTTPMethodNotAllowed) and request.path.startswith("/host/")
+            if is_a_form or request.path == "/host/":
                 raise web.HTTPSeeOther("/host") from None
             message = msg("There is nothing at this address. The link may be mistyped, or belong to another box.")
             return self.page(request, "sorry.html", dead.status, message=message, lost=True)
@@ -94,50 +96,46 @@ class Site:
         return polite
 
     def is_signed_in(self, request: web.Request) -> bool:
-        return self._pin.is_signed_in(request.cookies.get(COOKIE, ""))
+        return self._sessions.is_open(request.cookies.get(COOKIE, ""))
 
-    def sign_in_page(
+    async def sign_in_page(
         self, request: web.Request, then: str = "/host", message: Text = BLANK, status: int = 401
     ) -> web.Response:
-        return self.page(request, "sign-in.html", status, then=then, message=message, locked=bool(self._pin.wait()))
+        locked = await self._host.is_locked()
+        return self.page(request, "sign-in.html", status, then=then, message=message, locked=locked)
 
     def behind_pin(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            return (
-                await handler(request)
-                if self.is_signed_in(request)
-                else self.sign_in_page(request, _then(request.path))
-            )
+            if self.is_signed_in(request):
+                return await handler(request)
+            return await self.sign_in_page(request, _then(request.path))
 
         return self.politely(guarded)
 
-    def then_to(self, path: str, deed: Deed) -> Handler:
+    def then_home(self, take_form: FormHandler) -> Handler:
+        """Behind the PIN. What the form's handler returns is told on the host page."""
+
         async def handler(request: web.Request) -> web.StreamResponse:
-            self.tell(await deed(request))
-            raise web.HTTPSeeOther(path)
+            self.tell(await take_form(request))
+            raise web.HTTPSeeOther("/host")
 
         return self.behind_pin(handler)
-
-    def on_table(self, work: Callable[[Form], str]) -> Deed:
-        async def deed(request: web.Request) -> str:
-            form = await read_form(request, 8192)
-            return await on_table(self._front, partial(work, form))
-
-        return deed
 
     async def _sign_in(self, request: web.Request) -> web.StreamResponse:
         form = await read_form(request, 1024)
         then = _then(form.get("then"))
-        if token := self._pin.sign_in(str(form.get("pin", "")), str(form.get("code", ""))):
+        accepted, wait = await self._host.try_pin(str(form.get("pin", "")), str(form.get("code", "")))
+        if accepted:
             home = web.HTTPSeeOther(then)
-            home.set_cookie(COOKIE, token, max_age=SIGNED_IN_FOR, httponly=True, samesite="Strict")
+            home.set_cookie(COOKIE, self._sessions.begin(), max_age=SIGNED_IN_FOR, httponly=True, samesite="Strict")
             raise home
-        wait = self._pin.wait()
-        message = msg("Too many wrong tries. Wait {wait} seconds.", wait=wait) if wait else msg("That is not the PIN.")
-        return self.sign_in_page(request, then, message, 429 if wait else 401)
+        if wait:
+            message = msg("Too many wrong tries. Wait {wait} seconds.", wait=wait)
+            return await self.sign_in_page(request, then, message, 429)
+        return await self.sign_in_page(request, then, msg("That is not the PIN."))
 
     async def _sign_out(self, request: web.Request) -> str:
-        self._pin.sign_out(request.cookies[COOKIE])
+        self._sessions.end(request.cookies[COOKIE])
         return ""
 
 

@@ -1,0 +1,96 @@
+"""The one place where a table's parts are wired together."""
+
+from collections.abc import Callable
+from random import Random, SystemRandom
+
+from device.activities import Context
+from device.activities.main_menu import MainMenu
+from device.activities.play import resume
+from device.core.buttons import Buttons
+from device.core.displays import Displays
+from device.core.equipment import THE_BOX, Equipment
+from device.core.health import Health
+from device.core.idle import Idle
+from device.core.language_menu import LanguageMenu
+from device.core.loop import Loop
+from device.core.name_menu import NameMenu
+from device.core.players import Roster
+from device.core.presenter import Presenter
+from device.core.settings_menu import SettingsMenu
+from device.core.table import Table
+from device.core.table_thread import TableThread
+from device.core.timers import Timers
+from device.locale.words import Surface
+from device.sound.feedback import Feedback
+from device.sound.narrator import Narrator
+from device.sound.voice import Voice
+from device.storage.store import Store
+from device.system.config import SoundConfig
+from device.system.faults import Faults
+from firmware.api.moves import Refusal
+from hal.ports import BOX, Hardware
+
+
+class App:
+    def __init__(
+        self,
+        hardware: Hardware,
+        store: Store,
+        *,
+        equipment: Equipment = THE_BOX,
+        rng: Random | None = None,
+        voice: Voice | None = None,
+        roster: Roster | None = None,
+        asks_language: bool = False,
+        power_off: Callable[[], None] | None = None,
+    ) -> None:
+        settings = store.settings
+        self.hardware, self.store = hardware, store
+        roster = roster or Roster(settings, store.languages)
+        faults, health, idle = Faults(), Health(store), Idle(hardware.now)
+        self.roster, self.faults, self.health, self.idle = roster, faults, health, idle
+        narrator = Narrator(
+            hardware.speaker,
+            voice or Voice(SoundConfig(), None),
+            lambda text: roster.words(Surface.SPOKEN if equipment.screen else Surface.READ_OUT)(text),
+            lambda: roster.language.code,
+            lambda: settings.preferences.volume,
+        )
+        displays = Displays(hardware, faults, exist=equipment.screen)
+        feedback = Feedback(narrator, hardware, buttons=equipment.screen)
+        presenter = Presenter(displays, feedback, settings, health, roster, idle, store.library.pictures)
+        table = Table(TableThread(hardware.events), presenter, idle)
+        self.presenter, self.table = presenter, table
+        language_menu = LanguageMenu(roster, asks=asks_language)
+        controls = SettingsMenu(presenter, settings, health, language_menu.offer, power_off)
+        table.addons += [NameMenu(roster, table, presenter), language_menu, controls]
+        self.context = Context(
+            store,
+            roster,
+            equipment,
+            rng or SystemRandom(),
+            hardware.now,
+            menu=lambda: MainMenu(self.context),
+            posters=lambda: [page for addon in table.addons if equipment.screen and (page := addon.poster())],
+            screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
+            demo_seats=lambda: table.demo_seats,
+        )
+        buttons = Buttons(table, presenter, settings, idle)
+        timers = Timers(table, store, idle, narrator.time_to_say)
+        loop = Loop(hardware, table, buttons, presenter, health, faults, timers, self.read_line)
+        self.run_for = loop.run_for
+        table.go(resume(self.context, health, faults))
+        loop.take_stock()
+        table.refresh()
+
+    def read_line(self, line: str) -> bytes:
+        """The card that a reader has typed. A known one in the wrong format must not pass for a new one."""
+        from device.cards.uids import UidParser
+
+        given = self.context.equipment.uid_format
+        uid, told = UidParser(self.store, given).read(line)
+        if told and given:
+            raise Refusal(told)
+        if told:
+            self.health.tell(told)
+        return uid

@@ -1,0 +1,81 @@
+"""What pages send. The first message on a socket is its hello. One with an `id` is sent until it has a receipt."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from firmware.api.game import MOST_PLAYERS
+
+Id = Annotated[str, Meta(max_length=40)]
+
+
+class FromPage(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Ping(FromPage, frozen=True, tag="ping"):
+    """A page cannot see the protocol's own pings, so it makes these, and is sent `{}`."""
+
+
+class SendAnswer(FromPage, frozen=True, tag="answer"):
+    id: Id
+    turn: int  # the number of the offer that it answers
+    values: tuple[str, ...] = ()
+
+
+class PhoneHello(FromPage, frozen=True, tag="hello"):
+    token: str = ""
+    lang: str = ""
+
+
+class AskForSeat(FromPage, frozen=True, tag="join"):
+    id: Id
+    seat: int
+    name: str
+
+
+class Withdraw(FromPage, frozen=True, tag="withdraw"):
+    id: Id
+
+
+class BoxHello(FromPage, frozen=True, tag="hello"):
+    page: Id  # the same after a reconnection
+    take: bool  # the panel, from any other page that has it
+
+
+class PeekAt(FromPage, frozen=True, tag="peek"):
+    turn: int
+
+
+class TypedLine(FromPage, frozen=True, tag="typed"):
+    """From a reader that types."""
+
+    id: Id
+    line: str
+
+
+class GiveName(FromPage, frozen=True, tag="name"):
+    id: Id
+    seat: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)]
+    name: str
+
+
+class ScreenHello(FromPage, frozen=True, tag="hello"):
+    pass
+
+
+class DeskHello(FromPage, frozen=True, tag="hello"):
+    pack: str  # as GAME/NAME
+    lang: str = ""
+
+
+class DeskCommand(FromPage, frozen=True, tag="do"):
+    id: Id
+    what: str
+    card: str = ""
+    value: str = ""
+
+
+PhoneRequest = AskForSeat | Withdraw | SendAnswer
+BoxRequest = SendAnswer | PeekAt | TypedLine | GiveName
+DeskRequest = DeskCommand | TypedLine

@@ -1,0 +1,147 @@
+"""The vocabulary of prompts and views as a page has it, with the words rendered. A default is not sent."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class ToPage(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class CardWords(ToPage, frozen=True):
+    """A card's words, and where its picture is."""
+
+    words: str
+    picture: str = ""
+    spot: str = ""  # its place in a photo of the table
+    bare: bool = False  # the words are only a number, and a picture takes their place
+
+
+RichText = str | tuple[str | CardWords, ...]
+
+
+class PageData(ToPage, frozen=True):
+    title: RichText = ""
+    lines: tuple[RichText, ...] = ()
+    icon: str = ""
+    lead: bool = False
+
+
+class PieceData(ToPage, frozen=True):
+    style: str
+    label: RichText = ""
+    icon: str = ""
+    marks: tuple[str, ...] = ()
+    said: str = ""  # the marks, for a screen reader
+    note: str = ""
+
+
+class RowData(ToPage, frozen=True):
+    title: RichText
+    pieces: tuple[PieceData, ...]
+    place: str
+    icon: str = ""
+
+
+class PhotoRequestData(ToPage, frozen=True):
+    key: str
+    label: str
+    cards: tuple[str, ...]
+    columns: int
+    needed: bool
+
+
+class SlideData(ToPage, frozen=True):
+    seconds: float
+    caption: tuple[RichText, ...] = ()
+    page: PageData | None = None
+    lit: tuple[tuple[int, ...], ...] = ()
+    scores: tuple[int, ...] = ()
+
+
+class ChoiceData(ToPage, frozen=True):
+    key: str
+    label: RichText = ""
+    icon: str = ""
+    note: str = ""
+    then: "PromptData | None" = None
+
+
+class ReadData(ToPage, frozen=True, tag_field="kind", tag="read"):
+    ok: str
+    text: RichText = ""
+    pages: tuple[PageData, ...] = ()
+    count: int | None = None
+    bare: bool = False
+    then: "PromptData | None" = None
+
+
+class ChooseOneData(ToPage, frozen=True, tag_field="kind", tag="one"):
+    choices: tuple[ChoiceData, ...]
+    text: RichText = ""
+
+
+class ChooseSeveralData(ToPage, frozen=True, tag_field="kind", tag="several"):
+    choices: tuple[ChoiceData, ...]
+    done: str
+    least: int
+    most: int | None = None
+    ticked: tuple[str, ...] = ()
+    text: RichText = ""
+
+
+class EnterNumberData(ToPage, frozen=True, tag_field="kind", tag="number"):
+    low: int
+    high: int
+    start: int
+    text: RichText = ""
+    then: "PromptData | None" = None
+
+
+PromptData = ReadData | ChooseOneData | ChooseSeveralData | EnterNumberData
+Place = Literal["ask", "seat", "menu", "request", "let-in"]
+
+
+class OfferData(ToPage, frozen=True):
+    turn: int  # its number, which an answer must give
+    key: str
+    label: str
+    text: RichText  # what to show while it is covered
+    prompt: PromptData | None = None  # the table's page is sent a secret one only while it peeks
+    secret: bool = False
+    optional: bool = False
+    aside: bool = False
+    # The rest is for the table's page alone, which has offers for several seats.
+    place: Place | None = None
+    group: str = ""
+    seat: int = 0
+    who: str = ""
+
+
+class ViewData(ToPage, frozen=True):
+    title: str
+    lines: tuple[RichText, ...]
+    news: tuple[RichText, ...]
+    help: str
+    lesson: bool
+    figure: str
+    waiting: tuple[int, ...]
+    waiting_for: str
+    pages: tuple[PageData, ...]
+    secrets: tuple[PageData, ...]
+    board: tuple[RowData, ...]
+    felt: tuple[str, ...]
+
+
+class AlbumData(ToPage, frozen=True):
+    """The sets of pictures that every page of a game fetches, and which of them is which photo of the table."""
+
+    sets: tuple[str, ...]
+    photos: dict[str, str]
+
+
+class SoundData(ToPage, frozen=True):
+    number: int
+    caption: str | None  # with none, it tells the page to fall silent
+    speech: bool

@@ -1,0 +1,237 @@
+"""The table's panel as a page, `/box`: what it is sent, and what it may do."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from device.core.activity import Addon
+from device.core.offers import LookAtTable
+from device.core.players import Roster
+from device.core.presenter import Presenter
+from device.core.table import Table
+from device.locale.words import Surface, Words
+from device.panels.menus import Group, MenuItem
+from device.panels.offer import Intent, Offer
+from device.protocol import Connection
+from device.protocol.from_pages import BoxHello, BoxRequest, GiveName, PeekAt, SendAnswer, TypedLine
+from device.protocol.to_pages import BoxElsewhere, BoxHere, NoticeData, SeatData
+from device.protocol.views import OfferData, Place
+from device.remote.guests import Guests
+from device.remote.numbered_offers import NumberedOffers
+from device.remote.page_data import covered_offer_data, offer_data, page_data, secret_data, sounds_data, view_data
+from device.remote.receipts import Receipt, receipt_data
+from device.remote.status import Status
+from firmware.api.moves import TABLE, Refusal
+from firmware.api.prompts import Action, Read
+from firmware.api.text import BLANK, Text, msg, who
+from hal.computer import Playlist
+from hal.readers.typed import TypedLines
+
+NOTICE_FOR = 8.0
+
+
+class LetEveryoneIn(Action, frozen=True):
+    pass
+
+
+class AskAboutEachPhone(Action, frozen=True):
+    pass
+
+
+@dataclass
+class _Window:
+    page: str  # the same after a reconnection
+    peeked: int = 0  # the number of the one secret offer that it is shown
+    receipt: Receipt | None = None
+
+
+class _Placed(NamedTuple):
+    offer: Offer
+    place: Place
+    group: Text = BLANK
+
+
+def _from_the_menu(items: Sequence[MenuItem], group: Text = BLANK) -> Iterator[_Placed]:
+    """The page shows what lies open, so it needs no item for that."""
+    for item in items:
+        if isinstance(item, Group):
+            yield from _from_the_menu(item.entries, item.label)
+        elif not isinstance(item.prompt.id, LookAtTable):
+            yield _Placed(item, "seat" if item.seat else "menu", group)
+
+
+class BoxPage(Addon):
+    """One page at a time has the panel, so that nobody can peek from a second one unnoticed."""
+
+    def __init__(
+        self,
+        table: Table,
+        presenter: Presenter,
+        roster: Roster,
+        guests: Guests,
+        offers: NumberedOffers,
+        playlist: Playlist,
+        typed_lines: TypedLines | None,
+    ) -> None:
+        """`typed_lines` is where a reader's typing goes, if the table has such a reader."""
+        self._table = table
+        self._presenter = presenter
+        self._roster = roster
+        self._guests = guests
+        self._offers = offers
+        self._playlist = playlist
+        self._typed_lines = typed_lines
+        self._windows: dict[Connection, _Window] = {}
+        self._holder = ""  # the page that has the panel
+        self._shown_since: dict[int, float] = {}  # by notice
+        self._last_sent: object = None  # what changes with time alone
+
+    def open(self, connection: Connection, hello: BoxHello) -> None:
+        self._windows = {other: window for other, window in self._windows.items() if window.page != hello.page}
+        self._windows[connection] = _Window(hello.page)
+        if hello.take or not self._holder:
+            self._holder = hello.page
+        self.table_changed()
+
+    def close(self, connection: Connection) -> None:
+        self._windows.pop(connection, None)
+
+    def receive(self, connection: Connection, request: BoxRequest) -> None:
+        window = self._windows.get(connection)
+        if window is None:  # its page has connected again, and will send this again
+            return
+        with self._table.at_once():
+            if isinstance(request, PeekAt):
+                window.peeked = request.turn
+            elif window.page != self._holder:
+                window.receipt = Receipt(request.id, False, msg("The table's panel is open in another window."))
+            else:
+                window.receipt = self._carry_out(request)
+
+    def _carry_out(self, request: SendAnswer | GiveName | TypedLine) -> Receipt:
+        match request:
+            case SendAnswer():
+                return self._offers.take(request)
+            case GiveName(id, seat, name):
+                return self._once(id, lambda: self._roster.rename({seat: name}))
+            case TypedLine(id, line):
+                return self._once(id, lambda: self._feed(line))
+            case _:
+                assert_never(request)
+
+    def _feed(self, line: str) -> None:
+        if self._typed_lines is None:
+            raise Refusal(msg("Is that a reader that types? Start Letterbox again with --reader keyboard."))
+        self._typed_lines.feed(line)
+
+    def _once(self, id: str, work: Callable[[], None]) -> Receipt:
+        def with_nothing_to_tell() -> Text:
+            work()
+            self._table.refresh()
+            return BLANK
+
+        return self._offers.receipts.once(id, with_nothing_to_tell)
+
+    def tick(self, now: float) -> None:
+        notices = self._presenter.notices
+        if any(window.page == self._holder for window in self._windows.values()):
+            self._shown_since = {notice.number: self._shown_since.get(notice.number, now) for notice in notices}
+        notices[:] = [notice for notice in notices if now - self._shown_since.get(notice.number, now) < NOTICE_FOR]
+        timed = (list(notices), self._presenter.box.timer, max(self._playlist.sounds, default=0))
+        if timed != self._last_sent:
+            self._last_sent = timed
+            self.table_changed()
+
+    def _let_in(self) -> Offer:
+        requests = self._guests.phones.requests
+
+        def take(intent: Intent) -> None:
+            if isinstance(intent, LetEveryoneIn):
+                requests.let_everyone_in()
+            else:
+                requests.ask_about_each_phone()
+
+        if requests.lets_everyone_in:
+            return Offer(TABLE, Read(AskAboutEachPhone(), label=msg("Ask about each phone")), take)
+        return Offer(TABLE, Read(LetEveryoneIn(), label=msg("Let everyone in")), take)
+
+    def _placed_offers(self) -> Iterator[_Placed]:
+        """The question is the table's own, or that of the seat whose turn it is to take the box."""
+        if question := self._presenter.box.main:
+            yield _Placed(question.offer, "ask")
+        yield from _from_the_menu(self._table.offers.menu(TABLE))
+        requests = self._guests.phones.requests
+        for request in requests.waiting:
+            yield _Placed(requests.question(request), "request")
+        if not self._table.in_play:
+            yield _Placed(self._let_in(), "let-in")
+
+    def table_changed(self) -> None:
+        status, words = self._guests.status.now(), self._roster.words(Surface.WHOLE)
+        placed = list(self._placed_offers())
+        self._offers.renew((one.offer for one in placed), in_public=True)
+        for connection, window in self._windows.items():
+            if window.page == self._holder:
+                connection.send(self._with_peek(self._state(window, placed, status, words), window.peeked, words))
+            else:
+                window.peeked = 0
+                connection.send(BoxElsewhere(status.box, receipt_data(window.receipt, words)))
+
+    def _offer_data(self, turn: int, placed: _Placed, words: Words) -> OfferData:
+        offer = placed.offer
+        data = covered_offer_data(turn, offer, words) if offer.prompt.secret else offer_data(turn, offer.prompt, words)
+        whose = words(who(offer.seat)) if offer.seat else ""
+        return replace(data, place=placed.place, group=words(placed.group), seat=offer.seat, who=whose)
+
+    def _with_peek(self, state: BoxHere, turn: int, words: Words) -> BoxHere:
+        """A number is one seat's one question, so a peek that is left on shows nothing of the next."""
+        offer, offers = self._offers.by_number.get(turn), self._table.offers
+        if offer is None or not offer.prompt.secret:
+            return state
+        pages = offers.view(offer.seat).secrets if offer.seat in offers.passed else ()
+        secrets = tuple(secret_data(page, words) for page in pages)
+        return replace(state, peeked=offer_data(turn, offer.prompt, words), secrets=secrets)
+
+    def _seat_data(self, seat: int, status: Status, words: Words) -> SeatData:
+        if status.in_play and seat not in status.seats:
+            icon, where = "eye", msg("watching")
+        elif status.in_play and seat in self._table.offers.view(TABLE).gone:
+            icon, where = "eye", msg("has left")
+        elif seat in self._guests.phones.here:
+            icon, where = "mobile-screen", msg("by phone")
+        elif seat in self._table.phones:
+            icon, where = "moon", msg("phone asleep")
+        else:
+            icon, where = "laptop", msg("uses this screen")
+        return SeatData(seat, words(who(seat)), icon, words(where))
+
+    def _state(self, window: _Window, placed: list[_Placed], status: Status, words: Words) -> BoxHere:
+        view, guests = self._table.offers.view(TABLE), self._guests
+        seats = {*dict(status.names), *self._roster.phones}
+        if status.in_play:
+            seats.update(status.seats)
+        numbered = zip(self._offers.by_number, placed, strict=True)
+        return BoxHere(
+            box=status.box,
+            receipt=receipt_data(window.receipt, words),
+            lang=words.language.code,
+            game=words(status.title),
+            playing=status.in_play,
+            view=view_data(view, TABLE, words),
+            album=guests.album.data(),
+            offers=tuple(self._offer_data(turn, one, words) for turn, one in numbered),
+            timer=words(self._presenter.box.timer),
+            types=self._typed_lines is not None,
+            tap=view.tap is not None,
+            teach=status.teach,
+            dark=status.dark and not self._presenter.light_asked,
+            address=guests.address(),
+            open=guests.phones.requests.lets_everyone_in,
+            seats=tuple(self._seat_data(seat, status, words) for seat in sorted(seats)),
+            notices=tuple(NoticeData(page_data(one.page, words), one.refusal) for one in self._presenter.notices),
+            host=words(guests.calls.line),
+            troubles=words.all(status.troubles),
+            sounds=sounds_data(self._playlist),
+        )

@@ -1,0 +1,82 @@
+"""How a page's answer is taken exactly once, and only for the question that it was given to."""
+
+import secrets
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import count
+from typing import NamedTuple
+
+from device.activities.play import Undo
+from device.core.health import Health
+from device.core.presenter import SORRY
+from device.core.table import Table
+from device.panels.offer import Offer
+from device.protocol.from_pages import SendAnswer
+from device.remote.receipts import Receipt, Receipts
+from device.system.faults import Faults
+from firmware.api.moves import TABLE, Refusal
+from firmware.api.text import Text, msg
+
+MOVED_ON = msg("The game has moved on. Look again.")
+_FIRST_NUMBER = secrets.randbelow(10**6) * 10**9 + 1  # so that no number from before a restart fits
+
+
+class _Numbered(NamedTuple):
+    identity: object
+    number: int
+
+
+class NumberedOffers:
+    """One viewer's offers. Each has a number, which lasts through any reconnection until the offer changes."""
+
+    def __init__(self, table: Table, health: Health, faults: Faults) -> None:
+        self.by_number: dict[int, Offer] = {}
+        self.receipts = Receipts()
+        self._table = table
+        self._health = health
+        self._faults = faults
+        self._numbers = count(_FIRST_NUMBER)
+        self._known: dict[Hashable, _Numbered] = {}
+
+    def renew(self, offers: Iterable[Offer], *, in_public: bool) -> None:
+        """On a page that is `in_public`, whether a secret offer keeps its number must not depend on its words."""
+        before, self._known, self.by_number = self._known, {}, {}
+        with_this_key = Counter[Hashable]()
+        for offer in offers:
+            with_this_key[offer.key] += 1
+            place = offer.key, with_this_key[offer.key]
+            identity = self._identity(offer, covered=in_public and offer.prompt.secret)
+            unchanged = place in before and before[place].identity == identity
+            number = before[place].number if unchanged else next(self._numbers)
+            self._known[place] = _Numbered(identity, number)
+            self.by_number[number] = offer
+
+    def _identity(self, offer: Offer, *, covered: bool) -> object:
+        """All that must stay the same for it to be the same question."""
+        prompt, session, view = offer.prompt, self._table.session, self._table.offers.view
+        shown = (self._table.game_number, view(TABLE).title if covered else prompt)
+        if isinstance(prompt.id, Undo):
+            return shown, len(session.entry.moves) if session else 0
+        if prompt is view(offer.seat).ask or isinstance(prompt.id, str):
+            return shown, view(TABLE).title, session.moves_by[offer.seat] if session else 0
+        return shown
+
+    def take(self, answer: SendAnswer) -> Receipt:
+        return self.receipts.once(answer.id, lambda: self._submit(answer))
+
+    def _submit(self, answer: SendAnswer) -> Text:
+        offer = self.by_number.get(answer.turn)
+        if offer is None or offer.prompt.aside:
+            raise Refusal(MOVED_ON)
+        was_asked = offer.prompt is self._table.offers.view(offer.seat).ask
+        try:
+            refusal = self._table.submit(offer, answer.values, None)
+        except Exception as error:
+            self._faults.note("taking an answer", error)
+            refusal = SORRY
+        if refusal:
+            raise Refusal(refusal)
+        self._known = {place: known for place, known in self._known.items() if known.number != answer.turn}
+        if not self._health.saving:
+            return msg("Taken, but not saved: the disk is full or read-only.")
+        return msg("Your answer is in.") if was_asked else msg("{action}: done.", action=offer.label)

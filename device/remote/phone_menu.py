@@ -1,0 +1,112 @@
+"""What phones add to the table's menus: the code to join by, calling the host, and giving up seats."""
+
+from collections.abc import Callable, Sequence
+
+from device.activities import Context
+from device.core.activity import Addon
+from device.core.presenter import Presenter
+from device.core.table import Table
+from device.panels.menus import MenuItem
+from device.panels.offer import Intent, Offer
+from device.remote.host_calls import HostCalls
+from device.remote.phones import Phones
+from firmware.api.moves import TABLE
+from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
+from firmware.api.text import Numbered, Verbatim, listed, msg, who
+
+
+class SeeCode(Action, frozen=True):
+    pass
+
+
+class CallHost(Action, frozen=True):
+    seat: int = TABLE
+
+
+class FreeSeats(Action, frozen=True):
+    pass
+
+
+class LeaveSeat(Action, frozen=True):
+    seat: int
+
+
+class UseTheBox(Action, frozen=True):
+    seat: int = 0
+
+
+class PhoneMenu(Addon):
+    def __init__(
+        self,
+        table: Table,
+        presenter: Presenter,
+        context: Context,
+        phones: Phones,
+        calls: HostCalls,
+        address: Callable[[], str],
+    ) -> None:
+        self._table = table
+        self._presenter = presenter
+        self._roster = context.roster
+        self._has_screen = context.equipment.screen
+        self._phones = phones
+        self._calls = calls
+        self._address = address
+
+    def game_started(self) -> None:
+        """Tell whose phones will get secrets, and invite those who have no screen."""
+        if seated := [Numbered(seat, who(seat)) for seat in self._roster.phones if seat in self._table.activity.seats]:
+            self._presenter.announce(msg("Players"), msg("Seats with phones: {players}", players=listed(seated)))
+        if self._table.offers.passed and self._has_screen:
+            self._presenter.post(self.poster())
+
+    def poster(self) -> Page:
+        address = self._address()
+        lines = (msg("Scan to join, or open"), Verbatim(address.removeprefix("http://")))
+        return Page(msg("Join by phone"), lines, "mobile-screen", code=address)
+
+    def entries(self, viewer: int) -> Sequence[MenuItem]:
+        prompts = self._for_the_table() if viewer == TABLE else self._for_a_seat(viewer)
+        return [Offer(viewer, prompt, self._take) for prompt in prompts]
+
+    def _for_a_seat(self, seat: int) -> list[Prompt]:
+        prompts = [_call_the_host(seat)]
+        if seat in self._roster.phones:
+            prompts.append(Read(LeaveSeat(seat), msg("Give up this phone's seat?"), msg("Leave the seat"), ok=YES))
+        return prompts
+
+    def _for_the_table(self) -> list[Prompt]:
+        prompts: list[Prompt] = []
+        if self._has_screen:
+            prompts.append(Read(SeeCode(), label=msg("Join by phone"), aside=True, pages=(self.poster(),)))
+        prompts.append(_call_the_host(TABLE))
+        on_phones = self._table.phones.intersection(self._table.activity.seats)
+        if away := sorted(on_phones - self._phones.here - self._presenter.panels.keys()):
+            choices = tuple(Choice(str(seat), who(seat), "user", action=UseTheBox(seat)) for seat in away)
+            question = msg("Who uses the box instead?")
+            prompts.append(ChooseOne(UseTheBox(), question, msg("A phone is dead"), choices=choices))
+        if self._roster.phones:
+            prompts.append(Read(FreeSeats(), msg("Send every phone away?"), msg("Free the seats"), ok=YES))
+        return prompts
+
+    def _take(self, intent: Intent) -> None:
+        """In mid-game a player who gives up a phone plays on from the box, and keeps the name."""
+        match intent:
+            case CallHost(seat):
+                self._calls.add(seat)
+            case FreeSeats() if self._table.in_play:
+                self._phones.players_left()
+            case FreeSeats():
+                self._table.free_seats()
+            case LeaveSeat(seat):
+                if not self._table.in_play:
+                    self._roster.rename({seat: ""})
+                self._phones.requests.free([seat], msg("You have left your seat."))
+            case UseTheBox(seat):
+                self._phones.absent.on_the_box.add(seat)
+                self._presenter.announce(msg("Players"), msg("{seat} now uses the box.", seat=who(seat)))
+        self._phones.settle()
+
+
+def _call_the_host(seat: int) -> Prompt:
+    return Read(CallHost(seat), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES)

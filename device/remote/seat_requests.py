@@ -1,0 +1,178 @@
+"""How a phone is seated: it asks for a seat, and the table says yes or no. It is known by its token's digest."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME, Roster
+from device.core.table import Table
+from device.panels.offer import Intent, Offer
+from firmware.api.moves import TABLE, Refusal
+from firmware.api.packs import tidy
+from firmware.api.prompts import Action, Choice, ChooseOne
+from firmware.api.text import Text, Verbatim, msg
+
+ASK_FOR, ASK_BEFORE_A_GAME = 60.0, 300.0  # seconds that a request waits
+ASK_AGAIN_AFTER = 20.0
+LONGEST_PAUSE = 600.0
+OPEN_FOR = 600.0
+MOST_REQUESTS = 24
+_CHANGES_OF_MIND = 2
+
+
+class Admit(Action, frozen=True):
+    granted: bool = False
+
+
+@dataclass(frozen=True)
+class SeatRequest:
+    phone: str
+    address: str
+    seat: int
+    name: str
+    until: float
+
+
+def token_digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+class SeatRequests:
+    """`tell` is given each phone that has lost its seat or its request, and why."""
+
+    def __init__(
+        self, table: Table, roster: Roster, now: Callable[[], float], tell: Callable[[str, Text], None]
+    ) -> None:
+        self.waiting: list[SeatRequest] = []
+        self._open_until = 0.0
+        self._table = table
+        self._roster = roster
+        self._now = now
+        self._tell = tell
+        self._refused_until: dict[str, float] = {}  # this and the next two are by address
+        self._noes: Counter[str] = Counter()
+        self._withdrawn: Counter[str] = Counter()
+
+    def request_of(self, phone: str) -> SeatRequest | None:
+        return next((request for request in self.waiting if request.phone == phone), None)
+
+    def _find(self, seat: int, name: str) -> list[SeatRequest]:
+        return [request for request in self.waiting if (request.seat, request.name) == (seat, name)]
+
+    def ask(self, phone: str, address: str, seat: int, name: str) -> None:
+        """Raises a Refusal. A request outlasts its socket, since a phone may lock while it waits."""
+        now, name, in_play = self._now(), tidy(name), self._table.in_play
+        self._refused_until = {other: until for other, until in self._refused_until.items() if until > now}
+        if seat not in ALL_SEATS:
+            raise Refusal(msg("That seat cannot be taken."))
+        if not name:
+            raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
+        self._roster.with_changes({seat: name})
+        for earlier in self._find(seat, name):
+            if earlier.address == address:
+                self._turn_away(earlier, msg("This phone has asked again, in another tab."))
+        from_there = sum(request.address == address for request in self.waiting)
+        too_many = from_there >= (1 if in_play else len(ALL_SEATS)) or len(self.waiting) >= MOST_REQUESTS
+        if too_many or address in self._refused_until:
+            raise Refusal(msg("Wait a little before you ask again."))
+        until = now + (ASK_FOR if in_play else ASK_BEFORE_A_GAME)
+        self.waiting.append(SeatRequest(phone, address, seat, name, until))
+        if self.lets_everyone_in and not in_play:
+            self._admit_to_free_seats()
+
+    def withdraw(self, phone: str) -> None:
+        """Too often, it counts as a no, or it could be used to pester the box."""
+        if request := self.request_of(phone):
+            self.waiting.remove(request)
+            self._withdrawn[request.address] += 1
+            if self._withdrawn[request.address] > _CHANGES_OF_MIND:
+                self._hold_off(request.address)
+
+    @property
+    def lets_everyone_in(self) -> bool:
+        """Then a free seat needs no yes."""
+        return self._open_until > 0
+
+    def let_everyone_in(self) -> None:
+        self._open_until = self._now() + OPEN_FOR
+        self._admit_to_free_seats()
+
+    def ask_about_each_phone(self) -> None:
+        self._open_until = 0
+
+    def _admit_to_free_seats(self) -> None:
+        for request in list(self.waiting):
+            if request.seat not in self._roster.phones:
+                self._admit(request)
+
+    def expire(self, now: float) -> bool:
+        """Whether anything has run out."""
+        late = [request for request in self.waiting if request.until < now]
+        for request in late:
+            self._refused_until[request.address] = now + ASK_AGAIN_AFTER
+            self._turn_away(request, msg("Nobody confirmed it on the box. Try again in a moment."))
+        if self.lets_everyone_in and self._open_until < now:
+            self.ask_about_each_phone()
+            return True
+        return bool(late)
+
+    def question(self, request: SeatRequest) -> Offer:
+        """The cursor starts on no, so that a press meant for the game gives no seat away."""
+        seat = request.seat
+        in_use = seat in self._roster.phones or (self._table.in_play and seat in self._table.activity.seats)
+        yes = msg("Yes, with its secrets") if in_use else msg("Yes")
+        choices = (Choice("no", msg("No"), "xmark"), Choice("yes", yes, "mobile-screen", action=Admit(True)))
+        text = msg("Seat {number} to {name}?", number=seat, name=Verbatim(request.name))
+        return Offer(TABLE, ChooseOne(Admit(), text, choices=choices), partial(self._decide, seat, request.name))
+
+    def _decide(self, seat: int, name: str, intent: Intent) -> None:
+        """By seat and name, since a request that went away may have left its twin's question on the screen."""
+        requests = self._find(seat, name)
+        if not requests:
+            return
+        if intent == Admit(True):
+            self._admit(requests[0])
+        else:
+            self._say_no(requests[0].address)
+
+    def _say_no(self, address: str) -> None:
+        """One no answers all that an address has asked."""
+        self._hold_off(address)
+        for request in [request for request in self.waiting if request.address == address]:
+            self._turn_away(request, msg("The table said no."))
+
+    def _admit(self, request: SeatRequest) -> None:
+        try:
+            self._roster.rename({request.seat: request.name})
+        except Refusal as refusal:  # someone has taken the name meanwhile
+            self._turn_away(request, refusal.reason)
+            return
+        self.waiting.remove(request)
+        self._noes.pop(request.address, None)
+        for rival in [other for other in self.waiting if other.seat == request.seat]:  # so a yes is never taken twice
+            self._turn_away(rival, msg("{name} got that seat first. Choose another.", name=Verbatim(request.name)))
+        self.give(request.seat, request.phone)
+
+    def give(self, seat: int, phone: str) -> None:
+        self.free([seat], msg("The table gave your seat to another phone."))
+        self._roster.set_phone(seat, phone)
+
+    def free(self, seats: Iterable[int], why: Text) -> None:
+        for seat in seats:
+            if phone := self._roster.player(seat).phone:
+                self._roster.set_phone(seat, "")
+                self._tell(phone, why)
+
+    def _hold_off(self, address: str) -> None:
+        self._refused_until[address] = self._now() + min(LONGEST_PAUSE, ASK_AGAIN_AFTER * 2 ** self._noes[address])
+        self._noes[address] = min(10, self._noes[address] + 1)
+
+    def _turn_away(self, request: SeatRequest, why: Text) -> None:
+        self.waiting.remove(request)
+        self._tell(request.phone, why)
+
+    def forgive(self) -> None:
+        self._noes.clear()
+        self._withdrawn.clear()

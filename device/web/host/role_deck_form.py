@@ -1,0 +1,102 @@
+"""A role deck as the fields of a form, and back. Fields name a team or a role by its row, so renaming is safe."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from firmware.api.game import MOST_PLAYERS
+from firmware.api.packs import tidy
+from firmware.api.role_deck_file import MOST_ROLES, MOST_TEAMS, REST, table_of
+from firmware.api.role_decks import RoleDeck
+
+Fields = Mapping[str, str]
+NEW: Fields = {"low": "5", "high": "12", "vote": "open", "reveal": "on", "r0-rest": "on", "r1-team": "t1"}
+
+
+def rows(form: Fields, kind: str) -> list[str]:
+    """Those of teams (t) or roles (r) that the form has."""
+    most, fewest = (MOST_TEAMS, 2) if kind == "t" else (MOST_ROLES, 3)
+    return [f"{kind}{n}" for n in range(most) if n < fewest or f"{kind}{n}-name" in form]
+
+
+def steps(form: Fields, role: str) -> range:
+    """Its changes of count, with one to spare."""
+    used = [n for n in range(MOST_PLAYERS) if form.get(f"{role}-from-{n}")]
+    return range(max(2, min(MOST_PLAYERS, max(used, default=0) + 2)))
+
+
+def _number(typed: str) -> int:
+    """What is no number is out of every range."""
+    return int(typed) if typed.strip().isdecimal() and len(typed) < 6 else -1
+
+
+def table_in(form: Fields) -> dict[str, Any]:
+    """As a deck's file has it. A row with no name is left out, and so is any mention of it."""
+    names = {row: name for row in (*rows(form, "t"), *rows(form, "r")) if (name := tidy(form.get(f"{row}-name", "")))}
+    teams, roles = ([row for row in names if row[0] == kind] for kind in "tr")
+
+    def named(field: str, usual: str = "") -> str:
+        return names.get(form.get(field, usual), "")
+
+    def count(role: str) -> str | dict[str, int]:
+        later = ((form.get(f"{role}-from-{n}", ""), form.get(f"{role}-then-{n}", "")) for n in steps(form, role))
+        counts = {"0": form.get(f"{role}-count", "1")} | {str(_number(least)): then for least, then in later if least}
+        return REST if f"{role}-rest" in form else {least: _number(typed) for least, typed in counts.items()}
+
+    table: dict[str, Any] = {key: form.get(key, "") for key in ("title", "text", "icon", "credit", "vote")}
+    with suppress(ValueError):
+        table["words"] = msgspec.json.decode(form.get("words", ""), type=dict[str, dict[str, str]])
+    return table | {
+        "players": [_number(form.get("low", "")), _number(form.get("high", ""))],
+        "reveal": "reveal" in form,
+        "rules": list(filter(tidy, form.get("rules", "").splitlines())),
+        "teams": [
+            {
+                "name": names[team],
+                "wins_without": [names[other] for other in teams if f"{team}-without-{other}" in form],
+                "wins_at_half": f"{team}-half" in form,
+            }
+            for team in teams
+        ],
+        "roles": [
+            {
+                "name": names[role],
+                "team": named(f"{role}-team", "t0"),
+                "text": form.get(f"{role}-text", ""),
+                "icon": form.get(f"{role}-icon", ""),
+                "count": count(role),
+                "sees": {names[other]: seems for other in roles if (seems := named(f"{role}-sees-{other}"))},
+                "at_night": form.get(f"{role}-night", ""),
+                "learnt_as": named(f"{role}-learnt"),
+            }
+            for role in roles
+        ],
+    }
+
+
+def form_of(deck: RoleDeck) -> dict[str, str]:
+    teams = {team.name: f"t{n}" for n, team in enumerate(deck.teams)}
+    roles = {role.name: f"r{n}" for n, role in enumerate(deck.roles)}
+    form = {key: getattr(deck, key) for key in ("title", "text", "icon", "credit", "vote")}
+    form |= {"low": str(deck.players[0]), "high": str(deck.players[1]), "rules": "\n".join(deck.rules)}
+    form["words"] = msgspec.json.encode(table_of(deck).get("words", {})).decode()
+    ticked = ["reveal"] if deck.reveal else []
+    for team in deck.teams:
+        row = teams[team.name]
+        form[f"{row}-name"] = team.name
+        ticked += [f"{row}-without-{teams[other]}" for other in team.wins_without]
+        if team.wins_at_half:
+            ticked.append(f"{row}-half")
+    for role in deck.roles:
+        own = {"name": role.name, "team": teams[role.team], "text": role.text, "icon": role.icon}
+        own |= {"night": role.at_night, "learnt": roles.get(role.learnt_as, "")}
+        own |= {f"sees-{roles[seen]}": (teams | roles)[seems] for seen, seems in role.sees}
+        own["count"] = str(role.count_for(deck.players[0]))
+        for n, (least, count) in enumerate(step for step in role.counts if step[0] > deck.players[0]):
+            own |= {f"from-{n}": str(least), f"then-{n}": str(count)}
+        form |= {f"{roles[role.name]}-{field}": value for field, value in own.items()}
+        if not role.counts:
+            ticked.append(f"{roles[role.name]}-rest")
+    return form | dict.fromkeys(ticked, "on")

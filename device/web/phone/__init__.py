@@ -1,1 +1,0 @@
-"""Phones as panels."""

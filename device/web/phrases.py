@@ -1,0 +1,92 @@
+"""The pages' own words. Each page is sent them in its language, and its scripts know them by these keys."""
+
+from firmware.api.text import Capital, Text, Verbatim, msg
+
+PHRASES: dict[str, Text] = {  # the page's own words
+    "take-a-seat": msg("Take a seat"),
+    "your-name": msg("Your name"),
+    "which-seat": msg("Seats count clockwise round the table. Which is yours?"),
+    "nearly": msg("Nearly there"),
+    "another-seat": msg("Choose another seat"),
+    "freed": msg("The table has freed every seat."),
+    "your-move": msg("Your move"),
+    "your-secrets": msg("Your secrets"),
+    "my-secrets": msg("My secrets"),
+    "menu": msg("More"),
+    "rules": msg("Rules"),
+    "language": msg("Language"),
+    "lesson": msg("Lesson"),
+    "lost": msg("Looking for the box… This screen may be out of date."),
+    "sending": msg("Sending…"),
+    "unsent": msg("Not sent yet. It will go as soon as the box is back."),
+    "back": msg("Back"),
+    "cancel": msg("Cancel"),
+    "less": msg("Less"),
+    "more": msg("More"),
+    "enter": Capital(msg("enter")),
+    "covered": msg("Hold peek, below, while you answer."),
+    "peek": msg("Hold to peek, or tap"),
+    "hide": msg("Hide"),
+    "join": msg("Join by phone"),
+    "scan": msg("On the same Wi-Fi, scan this or open"),
+    "everyone-let-in": msg("Until a game starts, a phone gets any free seat that it asks for."),
+    "players": msg("Players"),
+    "nobody": msg("Nobody yet. Those with no phone share this screen."),
+    "name-a-seat": msg("Name a seat"),
+    "seat": msg("Seat"),
+    "name": msg("Name"),
+    "save": msg("Save"),
+    "peek-at": msg("Peek"),
+    "look-away": msg("Everyone else: look away. Hold peek, below, or the space bar."),
+    "sound": msg("Sound"),
+    "mute": msg("Click anywhere, so that the browser lets the table speak."),
+    "unfocused": msg("Click here, so that the reader types into this window."),
+    "elsewhere": msg("The table's panel is open in another window."),
+    "take-over": msg("Use it here"),
+    "host-page": msg("Host page"),
+    "shared-screen": msg("Shared screen"),
+    "invitation": msg("Pull up a chair"),
+    "enlarge": msg("Enlarge"),
+    "retake": msg("Retake"),
+    "again": msg("again"),
+    "sending-photo": msg("Sending the photo…"),
+    "cutting": msg("Cutting…"),
+    "corners": msg("Drag the four corners onto the corners of the layout."),
+    "corner": msg("Corner"),
+    "in-this-order": msg("In reading order:"),
+    "rows": msg("Rows"),
+    "columns": msg("Columns"),
+    "turn": msg("Turn"),
+    "cut": msg("Cut the cards"),
+    "right": msg("Is each card whole, and the right way up?"),
+    "use": msg("Use these"),
+    "too-few": msg("Those rows and columns have too few places for the cards."),
+    "too-large": msg("That file is over the limit of 50 MB for a photo."),
+    "no-box": msg("The box cannot be reached. Try again."),
+}
+
+
+def _gaps(*names: str) -> dict[str, Text]:
+    """For the page to fill."""
+    return {name: Verbatim(f"{{{name}}}") for name in names}
+
+
+DESK_PHRASES: dict[str, Text] = {
+    "photograph": msg("Photograph cards"),
+    "none-yet": msg("None yet."),
+    "earlier": msg(
+        "{when}, before {change}. Cards: {cards}, tags: {tags}.", **_gaps("when", "change", "cards", "tags")
+    ),
+    "go-back": msg("Go back"),
+    "really-go-back": msg("Go back to this list? The pack as it is now is kept too."),
+    "number": msg("Number {number}", **_gaps("number")),
+    "skipped": msg("skipped"),
+    "new-card": msg("a new, numbered card"),
+    "tap-first": msg("Tap the card first. What you typed stays."),
+    "retake-picture": msg("Retake the picture"),
+    "take-picture": msg("Take its picture"),
+    "no-sticker": msg("No sticker"),
+    "takes-no-sticker": msg("Takes no sticker"),
+    "copies": msg("{tag}, and {count} in other copies", **_gaps("tag", "count")),
+    "counts": msg("Cards: {cards} · pictures: {pictures} · stickers: {tags}", **_gaps("cards", "pictures", "tags")),
+}

@@ -1,0 +1,239 @@
+// The table's panel. It is sent a secret only while it peeks, and only the one that it asks for.
+import { Asker } from "../shared/asker.js";
+import { $, el, fill, find, icon } from "../shared/dom.js";
+import { Link, newId } from "../shared/link.js";
+import { Peek } from "../shared/peek.js";
+import { pageNodes } from "../shared/prompt.js";
+import { Speaker } from "../shared/speaker.js";
+import { watchKeys } from "../shared/typing-reader.js";
+import { showLink, showPeek, showReceipt, showView } from "../shared/view.js";
+import WORDS, { followLanguage } from "../shared/words.js";
+
+/** @typedef {Protocol.OfferData} Offer */
+
+const HAND_OVER = 800; // peek is dead this long after a secret answer, so that a fumble shows nothing of the next seat's
+
+const page = newId();
+const peekButton = find(document, "#peek", HTMLButtonElement);
+/** @type {Protocol.BoxHere | undefined} It is undefined while another page has the panel. */
+let table;
+let take = true;
+let handingOver = false;
+
+/** @type {Link<Protocol.BoxHello, Protocol.BoxRequest, Protocol.BoxState>} */
+const link = new Link({
+  path: "/box/socket",
+  hello: () => ({ type: "hello", page, take }),
+  received: receive,
+  settled(_, receipt) {
+    if (!receipt.taken) showReceipt(receipt);
+  },
+  changed() {
+    showLink(link);
+    if (!link.live) peek.set(null);
+    show();
+  },
+});
+/** @type {Peek} */
+const peek = new Peek(() => {
+  link.post({ type: "peek", turn: peek.at ?? 0 });
+  show();
+});
+const asker = new Asker(link, {
+  changed: show,
+  answered(offer) {
+    if (!offer.secret) return;
+    handingOver = true;
+    peek.set(null);
+    setTimeout(() => {
+      handingOver = false;
+      show();
+    }, HAND_OVER);
+  },
+});
+const soundSwitch = find(document, "#sound", HTMLInputElement);
+const speaker = new Speaker(
+  "/box/sound",
+  $("caption"),
+  () => soundSwitch.checked,
+  (wasSpeech) => {
+    $("mute").hidden = !wasSpeech;
+  },
+);
+
+const offers = () => table?.offers ?? [];
+/** @param {Offer["place"]} place */
+const offersAt = (place) => offers().filter((offer) => offer.place === place);
+/** @param {Offer} offer */
+const showsSecrets = (offer) => offer.secret && offer.aside;
+
+/**
+ * @param {Protocol.BoxState} state
+ * @param {boolean} isFirstOnItsSocket
+ */
+function receive(state, isFirstOnItsSocket) {
+  const before = table;
+  table = state.state === "here" ? state : undefined;
+  take = false;
+  $("elsewhere").hidden = Boolean(table);
+  $("play").hidden = !table;
+  asker.update(offersAt("ask")[0] ?? null, offers());
+  if (!offers().some((offer) => offer.turn === peek.at)) peek.set(null);
+  else if (isFirstOnItsSocket) link.post({ type: "peek", turn: peek.at ?? 0 });
+  if (table) showTable(table, before);
+  const notices = table?.notices ?? [];
+  fill($("notices"), notices, () => notices.map(noticeNode));
+  showFocus();
+  show();
+}
+
+/** @param {Protocol.NoticeData} notice */
+function noticeNode({ page: { title, lines = [] }, refusal }) {
+  const words = lines.map((line) => [line, " "]);
+  return refusal ? el("p.refused", {}, words) : el("p.taken", {}, el("strong", {}, title, ": "), words);
+}
+
+/**
+ * @param {Protocol.BoxHere} state
+ * @param {Protocol.BoxHere | undefined} before
+ */
+function showTable(state, before) {
+  followLanguage(state.lang);
+  $("where").textContent = [state.box, state.game].filter(Boolean).join(" · ");
+  $("timer").textContent = state.timer;
+  document.body.classList.toggle("dark", state.dark);
+  if (state.playing !== before?.playing) $("invite").toggleAttribute("open", !state.playing);
+  showView(state);
+  showJoining(state);
+  showPlayers(state);
+  showMenu();
+  fill($("troubles"), state.troubles, () => state.troubles.map((trouble) => el("p.alert", {}, trouble)));
+  $("host").textContent = state.host;
+  speaker.hear(state.sounds);
+}
+
+/**
+ * A button outlasts its offer's number, so that a click survives the other players' moves.
+ * @param {Offer} offer
+ */
+function buttonFor({ key, seat, label }, tag = "button") {
+  const latest = () => offers().find((offer) => offer.key === key && offer.seat === seat && offer.place !== "ask");
+  return el(tag, { "data-offer": key, onclick: () => asker.open(latest()) }, label);
+}
+
+/** @param {Offer[]} some */
+const looksOf = (some) => some.map(({ key, seat, label, group }) => [key, seat, label, group]);
+
+/** @param {Offer} request */
+function requestNode(request) {
+  const choices = request.prompt?.kind === "one" ? request.prompt.choices : [];
+  const buttons = choices.map(({ key, label }) =>
+    el("button", { "data-key": key, onclick: () => asker.finish(request, [key]) }, label),
+  );
+  return el("div", {}, el("span", {}, request.text), buttons);
+}
+
+/** @param {Protocol.BoxHere} state */
+function showJoining({ address, open }) {
+  if ($("address").textContent !== address) $("code").setAttribute("src", `/code.svg?${newId()}`);
+  $("address").textContent = address;
+  const switches = offersAt("let-in");
+  const requests = offersAt("request");
+  const underTheRequests = !open && switches.length > 0 && requests.length > 0;
+  fill($("let-in"), [looksOf(switches), underTheRequests, open], () => [
+    open && el("p.news", {}, WORDS["everyone-let-in"]),
+    !underTheRequests && switches.map((offer) => buttonFor(offer, open ? "button" : "button.primary")),
+  ]);
+  fill($("requests"), [requests, underTheRequests], () => [
+    requests.map(requestNode),
+    underTheRequests && buttonFor(switches[0], "button.primary"),
+  ]);
+}
+
+/** @param {Offer} offer */
+function seatButton(offer) {
+  if (!showsSecrets(offer)) return buttonFor(offer);
+  const words = WORDS["peek-at"];
+  const button = el("button.peek", { "aria-label": `${words}: ${offer.who}` }, icon("eye"), ` ${words}`);
+  return peek.bind(button, () => offers().find((one) => one.seat === offer.seat && showsSecrets(one))?.turn ?? null);
+}
+
+/** @param {Protocol.BoxHere} state */
+function showPlayers({ seats, view }) {
+  const forSeats = offersAt("seat");
+  fill($("players"), [seats, looksOf(forSeats), view.waiting], () => {
+    if (seats.length === 0) return el("li.quiet", {}, WORDS.nobody);
+    return seats.map(({ number, name, icon: picture, where }) => {
+      const own = forSeats.filter((offer) => offer.seat === number).reverse();
+      return el(
+        view.waiting.includes(number) ? "li.due" : "li",
+        { "data-seat": number },
+        el("b", {}, number),
+        el("span.name", {}, el("bdi", {}, name), el("small", {}, icon(picture), ` ${where}`)),
+        own.map(seatButton),
+      );
+    });
+  });
+}
+
+function showMenu() {
+  const items = offersAt("menu");
+  const wasOpen = Boolean($("menu").querySelector("details[open]"));
+  fill($("menu"), looksOf(items), () =>
+    [...new Set(items.map((offer) => offer.group))].map((group) => {
+      const buttons = items.filter((offer) => offer.group === group).map((offer) => buttonFor(offer));
+      return group ? el("details", { open: wasOpen }, el("summary", {}, group), buttons) : buttons;
+    }),
+  );
+}
+
+function showFocus() {
+  const hearsTheReader = document.hasFocus() && !document.activeElement?.matches("#naming input");
+  $("unfocused").hidden = hearsTheReader || !(table?.types && table.tap);
+}
+
+function show() {
+  const offer = asker.current;
+  const peeked = table?.peeked?.turn === peek.at ? table.peeked : null;
+  const peekingAtIt = Boolean(offer?.secret) && peek.at === offer?.turn;
+  let uncovered = offer;
+  if (offer?.secret) uncovered = peekingAtIt ? peeked : null;
+  asker.show(uncovered, table?.secrets ?? [], WORDS["look-away"]);
+  /** @type {Protocol.PageData[]} */
+  let pages = [];
+  if (peeked?.prompt?.kind === "read" && showsSecrets(peeked)) {
+    pages = [{ title: peeked.label }, ...(peeked.prompt.pages ?? [])];
+  }
+  fill($("secrets"), pages, () => pages.map(pageNodes));
+  $("peek-bar").hidden = !offer?.secret;
+  peekButton.disabled = handingOver || asker.sending;
+  showPeek(peekingAtIt, offer?.who ? `${offer.who} · ${WORDS.peek}` : WORDS.peek);
+}
+
+peek.bind(peekButton, () => asker.current?.turn ?? null);
+watchKeys({
+  typed: (line) => link.send({ type: "typed", line }),
+  spaceDown() {
+    if (!asker.current?.secret || peekButton.disabled) return false;
+    peek.set(asker.current.turn);
+    return true;
+  },
+  spaceUp: () => peek.set(null),
+});
+for (const change of ["focus", "blur", "focusin", "focusout"]) addEventListener(change, () => setTimeout(showFocus));
+addEventListener("blur", () => peek.set(null));
+addEventListener("click", () => {
+  $("mute").hidden = true;
+});
+$("take-over").onclick = () => {
+  take = true;
+  link.open();
+};
+find($("naming"), "form", HTMLFormElement).onsubmit = (event) => {
+  event.preventDefault();
+  const seat = find($("naming"), "[name=seat]", HTMLInputElement);
+  const player = find($("naming"), "[name=player]", HTMLInputElement);
+  link.send({ type: "name", seat: Number(seat.value), name: player.value });
+  seat.value = String(Math.min(Number(seat.max), Number(seat.value) + 1));
+  player.value = "";
+};

@@ -1,0 +1,109 @@
+// Cards' pictures. A page fetches every picture of the game, whatever it has to show, and shows none until it has
+// them all. So neither a request nor a late picture can tell a secret.
+const STALLED = 5000;
+const PAUSE = 1000;
+/** @type {Protocol.AlbumData} */
+const NO_ALBUM = { sets: [], photos: {} };
+
+/** @typedef {{key: string, image?: HTMLImageElement}} Picture A loaded image is drawn at once wherever it is used. */
+/** @type {Map<string, Picture[]>} */
+const sets = new Map();
+/** @type {Map<string, HTMLImageElement | undefined>} */
+let byKey = new Map();
+/** @type {Record<string, Picture[] | undefined>} */
+let photos = {};
+let wanted = NO_ALBUM;
+let fetching = false;
+
+/** @type {(key: string, file: Blob) => Promise<Picture>} */
+const load = (key, file) =>
+  new Promise((done) => {
+    const image = new Image();
+    image.onload = () => done({ key, image });
+    image.onerror = () => done({ key });
+    image.src = URL.createObjectURL(file);
+  });
+
+/** @param {Blob} blob a line of JSON with each picture's key and size, and then the files */
+export async function unpack(blob) {
+  const head = (await new Response(blob.slice(0, 4096)).text()).split("\n")[0];
+  const pictures = [];
+  let at = head.length + 1;
+  for (const [key, size] of JSON.parse(head)) {
+    pictures.push(load(key, blob.slice(at, at + size, "image/jpeg")));
+    at += size;
+  }
+  return Promise.all(pictures);
+}
+
+/** @param {Picture[]} pictures */
+export function release(pictures) {
+  for (const { image } of pictures) if (image) URL.revokeObjectURL(image.src);
+}
+
+/** @param {string} id */
+async function download(id) {
+  const stop = new AbortController();
+  let watch = setTimeout(() => stop.abort(), STALLED);
+  const reply = await fetch(`/pictures/${id}.set`, { signal: stop.signal });
+  if (!reply.ok || !reply.body) throw new Error(reply.statusText);
+  const reader = reply.body.getReader();
+  const chunks = [];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    chunks.push(read.value);
+    clearTimeout(watch);
+    watch = setTimeout(() => stop.abort(), STALLED);
+  }
+  clearTimeout(watch);
+  return unpack(new Blob(chunks));
+}
+
+export async function stock(album = NO_ALBUM) {
+  if (JSON.stringify(album) === JSON.stringify(wanted)) return;
+  wanted = album;
+  if (fetching) return;
+  fetching = true;
+  const nextMissing = () => wanted.sets.find((id) => !sets.has(id));
+  for (let id = nextMissing(); id; id = nextMissing()) {
+    try {
+      sets.set(id, await download(id));
+    } catch {
+      await new Promise((done) => setTimeout(done, PAUSE));
+    }
+  }
+  fetching = false;
+  for (const [id, pictures] of sets) {
+    if (wanted.sets.includes(id)) continue;
+    sets.delete(id);
+    release(pictures);
+  }
+  byKey = new Map([...sets.values()].flat().map(({ key, image }) => [key, image]));
+  photos = Object.fromEntries(Object.entries(wanted.photos).map(([photo, id]) => [photo, sets.get(id)]));
+  for (const node of document.querySelectorAll(".pictured")) if (node instanceof HTMLElement) illustrate(node);
+  dispatchEvent(new Event("pictures"));
+}
+
+/** @param {HTMLElement} node */
+function illustrate(node) {
+  const { picture = "", spot = "", bare } = node.dataset;
+  const [photo, index] = spot.split("/");
+  const image = photos[photo]?.[Number(index)]?.image ?? byKey.get(picture);
+  const old = node.querySelector("img");
+  if (image?.src === old?.src) return;
+  old?.remove();
+  node.classList.toggle("has-picture", Boolean(image));
+  node.lastElementChild?.classList.toggle("unseen", Boolean(image && bare));
+  if (image) node.prepend(Object.assign(new Image(), { src: image.src, alt: "", decoding: "sync", draggable: false }));
+}
+
+/**
+ * A card's words, and its picture as soon as there is one.
+ * @param {Protocol.CardWords} card
+ */
+export function pictured({ words, ...source }) {
+  const node = Object.assign(document.createElement("span"), { className: "pictured" });
+  Object.assign(node.dataset, source);
+  node.append(Object.assign(document.createElement("span"), { textContent: words }));
+  illustrate(node);
+  return node;
+}

@@ -1,0 +1,88 @@
+// Plays what the box's speaker plays, one after another, and captions it.
+
+export class Speaker {
+  /** @type {number | null} the newest sound that it has been told of */
+  last = null;
+  /** @type {{number: number, caption: string, speech: boolean}[]} */
+  queue = [];
+  /** @type {(() => void) | null} ends the sound that is playing */
+  stop = null;
+
+  /**
+   * @param {string} folder where the sounds are fetched
+   * @param {HTMLElement} caption
+   * @param {() => boolean} enabled
+   * @param {(wasSpeech: boolean) => void} blocked is called if the browser wants a click first
+   */
+  constructor(folder, caption, enabled, blocked = () => {}) {
+    this.folder = folder;
+    this.caption = caption;
+    this.enabled = enabled;
+    this.blocked = blocked;
+  }
+
+  /** @param {Protocol.SoundData[]} sounds */
+  hear(sounds) {
+    const newest = sounds.at(-1)?.number ?? 0;
+    const heard = Math.min(this.last ?? newest, newest); // after a restart, the numbers begin again
+    for (const { number, caption, speech } of sounds.filter(({ number }) => number > heard)) {
+      if (caption === null) {
+        this.queue = [];
+        this.stop?.();
+      } else {
+        this.queue.push({ number, caption, speech });
+      }
+    }
+    this.last = newest;
+    this.next();
+  }
+
+  next() {
+    const sound = this.stop ? undefined : this.queue.shift();
+    if (!sound) return;
+    const { number, caption, speech } = sound;
+    if (speech) this.caption.textContent = `“${caption}”`;
+    const audio = new Audio();
+    let timer = 0;
+    let spokenByBrowser = false;
+    const done = () => {
+      if (this.stop !== done) return;
+      this.stop = null;
+      clearTimeout(timer);
+      audio.pause();
+      if (spokenByBrowser) speechSynthesis.cancel();
+      queueMicrotask(() => this.next());
+    };
+    const leaveTimeToRead = () => {
+      timer = setTimeout(done, speech ? 500 + 55 * caption.length : 0);
+    };
+    this.stop = done;
+    if (!this.enabled()) {
+      leaveTimeToRead();
+      return;
+    }
+    audio.src = `${this.folder}/${number}.wav`;
+    audio.onended = done;
+    audio.play().catch((error) => {
+      if (this.stop !== done) return;
+      if (error.name === "NotAllowedError") this.blocked(speech);
+      const voice = speech && error.name === "NotSupportedError" && ownVoice();
+      if (voice) {
+        spokenByBrowser = true;
+        const utterance = new SpeechSynthesisUtterance(caption);
+        speechSynthesis.speak(Object.assign(utterance, { voice, onend: done, onerror: done }));
+      } else {
+        leaveTimeToRead();
+      }
+    });
+  }
+}
+
+// For a computer without espeak-ng. Only a voice on the computer itself: the others send the words away.
+function ownVoice() {
+  const all = globalThis.speechSynthesis?.getVoices() ?? [];
+  const voices = all.filter((voice) => voice.localService && voice.lang.startsWith(document.documentElement.lang));
+  return voices.find((voice) => voice.default) ?? voices[0];
+}
+
+ownVoice(); // browsers list their voices only some time after they are first asked

@@ -1,0 +1,83 @@
+// Working through one prompt and its follow-ups. It knows nothing of the page: prompt.js makes the buttons.
+
+/**
+ * @typedef {object} Step
+ * @property {Protocol.PromptData} prompt
+ * @property {string[]} before the values that led here
+ * @property {string[]} ticked
+ * @property {number} number
+ */
+
+/** @type {(value: never) => never} The type checker points here when there is a new kind of prompt. */
+export const unknownKind = (value) => {
+  throw new Error(`This page does not know ${JSON.stringify(value)}.`);
+};
+
+/** @type {(prompt: Protocol.PromptData, before: string[]) => Step} */
+const stepFor = (prompt, before) => ({
+  prompt,
+  before,
+  ticked: prompt.kind === "several" ? (prompt.ticked ?? []) : [],
+  number: prompt.kind === "number" ? Math.max(prompt.start, prompt.low) : 0,
+});
+
+export class Walk {
+  /** @param {Protocol.PromptData} prompt */
+  constructor(prompt) {
+    this.steps = [stepFor(prompt, [])];
+  }
+
+  get step() {
+    return this.steps[this.steps.length - 1];
+  }
+
+  back() {
+    if (this.steps.length > 1) this.steps.pop();
+  }
+
+  /** @param {string} key */
+  toggle(key) {
+    const { step } = this;
+    if (step.prompt.kind !== "several") return;
+    if (step.ticked.includes(key)) step.ticked = step.ticked.filter((other) => other !== key);
+    else if (step.ticked.length < (step.prompt.most ?? Infinity)) step.ticked = [...step.ticked, key];
+  }
+
+  /** @param {number} amount */
+  add(amount) {
+    const { step } = this;
+    if (step.prompt.kind !== "number") return;
+    step.number = Math.min(step.prompt.high, Math.max(step.prompt.low, step.number + amount));
+  }
+
+  /**
+   * Answers this step. Returns the whole answer, or null if there is another step.
+   * @param {Protocol.ChoiceData} [choice] for a prompt that asks for one
+   */
+  answer(choice) {
+    const { prompt, ticked, number } = this.step;
+    switch (prompt.kind) {
+      case "read":
+        return this.goOn([], prompt.then);
+      case "one":
+        return choice ? this.goOn([choice.key], choice.then) : null;
+      case "several":
+        return this.goOn(prompt.choices.map(({ key }) => key).filter((key) => ticked.includes(key)));
+      case "number":
+        return this.goOn([String(number)], prompt.then);
+      default:
+        return unknownKind(prompt);
+    }
+  }
+
+  /**
+   * @param {string[]} values
+   * @param {Protocol.PromptData | null} [next]
+   */
+  goOn(values, next) {
+    const soFar = [...this.step.before, ...values];
+    if (!next) return soFar;
+    this.steps.push(stepFor(next, soFar));
+    return null;
+  }
+}
