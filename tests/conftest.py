@@ -15,6 +15,9 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*programs): skip where a system program is missing")
+    config.addinivalue_line("markers", "slow: only for tests/run --all")
+    config.addinivalue_line("markers", "first_is_quick: its other cases are only for tests/run --all")
+    config.addinivalue_line("markers", "quick: it needs only Python, and little time. conftest.py sets this")
     config.addinivalue_line("markers", "survives_bugs: let the table catch exceptions, as it does in use")
 
 
@@ -31,11 +34,22 @@ SLOW = (
     "test_languages",
     "test_routes",
     "test_page",
+    "test_damage",
 )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that no core is left waiting at the end."""
+    """Marks the quick tests. The slowest files go first, so that no core is left waiting at the end."""
+    seen = set()
+    for item in items:
+        is_a_later_case = (item.path, item.originalname) in seen
+        seen.add((item.path, item.originalname))
+        marks = {marker.name for marker in item.iter_markers()}
+        if "first_is_quick" in marks and is_a_later_case:
+            continue
+        if marks.isdisjoint({"slow", "needs"}) and "browser" not in item.fixturenames:
+            item.add_marker("quick")
     items.sort(key=lambda item: (*SLOW, item.path.stem).index(item.path.stem))
 
 

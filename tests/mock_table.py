@@ -1,7 +1,8 @@
-"""A table on the bench, worked only by presses and taps, and read from its screens."""
+"""A table on virtual hardware, worked only by presses and taps, and read from its screens."""
 
 from random import Random
 
+from device.app.network import GuestPages
 from device.app.wiring import App
 from device.catalogue import installed_games
 from device.demo.players import DemoPlayers
@@ -9,6 +10,9 @@ from device.locale.words import Surface
 from device.panels.current_screen import screen_of
 from device.panels.draw import draw
 from device.panels.screens import ListScreen
+from device.protocol import Connection
+from device.protocol.from_pages import PhoneHello
+from device.remote.seat_requests import token_digest
 from device.storage.library import pretend_uid
 from device.storage.store import Store
 from device.system.backends import open_virtual_hardware
@@ -61,6 +65,15 @@ class MockTable:
     @property
     def notices(self):
         return self.words(*(line for notice in self.panels[BOX].notices for line in notice.begins))
+
+    def guests(self, address=""):
+        """Phones and the shared screen, with no server."""
+        return GuestPages(self.app, lambda: address).guests
+
+    def phone(self, guests, seat, post):
+        """Seats a phone, whose messages go to `post`."""
+        guests.phones.requests.give(seat, token_digest(str(seat)))
+        guests.phones.open(Connection(post), PhoneHello(str(seat)))
 
     def name(self, *names):
         self.app.roster.rename(dict(enumerate(names, 1)))

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,9 @@ def run(*command, cwd):
 
 def install(folder, way, extras=""):
     source = folder / "source"
-    shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "tests"))
+    shutil.copytree(
+        PROJECT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "tests", "*.mo", "node_modules")
+    )
     if way == "wheel":
         run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder, cwd=source)
         (what,) = folder.glob("*.whl")
@@ -48,7 +51,8 @@ def test_it_plays_from_a_git_url(tmp_path):
         lacking = subprocess.run([letterbox, *command], capture_output=True, text=True, cwd=tmp_path)
         assert lacking.returncode == 2 and f"pip install '.[{extra}]'" in lacking.stderr
     (web,) = tmp_path.glob("venv/lib/*/site-packages/device/web")
-    assert (web / "static/sim.html").exists() and (web / "templates/host.html").exists()
+    assert (web / "static/sim/sim.html").exists() and (web / "templates/host.html").exists()
+    assert "Spieler" in run(letterbox, "demo", "ghosts", "--lang", "de", cwd=tmp_path)
 
 
 def evening_at(url, data, new_page, tap=None):
@@ -89,12 +93,23 @@ def test_from_a_wheel_six_browsers_play_ghost_letters_with_cards_read_through_pc
     assert len(letters) == 6 * len(record["rounds"]) > 0 and all(letter["card"] for letter in letters)
 
 
-def test_serve_needs_no_module_that_windows_lacks():
-    """Those that a reader or the Pi loads only where it has them are imported inside a function."""
-    unix = r"(?m)^(?:import|from) (fcntl|termios|tty|pty|pwd|grp|resource|syslog)\b"
-    calls = r"\b(?:os\.(?:fork|getuid|geteuid|statvfs|O_DIRECTORY|fchmod|killpg)|signal\.SIG(?:HUP|KILL|USR.|ALRM))\b"
-    sources = [path for package in ("device", "firmware", "hal") for path in (PROJECT / package).rglob("*.py")]
-    assert len(sources) > 100 and [path for path in sources if re.search(f"{unix}|{calls}", path.read_text())] == []
+AS_ON_WINDOWS = """
+import os, runpy, signal, sys
+sys.modules.update(dict.fromkeys("fcntl termios tty pty pwd grp resource syslog".split()))
+for name in "fork getuid geteuid statvfs O_DIRECTORY fchmod killpg".split():
+    delattr(os, name)
+for name in "SIGHUP SIGKILL SIGUSR1 SIGUSR2 SIGALRM".split():
+    delattr(signal, name)
+runpy.run_module("device", run_name="__main__")
+"""
+
+
+def test_serve_runs_without_the_modules_and_calls_that_windows_lacks(tmp_path):
+    with serving([sys.executable, "-c", AS_ON_WINDOWS], tmp_path) as url:
+        for path in ("/", "/box", "/screen", "/code.svg", "/metrics", "/status.json"):
+            with closing(HTTPConnection(url.removeprefix("http://"), timeout=60)) as connection:
+                connection.request("GET", path)
+                assert connection.getresponse().status == 200
 
 
 def test_every_link_in_the_docs_leads_somewhere():

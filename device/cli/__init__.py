@@ -19,7 +19,7 @@ _MODULES = {
     "cards": "cards",
     "games": "games",
     **dict.fromkeys(("history", "backup", "restore"), "records"),
-    **dict.fromkeys(("doctor", "new-pin", "voice", "bench"), "upkeep"),
+    **dict.fromkeys(("doctor", "new-pin", "voice", "bench"), "maintenance"),
 }
 
 

@@ -166,6 +166,7 @@ def enrolling(pack="house", **more):
     return table
 
 
+@pytest.mark.slow
 def test_a_blank_deck_is_enrolled_on_the_twin_exported_imported_elsewhere_and_played(cards, tmp_path):
     table = enrolling(hal="twin", data=tmp_path / "data")
     for number in range(164):

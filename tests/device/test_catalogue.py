@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,9 +60,9 @@ def test_a_box_with_only_the_toy_invites_is_pictured_and_plays_on_the_virtual_ta
     table.wait(61)
     table.press(BOX, "ok", "ok")
     assert "Mole 6 players" in table.text()
-    virtual_table = VirtualTable(table.app, table.hardware, table.app.guests().phones)
-    assert len(virtual_table.picture()["seats"]) == 6 and [game["usual"] for game in virtual_table.games()] == [6]
-    assert virtual_table.request(SimStart(TOY, 5, [])) == "" and (virtual_table.picture()["game"], table.title) == (
+    virtual_table = VirtualTable(table.app, table.hardware, table.guests().phones)
+    assert len(virtual_table.snapshot().seats) == 6 and [game.usual for game in virtual_table.games()] == [6]
+    assert virtual_table.request(SimStart(TOY, 5, [])) == "" and (virtual_table.snapshot().game, table.title) == (
         "Mole",
         "The prize",
     )
@@ -76,7 +78,7 @@ def test_too_few_ticks_are_refused_and_the_question_stays(folders):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("__init__.py", "def apply(", "def apply)", "SyntaxError"),
+        ("__init__.py", "Game(", "Game)", "SyntaxError"),
         ("__init__.py", "GAME =", "GAMe =", "has no attribute 'GAME'"),
         ("__init__.py", "range(5, 8)", "range(5, 30)", "within 1 to 12"),
         ("__init__.py", "usual=6", "usual=6, settle=lambda *_: 1 / 0", "ZeroDivisionError"),
@@ -103,13 +105,25 @@ def test_a_box_with_no_game_at_all_still_starts(folders):
     assert "Mailbox" in table.text() and not Catalogue(())
 
 
-def test_nothing_outside_a_games_folder_names_it_but_the_benchmarks():
-    names = re.compile("|".join(name.replace("-", "[-_ ]") for name in GAMES), re.IGNORECASE)
-    sources = [
-        path
-        for package in ("device", "hal", "firmware/api", "firmware/kit")
-        for path in (PROJECT / package).rglob("*.*")
-    ]
-    code = [path for path in sources if path.suffix not in (".pyc", ".po", ".mo")]
-    naming = {path.parent.name for path in code if names.search(path.read_text())}
-    assert naming == {"bench"}
+@pytest.mark.parametrize("file", ["rules.py", "lessons.py"])
+def test_a_game_whose_rules_cannot_be_loaded_says_why_when_it_is_chosen(folders, tmp_path, monkeypatch, file):
+    name = f"faulty_{file.removesuffix('.py')}"
+    shutil.copytree(PROJECT / "tests/toy", tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    write(tmp_path / name / file, "def )")
+    monkeypatch.syspath_prepend(tmp_path)
+    folders.append(name)
+    table = MockTable(4).start(TOY, 6)
+    assert table.session is None and f"Mole cannot be loaded. {file}: SyntaxError" in table.notices
+    assert table.start(GHOSTS, 4).finish()
+
+
+def test_a_games_rules_are_loaded_when_it_is_chosen_and_not_for_the_menu():
+    program = """if True:
+        import sys
+        from tests.mock_table import MockTable
+        def with_rules():
+            return sorted(name.split(".")[2] for name in sys.modules if name.endswith(".rules") and "games" in name)
+        table = MockTable(4)
+        print(with_rules(), table.start("ghosts", 4) and with_rules())
+    """
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=PROJECT, text=True) == "[] ['ghosts']\n"

@@ -14,7 +14,6 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from device.web.host.deckform import form_of
 
 from device.activities.play import CarryOn
 from device.catalogue import pack_file
@@ -24,8 +23,8 @@ from device.core.settings_menu import SetVolume
 from device.storage import database
 from device.storage.database import DATABASE
 from device.system.config import load_config
+from device.web.host.role_deck_form import form_of
 from firmware.api.moves import TABLE
-from tests import EVERY_WAY
 from tests.command import letterbox, succeeds
 from tests.journals import facts, unpacked
 from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable, open_store
@@ -175,17 +174,15 @@ def damaged(data, page):
     return data
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.survives_bugs
-@pytest.mark.parametrize(
-    ("page", "found"),
-    [(page, found) for page in range(PAGES) for found in FOUND if EVERY_WAY or page < 2 or found == FOUND[page % 2]],
-)
+@pytest.mark.parametrize("found", FOUND)
+@pytest.mark.parametrize("page", range(PAGES))
 def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
     if found == "in use":
         monkeypatch.setattr(database, "CHECKED_AT_ONCE", 0)  # as if it were large
-    for at, line in enumerate(command_lines(good, data := damaged(fresh(), page))):
-        its_turn = EVERY_WAY or line[0] in ("restore", "backup") or at % 2 == page // 2 % 2
-        if page < 3 or (its_turn and line[1:2] != ("print",)):
+    for line in command_lines(good, data := damaged(fresh(), page)):
+        if page < 3 or line[1:2] != ("print",):  # printing is slow, and reads no more than exporting does
             shutil.rmtree(data)
             damaged(shutil.copytree(good.home / "data", data), page)
             result = letterbox(*line, "--data", data, stdin=TAPPED * (line == ("scan",)))
@@ -198,6 +195,7 @@ def test_with_any_page_damaged(good, fresh, monkeypatch, page, found):
     assert history(data) == good.records
 
 
+@pytest.mark.slow
 @pytest.mark.survives_bugs
 @pytest.mark.parametrize("packed", [False, True])
 def test_no_single_page_costs_a_tag_and_most_cost_no_game(good, fresh, packed):
@@ -229,6 +227,7 @@ def test_a_large_store_is_checked_in_the_background_and_mended_under_the_game_in
     assert [table.finish()] == history(data)[3:]
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("column", ["record", "opening", "names", "link", "started", "seconds", "game"])
 @pytest.mark.parametrize("moves_too", [False, True])
 def test_one_bad_value_in_a_stored_game_breaks_nothing_else(good, fresh, column, moves_too, caplog):
@@ -256,6 +255,7 @@ def room_for(size):
 ROOMS = [0, 1000, 9000, *range(32_768, 160_000, 12_360)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", ROOMS)
 def test_with_the_disk_full_at_any_step_of_any_command(good, fresh, room):
     for number in range(len(command_lines(good, good.home))):
@@ -266,6 +266,7 @@ def test_with_the_disk_full_at_any_step_of_any_command(good, fresh, room):
         assert history(data)[:3] == good.records and not list(data.rglob("*.new")) + list(data.glob("*.damaged-*"))
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("room", ROOMS[::2])
 @pytest.mark.parametrize("from_the_start", [False, True])
 def test_with_the_disk_full_at_any_step_of_any_route(good, fresh, room, from_the_start):

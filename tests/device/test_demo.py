@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from device.tools.bench.play import play_by_rules
-from tests import EVERY_WAY
 from tests.command import refused, succeeds
 from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 from tests.rules import GAMES
@@ -20,6 +19,7 @@ def is_legal(game, players, options):
     return GAMES[game].entry.allows(players, options)
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(
     ("game", "players", "options"),
     [
@@ -32,6 +32,7 @@ def test_the_real_drivers_on_the_twin_give_the_same_record_as_the_mock(game, pla
     assert demo(game, players, *options, more=("--hal", "twin")) == demo(game, players, *options)
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("players", range(2, 13))
 @pytest.mark.parametrize("no_pods", [False, True])
 def test_every_count_plays_with_every_legal_option(players, no_pods):
@@ -51,7 +52,8 @@ def test_every_count_plays_with_every_legal_option(players, no_pods):
     assert not any(is_legal(LETTERS, players, [option]) for option in left)
 
 
-@pytest.mark.parametrize("seed", range(200 if EVERY_WAY else 8))
+@pytest.mark.first_is_quick
+@pytest.mark.parametrize("seed", range(200))
 def test_demo_players_finish_any_legal_set_up(seed):
     rng = Random(seed)
     game = rng.choice([GAMES[LETTERS], *GAMES.values()])
@@ -69,6 +71,7 @@ def test_twelve_demo_players_tap_the_role_cards_of_a_first_game():
     assert table.until("Grid").session.state.roles.count("detective") == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [4, 10])
 def test_every_pair_of_options_plays_by_the_rules(players):
     pairs = [pair for pair in combinations(GAMES[LETTERS].entry.options, 2) if is_legal(LETTERS, players, pair)]

@@ -15,6 +15,7 @@ from tests.command import refused, succeeds
 from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 
 
+@pytest.mark.slow
 def test_the_figures_for_effort():
     figures = [figure for figure in effort.figures(5) if figure.reach]
     assert len(figures) == 8

@@ -18,7 +18,6 @@ from firmware.api.moves import TABLE
 from hal.frames import lit
 from hal.mock import MockHardware
 from hal.ports import BOX, SAMPLE_RATE
-from tests import EVERY_WAY
 from tests.command import succeeds
 from tests.device.test_words import TABLES, on_a_phone
 from tests.english import CODES, LANGUAGES, english_in
@@ -31,12 +30,10 @@ def words_on(screen):
     return (screen.frame.title, screen.frame.badge, screen.frame.hint, screen.frame.ok, *body)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["en", *CODES])
 def test_no_screen_is_clipped_or_lacks_a_letter_even_with_the_longest_names(code):
-    gallery = Gallery(GAMES, None, code)
-    if code != "en" and not EVERY_WAY:
-        gallery.seeds = (1,)
-    album = gallery.gather()
+    album = Gallery(GAMES, None, code).gather()
     names, shown = list(album), {words for screen in album.values() for words in words_on(screen)}
     glows = [lit(draw(screen).frame) for screen in album.values() if screen.frame.secret]
     assert len(glows) > 20 and set(glows) == {SECRET_LIT}
@@ -49,6 +46,7 @@ def test_no_screen_is_clipped_or_lacks_a_letter_even_with_the_longest_names(code
         assert english_in(re.sub(given, "", words) for words in shown) == []
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_in_russian_no_english_is_said_sent_or_told(game, players, options):
     table, told = MockTable(players, seed=5, language="ru"), []
@@ -62,6 +60,7 @@ def test_in_russian_no_english_is_said_sent_or_told(game, players, options):
         assert len(words) > 15 and english_in(words) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "flags"), [(LETTERS, ("--players", 5, "--option", "short")), (NOISES, ("--players", 2)), (GHOSTS, ())]
 )

@@ -5,13 +5,13 @@ from contextlib import closing
 from itertools import combinations
 
 import pytest
-from device.web.screen import screen_data
 
 from device.activities.lesson import Explain, GoBack, GoOn, SayAgain, Skip
 from device.activities.main_menu import StartGuide
 from device.core.offers import Help
 from device.locale.words import Surface, Words
 from device.panels.icons import svg_path
+from device.protocol.to_pages import ScreenDark
 from firmware.api.game import Setup
 from firmware.api.moves import TABLE, Tap
 from hal.ports import BOX
@@ -201,18 +201,19 @@ def test_after_a_power_cut_only_the_step_in_hand_is_taught_again(tmp_path):
 def test_the_shared_screen_pictures_a_lesson_in_the_dark_dimly_and_then_goes_black():
     table = guided(GHOSTS, "first", 4)
     table.do(GoOn())
-    shown = screen_data(front := table.app.front(), "")
-    assert shown["dim"] and [row["title"] for row in shown["view"]["board"]] == ["General", "Architect"]
+    screen = table.guests().screen
+    assert screen.state().dim and [row.title for row in screen.state().view.board] == ["General", "Architect"]
     table.do(GoOn())
-    assert screen_data(front, "").keys() == {"box", "dark"}
+    assert screen.state() == ScreenDark("Letterbox", "en")
 
 
 @pytest.mark.parametrize(("game", "rule"), [(LETTERS, "Witness"), (NOISES, "timer's value"), (GHOSTS, "puppet")])
 def test_a_seat_has_the_rules_in_any_game_and_before_one(game, rule):
     table = MockTable(1)
+    phones = table.guests().phones
 
     def offers():
-        return {type(offer.prompt.id).__name__: offer.prompt for offer in table.app.front().offers(1)}
+        return {type(offer.prompt.id).__name__: offer.prompt for offer in phones.offers_for(1)}
 
     assert [choice.key for choice in offers()["SeeRules"].choices] == list(GAMES)
     table.start(game, 7 if game == LETTERS else 4)

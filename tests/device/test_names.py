@@ -39,6 +39,7 @@ def test_named_guests_are_never_called_by_their_seats_on_a_screen_or_aloud(game,
         assert "Дима" in words and not re.findall(r".{20}[Ss]eats? \d.{20}", words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [(LETTERS, 8), (NOISES, 4), (GHOSTS, 4)])
 def test_demo_tells_the_game_by_name_through_the_real_drivers_and_the_record_is_the_same(game, players):
     common = ("demo", game, "--players", players, "--seed", 3)

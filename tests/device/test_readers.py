@@ -37,7 +37,7 @@ def test_a_box_with_another_reader_loses_it_in_mid_game_and_plays_on_when_it_is_
         open_store(tmp_path, owner=True, pretend=True) as store,
         closing(LiveTwin(live_rig(()), reader=opener)) as box,
     ):
-        app = App(box, store, kit=Equipment(reader=stand.name))
+        app = App(box, store, equipment=Equipment(reader=stand.name))
         moves = app.table.session.entry.moves
         made = len(moves)
         app.table.submit(app.presenter.box.main.offer, ("on",), 0)
@@ -106,7 +106,7 @@ def test_scan_prints_each_card_at_once_from_the_reader_in_the_configuration(stan
     [
         ("pcsc", "pcsc", "smartcard", "pcsc"),
         ("pn532:x", "pn532", "nfc.clf", "pn532"),
-        ("keyboard:x", "keys", "evdev", "evdev"),
+        ("keyboard:x", "evdev_keyboard", "evdev", "evdev"),
     ],
 )
 def test_a_missing_library_gets_one_message_with_the_fix(monkeypatch, reader, module, library, extra):

@@ -11,6 +11,7 @@ from device.catalogue.role_deck_file import MOST_DECKS, read_deck
 from device.locale.words import Surface, Words
 from device.panels.role_deck_preview import warnings
 from device.storage.role_decks import as_toml
+from device.system.toml_files import without_mark
 from device.tools.gallery import Gallery
 from firmware.api.moves import TABLE
 from hal.ports import BOX
@@ -32,6 +33,7 @@ def data(tmp_path):
     return tmp_path / "data"
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("players", range(5, 13))
 def test_werewolf_is_played_to_its_right_end_at_every_level_of_kit(players):
     for options in ((), ("--option", "untagged")):
@@ -62,7 +64,7 @@ def test_no_screen_of_a_made_up_deck_is_clipped(tmp_path):
 @pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_deck_is_added_however_it_was_saved_and_keeps_its_comments(tmp_path, saved):
     assert add(tmp_path, MUTINY.replace("\n", "\r\n").encode(saved)).status == 0
-    assert (tmp_path / "data/games/mutiny.toml").read_text("utf-8") == MUTINY
+    assert without_mark((tmp_path / "data/games/mutiny.toml").read_bytes()) == MUTINY.encode()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_a_deck_is_added_however_it_was_saved_and_keeps_its_comments(tmp_path, s
 def test_a_bad_file_is_refused_and_changes_nothing(data, text, told):
     result = add(data.parent, text)
     assert result.status == 2 and told in result.err
-    assert [path.read_text() for path in (data / "games").iterdir()] == [MUTINY]
+    assert [without_mark(path.read_bytes()).decode() for path in (data / "games").iterdir()] == [MUTINY]
 
 
 def test_demo_plays_a_deck_from_the_usual_data_folder_and_stores_nothing_there(data, monkeypatch):
@@ -113,7 +115,7 @@ def test_a_running_table_takes_a_deck_up_and_a_game_outlives_its_change_and_its_
     )
     table.do(Rematch())
     assert "no longer on this box" in table.text()
-    assert (data / "games/mutiny.toml.earlier-1").read_text() == MUTINY
+    assert without_mark((data / "games/mutiny.toml.earlier-1").read_bytes()).decode() == MUTINY
     assert "no role deck named werewolf" in refused("games", "remove", WEREWOLF, "--data", data)
 
 

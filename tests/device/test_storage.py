@@ -120,7 +120,7 @@ def test_a_damaged_database_is_set_aside_never_deleted(tmp_path, start):
 
 def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / DATABASE)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     before = (tmp_path / DATABASE).read_bytes()
     assert "newer Letterbox" in refused("demo", GHOSTS, "--data", tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == before
@@ -170,6 +170,7 @@ def test_a_bug_in_drawing_covers_the_screen_and_the_game_goes_on(monkeypatch):
     assert table.hardware.seen(1) != secret and table.finish()
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("fault", ["deaf", "bad_crc", "reset", "pulled", "jammed", "stuck button"])
 def test_a_game_on_the_twin_plays_through_each_fault_to_the_same_verdict(fault):
     def play(inject):

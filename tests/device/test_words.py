@@ -5,16 +5,15 @@ import json
 from pathlib import Path
 from string import Formatter
 
+import polib
 import pytest
-from device.web.phone.phones import Line, Phones, token_digest
-from device.web.present import PHRASES
 from msgspec.structs import replace
 
 from device.locale.languages import OURS
 from device.locale.words import Surface, Words
 from device.panels.menus import Group, Menu
 from device.panels.offer import Offer
-from device.tools.messages import stored
+from device.web.phrases import PHRASES
 from firmware.api.prompts import Read
 from firmware.api.text import Quote, Varied, Verbatim, msg, plural, who
 from firmware.kit.dry_run import DryRun
@@ -33,6 +32,7 @@ TABLES = [
     (GHOSTS, 4, ()),
 ]
 NOT_WORDS = {
+    "state",
     "key",
     "kind",
     "icon",
@@ -60,11 +60,9 @@ def words_in(data, name=""):
 
 def on_a_phone(table, seats):
     """Gathers the words that these seats' phones are sent."""
-    phones, sent = Phones(table.app.front(), lambda: "http://10.0.0.2"), set()
-    phones.attach()
+    guests, sent = table.guests("http://10.0.0.2"), set()
     for seat in seats:
-        phones.door.seats[seat] = token_digest(str(seat))
-        phones.open(Line(lambda message: sent.update(words_in(json.loads(message))), ""), str(seat))
+        table.phone(guests, seat, lambda message: sent.update(words_in(json.loads(message))))
     return sent
 
 
@@ -87,10 +85,10 @@ def messages():
 
 
 def test_every_message_is_a_literal_that_a_translator_can_be_given_and_has_its_arguments():
-    found, catalogue = list(messages()), stored(OURS / "de.po")
+    found, catalogue = list(messages()), {entry.msgid for entry in polib.pofile(OURS / "de.po")}
     assert len(found) > 500
     for file, call in found:
-        assert catalogue.get(getattr(call.args[0], "value", "")), f"{file}:{call.lineno}"  # Babel skips f-strings
+        assert getattr(call.args[0], "value", "") in catalogue, f"{file}:{call.lineno}"  # Babel skips f-strings
         given = {keyword.arg for keyword in call.keywords}
         for form in call.args[: 1 + (call.func.id == "plural")]:
             assert isinstance(form, ast.Constant), f"{file}:{call.lineno}"

@@ -183,6 +183,7 @@ def test_the_epilogue_tells_everything():
     assert game.story(game.state.grid[0][0])[1] == "Reason 1: a true clue."
 
 
+@pytest.mark.slow
 def test_a_few_hundred_demo_games_reach_each_ending():
     endings = Counter()
     for players, options in ((8, ("blackmailer",)), (4, ("discard-role",))):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from device.tools.bench.play import play_by_rules, shares
 from firmware.api.moves import TABLE
 from firmware.api.packs import Card, Effect, Pack, with_ids
-from firmware.games.noises_at_night import effects
+from firmware.games.noises_at_night import effect_words
 from tests.rules import GAMES, Rules, house_pack
 
 GAME = "noises-at-night"
@@ -107,7 +107,7 @@ def test_the_layout_on_the_table_can_be_entered_but_not_an_illegal_one():
 def test_the_start(players, timer):
     game = house(players, event=())
     assert game.view().figure == str(timer)
-    assert (points(game), game.state.presser, game.state.round.event) == ([1] * players, (4,) * players, None)
+    assert (points(game), game.state.hands, game.state.round.event) == ([1] * players, (4,) * players, None)
 
 
 @pytest.mark.parametrize("way", ["tap", "pick"])
@@ -140,14 +140,14 @@ def test_a_turn_is_two_cards_and_turns_go_clockwise():
         game.tap("x2")
     assert "draw up to 4" in game.text
     game.ok(1)
-    assert (game.view().waiting, game.state.presser) == ((2,), (4, 4, 4))
+    assert (game.view().waiting, game.state.hands) == ((2,), (4, 4, 4))
 
 
 def test_a_hand_above_four_is_kept():
     game = lay_all(house(ability=(Effect("draw", amount=3),)), ("able", 0), ("x0", 0))
     assert "keep your hand" in game.text
     game.ok(1)
-    assert game.state.presser == (5, 4)
+    assert game.state.hands == (5, 4)
 
 
 def test_with_the_deck_empty_a_turn_may_be_one_card_or_none():
@@ -361,7 +361,7 @@ def test_the_house_pack_is_a_whole_game():
     ],
 )
 def test_an_effect_outside_the_vocabulary_is_named(kind, effect, fault):
-    assert fault in effects.effect_fault(Card("Any", kind), effect)
+    assert fault in effect_words.effect_fault(Card("Any", kind), effect)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -382,6 +382,7 @@ def test_the_scores_of_demo_games_follow_from_their_records(players):
         assert record["scores"] == expected
 
 
+@pytest.mark.slow
 def test_the_balance_figure_shares_out_exactly_one_win_a_game():
     characters, _, _ = shares(4, 60)
     assert len(characters) == 8 and sum(characters.values()) / 8 == pytest.approx(1, abs=0.05)

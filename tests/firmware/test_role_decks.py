@@ -138,6 +138,7 @@ def test_the_lookout_sees_the_spies_but_not_the_sleeper_and_a_crew_votes_in_secr
     assert game.record["winners"] == [2, 3, 4] and "No, from seat 2" in game.view().pages[-1].lines
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("players", range(5, 13))
 def test_both_sides_win_some(players):
     game = GAMES[WEREWOLF]

@@ -14,7 +14,6 @@ from hal.ports import BOX, ButtonMoved, Light, PanelChanged, PartChanged, TagSee
 from hal.twin import TwinHardware
 from hal.twin.tags import Tag
 from hal.wiring import PanelWiring, Wiring
-from tests import EVERY_WAY
 
 NTAG, OTHER = bytes.fromhex("04A1B2C3D4E580"), bytes.fromhex("04A1B2C3D4E581")
 uids = (
@@ -116,8 +115,9 @@ FAULTS = {
 }
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("moment", range(6) if EVERY_WAY else (0, 3))
+@pytest.mark.parametrize("moment", range(6))
 def test_a_bad_pod_leaves_the_others_working_and_can_come_back(fault, moment):
     twin, frame = ready((1, 2, 9)), Random(0).randbytes(1024)
     twin.set_button(1, "peek", True)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -72,7 +72,11 @@ def pi(tmp_path):
 
 
 def children_of(program):
-    return {pid: Path(f"/proc/{pid}/cmdline").read_text() for pid in family(program.pid)[1:]}
+    commands = {}
+    for pid in family(program.pid)[1:]:
+        with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+            commands[pid] = Path(f"/proc/{pid}/cmdline").read_text()
+    return commands
 
 
 def test_run_takes_presses_and_cards_outlives_its_reader_feeds_the_watchdog_and_stops_dark(pi):

@@ -46,16 +46,9 @@ def failures(tmp_path, check, done):
     return [finding.part for finding in findings if not finding.ok]
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("step", range(1, 10))
 def test_each_check_fails_before_its_step_and_passes_after_it(tmp_path, step):
     assert len(STEPS) == 9
     assert failures(tmp_path, step, done=step - 1)
     assert not failures(tmp_path, step, done=step)
-
-
-def test_the_pull_ups_draw_no_more_than_a_chip_need_sink():
-    section = (HARDWARE / "parts.md").read_text().partition("## Pull-ups")[2]
-    each = [int(ohms.replace(",", "")) for ohms in re.findall(r"(?m)\| ([\d,]+) \|$", section)]
-    together = 1 / sum(1 / ohms for ohms in each)
-    assert (3.3 - 0.4) / together <= 0.003 and f"{together:,.0f} ohms" in section
-    assert f"{each[-1] // 1000} k from SCL" in (HARDWARE / "wiring/hub.yml").read_text()

@@ -23,6 +23,7 @@ from tests.mock_table import LETTERS, NOISES, MockTable, open_store
 from tests.rules import GAMES, SHORT, plant
 from tests.web.served_table import ServedTable
 
+ADDED_BY_MIGRATION = {"claim", "order"}  # the release took each sender's word, and today's rules ask for it
 NOT_IN_THE_RELEASE = {  # options and steps
     "classic", "reading-order", "dusk", "script", "telling", "claim", "disclaimer", "order", "tapped-hints",
     "statement", "leaving", "clues", "give-point", "take-point", "sharing", "symbol", "description", "column", "home",
@@ -133,7 +134,7 @@ def test_the_journals_cover_every_game_option_kit_and_step(release):
         options = {option for replay in ours for option in replay.setup.options}
         assert options == set(GAMES[name].entry.options) - NOT_IN_THE_RELEASE
         asked = {move.ask for replay in ours for move in replay.entry.moves if hasattr(move, "ask")}
-        assert asked | taps == set(GAMES[name].rules.steps) - NOT_IN_THE_RELEASE
+        assert (asked | taps) - ADDED_BY_MIGRATION == set(GAMES[name].rules.steps) - NOT_IN_THE_RELEASE
     assert {(game["pack"], "untagged" in game["record"]["options"]) for game in games} == {
         ("house", False), ("house", True), ("own", False), ("own", True), ("mine", False), ("", False),
     }  # fmt: skip
@@ -172,7 +173,8 @@ def test_reordering_the_role_cards_changes_no_saved_game(release, monkeypatch, s
 
 def test_a_game_that_the_release_marked_broken_is_tried_again(release):
     table = MockTable(data=release / "broken")
-    assert table.title == "Welcome back" and len(table.moves) == facts("evening")["moves"]
+    released = [move for move in table.moves if getattr(move, "ask", "") not in ADDED_BY_MIGRATION]
+    assert table.title == "Welcome back" and len(released) == facts("evening")["moves"]
 
 
 @pytest.mark.survives_bugs
@@ -234,6 +236,7 @@ def test_its_backup_is_restored_with_the_game_in_play(release):
     assert table.finish()["roles"] == facts("evening")["roles"]
 
 
+@pytest.mark.slow
 def test_recorded_phrases_are_still_found_and_still_said(release):
     """A phrase that is reworded falls to espeak-ng until it is recorded again, so few may be."""
     recorded = [cached_phrase(release / "evening", phrase) for phrase in common_phrases(GAMES, 1)]

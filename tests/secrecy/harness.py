@@ -3,7 +3,7 @@
     Take two games that differ only in what a viewer may not know. Everything that viewer can see, hear or
     feel is the same in both.
 
-A game plugs in with the Disguise in its folder.
+A game plugs in with the paired_games.py in its folder.
 """
 
 import json
@@ -11,17 +11,14 @@ import logging
 from importlib import import_module
 from itertools import groupby
 
-from device.web.phone.door import token_digest
-from device.web.phone.phones import Line, Phones
-from device.web.screen import screen_data
 from msgspec.structs import replace
 
 from device.activities.lesson import GoOn
 from device.activities.play import Play
 from device.catalogue import installed_games
 from device.demo.players import WIDEST_NAMES
+from device.gateway.table import figures_of
 from device.storage.journal import JournalEntry, Opening
-from device.web.metrics import Snapshot
 from firmware.api.moves import TABLE, Refusal, Tap
 from hal.ports import BOX
 from tests.mock_table import MockTable
@@ -95,12 +92,9 @@ class Witness(logging.Handler):
         mock_table.store.settings.prefer(dim_minutes=0, sleep_minutes=0, reset_minutes=0)
         mock_table.app.presenter.set_eyes_free(spoken)
         mock_table.name(*NAMES[: setup.players - 1])
-        self.front, self.messages = mock_table.app.front(), []
-        self.phones = Phones(self.front, lambda: "http://box")
-        self.phones.attach()
+        self.guests, self.messages = mock_table.guests("http://box"), []
         if self.viewer in mock_table.panels and self.viewer != ONLOOKER:
-            self.phones.door.seats[self.viewer] = token_digest("token")
-            self.phones.open(Line(self.messages.append, "phone"), "token")
+            mock_table.phone(self.guests, self.viewer, self.messages.append)
         opening = Opening(setup.game, setup.players, setup.options, "house", deal, teach, deck=pair.game.deck)
         entry = JournalEntry(replace(opening, steps=pair.game.rules.version), setup.pack)
         table.go(Play(mock_table.app.context, entry))
@@ -139,7 +133,7 @@ class Witness(logging.Handler):
         before = len(mock_table.moves)
         try:
             while mock_table.table.offers.view(TABLE).lesson:
-                self.lessons.append(screen_data(self.front, ""))
+                self.lessons.append(self.guests.screen.state())
                 self._perform(mock_table.presser.do(TABLE, GoOn()), TABLE)
             self._perform(mock_table.players.motions(move), getattr(move, "seat", TABLE))
             self._perform(mock_table.presser.clear(mock_table.panels[BOX], BOX), TABLE)
@@ -158,7 +152,7 @@ class Witness(logging.Handler):
         """Since this was last asked. How many silent presses someone makes is not counted."""
         hardware, table = self.mock_table.hardware, self.mock_table.table
         felt = {number: hardware.felt(number) for number in self.mock_table.panels}
-        metrics = Snapshot(self.front, self.phones)
+        figures = figures_of(self.mock_table.app.context, self.guests)
         senses = {
             "views": [table.offers.view(viewer) for viewer in {TABLE, self.viewer}],
             "menus": [table.offers.menu(self.viewer)] if self.viewer else [],
@@ -169,9 +163,8 @@ class Witness(logging.Handler):
             else felt,  # in the dark, a pod may pulse out its secret
             "logs": self.logs,
             "phone messages": [json.loads(message) for message, _ in groupby(self.messages)],
-            "shared screens": [*self.lessons, screen_data(self.front, "")],
-            "host pages": replace(self.front.status(), seconds=0, idle=0),
-            "metrics": [gauge for gauge in metrics.gauges if "seconds" not in gauge[0]],
+            "shared screens": [*self.lessons, self.guests.screen.state()],
+            "host pages and metrics": figures._replace(status=replace(figures.status, seconds=0, idle=0)),
         }
         self.frames, self.logs, self.lessons = [], [], []
         self.messages.clear()

@@ -8,18 +8,19 @@ from contextlib import closing
 from itertools import count, groupby
 
 import pytest
-from device.front.seats import Front
-from device.web.box.panel import BoxPanel
-from device.web.box.routes import BOX_FILES
-from device.web.cafe import FILES
-from device.web.present import prompt_data
 from msgspec.structs import replace
 
 from device.activities.play import Play
+from device.gateway.table import TableGateway
+from device.remote import shared_screen
+from device.remote.box_page import BoxPage
+from device.remote.page_data import offer_data
+from device.remote.status import StatusTracker
 from device.storage import backup
 from device.storage.journal import JournalEntry, Opening
 from device.storage.library import pretend_uid
-from device.web import screen, server
+from device.web import limits
+from device.web.static_files import files_for
 from firmware.api.moves import Tap, ask_of
 from firmware.api.packs import CLUE
 from tests.mock_table import GHOSTS, LETTERS, NOISES
@@ -30,6 +31,7 @@ from tests.secrecy.harness import ONLOOKER, Leak, _compare, paired_games_for
 from tests.web.served_table import Laptop, ServedTable
 
 DECK, TOO_LARGE = f"{LETTERS}/own", object()
+AUDIENCES = ("shared", "phone", "screen", "host", "box")
 # What is asked of each route. A form is one that leaves the game as it is.
 FETCHES = {
     ("GET", "/metrics"): "",
@@ -68,8 +70,7 @@ FIXED = {
     ("POST", "/photo"): TOO_LARGE,
     ("POST", "/photo/cut"): {},
     ("GET", "/icon/{name}.svg"): "",
-    ("GET", "/static/words.js"): "",
-    **{("GET", f"/static/{name}"): "" for name in (*FILES, *BOX_FILES)},
+    **{("GET", f"/static/{audience}/{{name}}"): "" for audience in AUDIENCES},
     ("GET", "/host/past"): "",
     ("GET", "/host/deck"): f"?game={WEREWOLF}",
     ("GET", "/host/deck.toml"): f"?game={WEREWOLF}",
@@ -82,7 +83,7 @@ FIXED = {
 
 @pytest.fixture(autouse=True)
 def no_rate_limit(monkeypatch):
-    monkeypatch.setattr(server, "REQUEST_BURST", 10**9)
+    monkeypatch.setattr(limits, "REQUEST_BURST", 10**9)
 
 
 def test_every_route_is_covered(tmp_path):
@@ -118,8 +119,8 @@ class Watcher:
 
     def _streamed(self):
         """All that has come since this was last asked, up to a mark that is sent after it."""
-        (route,) = (route for route in self.served.cafe.app.router.routes() if route.resource.canonical == "/events")
-        route.handler.__self__._tell(lambda: "mark")
+        for listener in self.served.online.gateways.table._card_listeners:
+            listener("mark")
         lines = iter(self._stream.readline, b"data: mark\n")
         return [line for line in lines if line.startswith(b"data")]
 
@@ -143,6 +144,9 @@ class Watcher:
             return [(key, hash(served.request(method, path.format(key=key)).body)) for key in sets]
         if what is TOO_LARGE:
             return served.request(method, path, **{"Content-Length": "999999999"}).text
+        if path.startswith("/static/"):
+            files = files_for(path.split("/")[2])
+            return [(file.name, served.request(method, path.format(name=file.name)).text) for file in files]
         if path == "/code.svg":
             return served.request(method, path).body == self._code
         if path == "/events":
@@ -213,15 +217,18 @@ def letters_learning_tags():
     return next(pair for pair in pairs if not pair.taps_roles)
 
 
+@pytest.mark.slow
 def test_ghost_letters(tmp_path):
     assert check_routes(tmp_path, paired_games_for(LETTERS, 4, ("short",), 1, ONLOOKER)) >= {"Night", "Letters", "Vote"}
 
 
+@pytest.mark.slow
 def test_the_ghosts_account_of_a_classic_night(tmp_path):
     pair = paired_games_for(LETTERS, 7, ("classic",), 1, ONLOOKER)
     assert check_routes(tmp_path, pair, 2, last="Telling") == {"Telling"}
 
 
+@pytest.mark.slow
 def test_ghost_letters_learning_tags(tmp_path):
     assert "Letters" in check_routes(tmp_path, letters_learning_tags(), 4, learns=True, last="Letters")
 
@@ -230,11 +237,13 @@ def test_noises_at_night(tmp_path):
     assert check_routes(tmp_path, noises_entering_identities(), 3, last="Turn") == {"GiveIdentities", "Turn"}
 
 
+@pytest.mark.slow
 def test_ghosts(tmp_path):
     pair = paired_games_for(GHOSTS, 4, ("no-touch",), 3, ONLOOKER)
     assert check_routes(tmp_path, pair, last="Haunting") == {"SetAims", "Haunting"}
 
 
+@pytest.mark.slow
 def test_a_role_deck(tmp_path):
     assert check_routes(tmp_path, paired_games_for(WEREWOLF, 7, (), 3, ONLOOKER), 2, last="Night") == {
         "Tapping",
@@ -243,12 +252,13 @@ def test_a_role_deck(tmp_path):
 
 
 def test_a_metric_that_counts_presses_is_caught(tmp_path, monkeypatch):
-    honest = Front.status
-    monkeypatch.setattr(Front, "status", lambda front: replace(honest(front), idle=front._idle.seconds))
+    honest = StatusTracker.now
+    monkeypatch.setattr(StatusTracker, "now", lambda tracker: replace(honest(tracker), idle=tracker._idle.seconds))
     with pytest.raises(Leak, match="GET /metrics differ"):
         check_routes(tmp_path, noises_entering_identities(), 3)
 
 
+@pytest.mark.slow
 def test_a_backup_with_the_tags_that_a_game_has_learnt_is_caught(tmp_path, monkeypatch):
     monkeypatch.setattr(
         backup, "_leave_out_the_game_in_play", lambda db: db.executescript("DELETE FROM games; DELETE FROM moves")
@@ -257,25 +267,32 @@ def test_a_backup_with_the_tags_that_a_game_has_learnt_is_caught(tmp_path, monke
         check_routes(tmp_path, letters_learning_tags(), 1, learns=True, last="Letters")
 
 
+@pytest.mark.slow
 def test_a_stream_that_tells_of_cards_during_a_game_is_caught(tmp_path, monkeypatch):
-    def watch_cards(front, tell):
-        front._table.watchers.append(lambda: tell(lambda: str(front._table.session.entry.moves[-1:])))
+    honest = TableGateway._publish_heading
 
-    monkeypatch.setattr(Front, "watch_cards", watch_cards)
+    def and_the_last_move(gateway):
+        honest(gateway)
+        for listener in gateway._card_listeners:
+            listener(str(gateway._table.session.entry.moves[-1:]))
+
+    monkeypatch.setattr(TableGateway, "_publish_heading", and_the_last_move)
     with pytest.raises(Leak, match="GET /events differ"):
         check_routes(tmp_path, noises_entering_identities(), 1)
 
 
+@pytest.mark.slow
 def test_a_question_that_is_sent_to_the_tables_page_uncovered_is_caught(tmp_path, monkeypatch):
-    def uncovered(panel, offer):
-        return prompt_data(offer.prompt, panel._front.words())
+    def uncovered(page, turn, placed, words):
+        return offer_data(turn, placed.offer.prompt, words)
 
-    monkeypatch.setattr(BoxPanel, "_offer_data", uncovered)
+    monkeypatch.setattr(BoxPage, "_offer_data", uncovered)
     with pytest.raises(Leak, match="GET /box/socket differ"):
         check_routes(tmp_path, paired_games_for(LETTERS, 4, ("short",), 1, ONLOOKER), 1)
 
 
+@pytest.mark.slow
 def test_a_screen_that_is_sent_a_seats_view_is_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr(screen, "TABLE", 2)
+    monkeypatch.setattr(shared_screen, "TABLE", 2)
     with pytest.raises(Leak, match="GET /screen/socket differ"):
         check_routes(tmp_path, noises_entering_identities(), 3)

@@ -37,6 +37,7 @@ def test_every_game_brings_a_disguise_and_passes_with_it(game):
     assert check_table(paired_games_for(game, GAMES[game].entry.usual, (), 2, ONLOOKER), pods=1) > 5
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("role", ROLES)
 @settings(max_examples=5)
 @given(seed=seeds, players=st.integers(10, 12), extra=st.sampled_from([(), ("untagged",), ("strict-majority",)]))
@@ -44,6 +45,7 @@ def test_ghost_letters_views(role, seed, players, extra):
     assert check_views(letters_pair(players, (*EVERYTHING, *extra), seed, role)) > 30
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("role", ["ghost", "murderer", "detective", ONLOOKER])
 @settings(max_examples=8)
 @given(seed=seeds, players=st.integers(4, 6))
@@ -51,11 +53,13 @@ def test_nothing_looks_different_without_a_murderer(role, seed, players):
     assert check_views(letters_pair(players, ("discard-role",), seed, role)) > 30
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("role", ROLES)
 def test_ghost_letters_at_the_table(role):
     assert check_table(letters_pair(11, EVERYTHING, len(role or ""), role), pods=11) > 50
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(
     ("players", "options", "role", "pods", "spoken"),
     [
@@ -113,6 +117,7 @@ def test_lessons_at_the_table(game, players, options, viewer):
     assert check_table(paired_games_for(game, players, options, 1, viewer), players, teach=True) > 10
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("language", CODES)
 @pytest.mark.parametrize(
     ("game", "players", "options", "viewer"),

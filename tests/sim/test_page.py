@@ -7,12 +7,11 @@ import sys
 from itertools import product
 
 import pytest
-from playwright.sync_api import expect
 
-from tests import EVERY_WAY
 from tests.command import succeeds
 from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.sim.newcomer import Newcomer
+from tests.web.browser import expect
 from tests.web.served_table import NO_SHIELDS
 
 SMALL, LARGE = (1280, 600), (1920, 1080)
@@ -183,16 +182,12 @@ TABLES = [
     (NOISES, 4, "pod", "first"),
     (GHOSTS, 4, "box", "first"),
 ]
-WAYS = [
-    (table, presser, size)
-    for (at, table), presser, size in product(enumerate(TABLES), (ByMouse, ByKeys), (SMALL, LARGE))
-    if EVERY_WAY or (presser, size) == ((ByMouse, SMALL), (ByKeys, LARGE), (ByKeys, SMALL), (ByMouse, LARGE))[at % 4]
-]
+WAYS = list(product(TABLES, (ByMouse, ByKeys), (SMALL, LARGE)))
 
 
-@pytest.mark.parametrize(("table", "hands", "size"), WAYS)
-def test_the_top_line_alone_finishes_every_game_and_every_lesson(sim, new_page, tmp_path, table, presser, size):
-    newcomer = presser(new_page, sim, size).start(*table)
+@pytest.mark.parametrize(("table", "way", "size"), WAYS)
+def test_the_top_line_alone_finishes_every_game_and_every_lesson(sim, new_page, tmp_path, table, way, size):
+    newcomer = way(new_page, sim, size).start(*table)
     newcomer.finish()
     page, record = newcomer.page, json.loads(succeeds("history", "--json", "--data", tmp_path))
     assert (record["game"], record["players"]) == table[:2]

@@ -50,8 +50,10 @@ class Pi:
         for name, script in STAND_INS.items():
             (self.bin / name).write_text(f"#!/bin/sh\n{script}\n")
             (self.bin / name).chmod(0o755)
-        for name in ("firmware", "hal", "device", "systemd"):
-            shutil.copytree(PROJECT / name, self.source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        for name in ("firmware", "hal", "device", "systemd", "tools"):
+            shutil.copytree(
+                PROJECT / name, self.source / name, ignore=shutil.ignore_patterns("__pycache__", "*.mo", "pages")
+            )
         for name in ("pyproject.toml", "constraints.txt", "README.md", "LICENSE"):
             shutil.copy(PROJECT / name, self.source)
 
@@ -207,6 +209,7 @@ def test_the_real_environment_has_rpi_lgpio_and_mfrc522_but_not_rpi_gpio(pi, mon
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("python", "compiled"), [("3.11", ["spidev"]), ("3.13", ["spidev", "lgpio"])])
 def test_the_dependencies_resolve_for_aarch64(python, compiled):
     """All have wheels, but for those that the installer is ready to compile, and two with nothing to compile."""

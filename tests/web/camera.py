@@ -1,8 +1,7 @@
 """Working the camera's pages as a thumb would, and noting every picture that a page shows."""
 
-from playwright.sync_api import expect
-
 from tests.photos import CORNERS, PRINT, SIZE, saved
+from tests.web.browser import expect
 
 # For each card that a page names: where, in which words, and the green levels of its picture.
 WATCH = f"""window.seen = new Map();

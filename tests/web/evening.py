@@ -97,7 +97,7 @@ class Evening:
     def seat_everyone(self):
         for seat, phone in self._phones.items():
             assert phone.join(seat, f"Guest {seat}")
-        self._box.click('[data-offer="box/OpenDoor"]')
+        self._box.click('[data-offer="box/LetEveryoneIn"]')
         for seat, phone in self._phones.items():
             assert phone.shows("#who", f"Guest {seat}")
 

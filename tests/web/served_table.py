@@ -1,4 +1,4 @@
-"""A café table in this process: the real server on loopback, and a thread that keeps the table turning."""
+"""A table in this process, with the real server on loopback, and a thread that keeps the table turning."""
 
 import http.client
 import json
@@ -9,11 +9,11 @@ from importlib import resources
 from itertools import count
 from urllib.parse import urlencode
 
-from device.web.box.panel import BoxPanel
-from device.web.phone.door import Admit
 from websockets.sync.client import connect
 
+from device.app.network import TableOnline
 from device.core.equipment import Equipment
+from device.remote.seat_requests import Admit
 from device.system.config import Network
 from device.web.events import TOKEN_FILE
 from hal.computer import Playlist
@@ -50,12 +50,12 @@ def until(condition):
 class ServedTable:
     def __init__(self, data, pods=0, port=0, **more):
         self.mock_table = MockTable(pods, data=data, **more)
-        self.cafe = self.mock_table.app.cafe(Network(True, "127.0.0.1", port))
-        self.url = self.cafe.address()
+        self.online = TableOnline(self.mock_table.app, Network(True, "127.0.0.1", port))
+        self.url = self.online.addresses.best()
         self.host = self.url.removeprefix("http://")
         self.cookie = self.pin = ""
         if not self.mock_table.app.context.equipment.screen:
-            self.pin = self.cafe.pin.hand_over()
+            self.pin = self.online.pin.hand_over()
             self.mock_table.table.refresh()
         elif self.mock_table.panels[BOX].counting:
             self.mock_table.clear()
@@ -65,6 +65,8 @@ class ServedTable:
             self.mock_table.let_go(BOX, "peek")
         self._lock, self._open = threading.RLock(), True
         self._thread = threading.Thread(target=self._turn, daemon=True)
+        ours = (threading.current_thread(), self._thread)  # they take turns as the table's thread; the web's never may
+        self.mock_table.table.thread.is_current = lambda: threading.current_thread() in ours
         self._thread.start()
 
     def _turn(self):
@@ -80,15 +82,24 @@ class ServedTable:
         with self._lock:
             yield self.mock_table
 
+    def until(self, condition):
+        """For a condition that looks at the table, which must stand still meanwhile."""
+
+        def look():
+            with self._lock:
+                return condition()
+
+        return until(look)
+
     def close(self):
         if self._open:
-            self.cafe.close()
+            self.online.close()
             self._open = False
             self._thread.join()
             self.mock_table.close()
 
     def confirm(self, answer="yes"):
-        until(self.cafe.phones.interruption)
+        self.until(self.online.guests.phones.interruption)
         with self.table() as table:
             table.do(Admit(answer == "yes"))
 
@@ -115,7 +126,7 @@ class ServedTable:
         return self.request("POST", path, body, **{"Content-Type": "multipart/form-data; boundary=edge"})
 
     def routes(self):
-        routes = ((route.method, route.resource.canonical) for route in self.cafe.app.router.routes())
+        routes = ((route.method, route.resource.canonical) for route in self.online.server.app.router.routes())
         return [(method, path) for method, path in routes if method != "HEAD"]
 
     def sign_in(self):
@@ -136,8 +147,8 @@ class ServedTable:
     def phone(self, token="", address="127.0.0.1"):
         return Client(self, "/socket", {"token": token}, address)
 
-    def desk(self, deck):
-        return Client(self, "/host/cards/socket", {"deck": deck}, Cookie=self.cookie)
+    def desk(self, pack):
+        return Client(self, "/host/cards/socket", {"pack": pack}, Cookie=self.cookie)
 
     def screen(self, address="127.0.0.1"):
         return Client(self, "/screen/socket", {}, address)
@@ -163,11 +174,10 @@ class Laptop(ServedTable):
     def __init__(self, data, reader="keyboard", uid_format="", **more):
         hardware = MockHardware(())
         hardware.speaker = Playlist()
-        super().__init__(data, hardware=hardware, kit=Equipment(False, reader, uid_format), **more)
-        self.panel = next(extra for extra in self.mock_table.table.addons if isinstance(extra, BoxPanel))
+        super().__init__(data, hardware=hardware, equipment=Equipment(False, reader, uid_format), **more)
 
     def confirm(self, answer="yes"):
-        request = until(self.cafe.phones.interruption)
+        request = self.until(self.online.guests.phones.interruption)
         with self.table() as table:
             assert not table.table.submit(request, (answer,), None)
 

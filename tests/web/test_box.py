@@ -5,16 +5,18 @@ import re
 from contextlib import closing
 
 import pytest
-from device.web.box.panel import OpenDoor, Window
-from device.web.phone.door import OPEN_FOR
-from device.web.phone.phones import UseTheBox
-from device.web.phone.presence import GRACE
 from websockets.exceptions import InvalidStatus
 
 from device.activities import ToMenu
+from device.protocol import Connection
+from device.protocol.from_pages import BoxHello
+from device.remote.absent_phones import GRACE
+from device.remote.box_page import LetEveryoneIn
+from device.remote.phone_menu import UseTheBox
+from device.remote.seat_requests import OPEN_FOR
 from tests.english import BUTTONS
 from tests.mock_table import GHOSTS, LETTERS, NOISES
-from tests.web.served_table import Laptop, ServedTable, until
+from tests.web.served_table import Laptop, ServedTable
 
 GUEST = "127.0.0.9"
 
@@ -48,21 +50,21 @@ def test_one_action_seats_everyone_but_gives_away_no_seat_that_is_taken(laptop):
     window, phones = laptop.window(), [laptop.phone() for _ in range(5)]
     for seat in (1, 2):
         phones[seat].ask(seat, f"Guest {seat}")
-    window.choose(OpenDoor)
+    window.choose(LetEveryoneIn)
     phones[3].ask(3, "Guest 3")
     phones[4].ask(2, "Late")
     assert [phone.caught_up()["seat"] for phone in phones] == [0, 1, 2, 3, 0]
     (request,) = (offer for offer in window.caught_up()["offers"] if offer["place"] == "request")
-    assert request["choices"][1]["label"] == "Yes, with its secrets"
+    assert request["prompt"]["choices"][1]["label"] == "Yes, with its secrets"
 
 
 @pytest.mark.parametrize("then", [lambda table: table.start(GHOSTS, 4), lambda table: table.wait(OPEN_FOR + 1)])
-def test_the_door_shuts_by_itself(laptop, then):
-    laptop.window().choose(OpenDoor)
+def test_letting_everyone_in_ends_by_itself(laptop, then):
+    laptop.window().choose(LetEveryoneIn)
     with laptop.table() as table:
         then(table)
     phone = laptop.phone()
-    assert phone.ask(1, "Ada") == "" and phone.last["knocking"] and not laptop.window().last["open"]
+    assert phone.ask(1, "Ada") == "" and phone.last["state"] == "asking" and not laptop.window().last["open"]
 
 
 def test_a_secret_is_sent_only_during_a_peek_and_only_for_a_seat_with_no_phone(laptop):
@@ -84,22 +86,24 @@ def test_a_second_window_has_nothing_until_it_takes_over_and_then_the_first_has_
     first, second = laptop.window(), laptop.window("second", take=False)
     turn = next(offer["turn"] for offer in first.last["offers"] if offer.get("secret"))
     second.send(type="peek", turn=turn)
-    assert "another window" in second.answer(turn) and second.last.keys() == {"box", "receipt"}
-    assert "offers" in laptop.window("second").last and first.caught_up().keys() == {"box", "receipt"}
+    assert "another window" in second.answer(turn) and second.last.keys() == {"state", "box", "receipt"}
+    assert "offers" in laptop.window("second").last and first.caught_up().keys() == {"state", "box", "receipt"}
 
 
 def test_a_locked_phone_costs_nothing_and_each_question_waits_for_it_afresh(laptop):
     window, phone = laptop.window(), laptop.seated(1)
     token = phone.last["token"]
     phone.socket.close()
-    until(lambda: not laptop.cafe.phones.here)
+    laptop.until(lambda: not laptop.online.guests.phones.here)
     with laptop.table() as table:
         table.wait(10 * GRACE)
         table.start(GHOSTS, 4).wait(GRACE - 10)
-    assert 1 not in {offer["seat"] for offer in window.caught_up()["offers"]}
-    assert window.choose(UseTheBox, "1").endswith("done.") and 1 in {offer["seat"] for offer in window.last["offers"]}
+    assert 1 not in {offer.get("seat") for offer in window.caught_up()["offers"]}
+    assert window.choose(UseTheBox, "1").endswith("done.") and 1 in {
+        offer.get("seat") for offer in window.last["offers"]
+    }
     assert laptop.phone(token).last["asked"]
-    assert 1 not in {offer["seat"] for offer in window.caught_up()["offers"]}
+    assert 1 not in {offer.get("seat") for offer in window.caught_up()["offers"]}
 
 
 def test_with_no_reader_no_tags_are_offered_and_typing_gets_the_flag(tmp_path):
@@ -110,11 +114,12 @@ def test_with_no_reader_no_tags_are_offered_and_typing_gets_the_flag(tmp_path):
         assert "--reader keyboard" in window.settled(type="typed", line="DEADBEEF")["text"]
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])
 def test_neither_the_page_nor_its_voice_speaks_of_buttons_that_a_laptop_lacks(laptop, game, options):
     told = []
     with laptop.table() as table:
-        laptop.panel.open(Window(told.append, "page"), True)
+        laptop.online.box_page.open(Connection(told.append), BoxHello("page", take=True))
         table.store.settings.prefer(teach=True)
         table.start(game, 4, *options).finish()
     texts = {text for message in told for text in re.findall(r'"(.*?)"', message)}

@@ -3,11 +3,11 @@
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect
 
 from hal.readers.typed import REPEATS_WITHIN
 from tests.english import RUSSIAN, english_in
 from tests.mock_table import LETTERS
+from tests.web.browser import expect
 from tests.web.served_table import NO_SHIELDS, Laptop, serious_findings
 
 AZERTY = dict(zip("1234567890", "&é\"'(-è_çà", strict=True))

@@ -7,11 +7,11 @@ import threading
 from contextlib import ExitStack, closing
 
 import pytest
-from device.front import archive
 from websockets.exceptions import ConnectionClosed
 
-from device.web import server
-from device.web.host import pin
+from device.gateway import packs
+from device.remote import host_pin
+from device.web import limits
 from hal.ports import BOX
 from tests.mock_table import LETTERS
 from tests.web.served_table import ServedTable
@@ -25,7 +25,7 @@ def served(tmp_path):
         yield served
 
 
-def knocking(served, seat, name, address="127.0.0.1"):
+def ask_for_seat(served, seat, name, address="127.0.0.1"):
     phone = served.phone(address=address)
     phone.ask(seat, name)
     return phone
@@ -33,16 +33,16 @@ def knocking(served, seat, name, address="127.0.0.1"):
 
 @pytest.mark.parametrize("answer", ["yes", "no"])
 def test_two_tabs_ask_for_one_seat_under_one_name_and_the_first_closes(served, answer):
-    first, second = knocking(served, 3, "Ada"), knocking(served, 3, "Ada")
+    first, second = ask_for_seat(served, 3, "Ada"), ask_for_seat(served, 3, "Ada")
     first.socket.close()
     served.confirm(answer)
-    assert second.hear(lambda message: "knocking" not in message)["seat"] == (3 if answer == "yes" else 0)
+    assert second.hear(lambda message: message["state"] != "asking")["seat"] == (3 if answer == "yes" else 0)
     assert "Ada?" not in served.mock_table.text()
 
 
 @pytest.mark.parametrize("address", [PRANKSTER, "127.0.0.1"])
 def test_sockets_without_a_seat_keep_nobody_out(served, address):
-    seated, asking = served.seated(3), knocking(served, 4, "Bob")
+    seated, asking = served.seated(3), ask_for_seat(served, 4, "Bob")
     held = [served.phone(address=address) for _ in range(100)]
     assert served.phone(seated.last["token"]).last["seat"] == 3 and served.request("GET", "/").status == 200
     served.confirm()
@@ -54,7 +54,7 @@ def test_sockets_without_a_seat_keep_nobody_out(served, address):
 def test_nor_do_one_seats_sockets_or_bare_connections(served, monkeypatch):
     token = served.seated(3).last["token"]
     tabs = [served.phone(token, PRANKSTER) for _ in range(70)]
-    monkeypatch.setattr(server, "MOST_CONNECTIONS", 20)
+    monkeypatch.setattr(limits, "MOST_CONNECTIONS", 20)
     host, port = served.host.split(":")
     with ExitStack() as stack:
         for _ in range(40):
@@ -65,18 +65,19 @@ def test_nor_do_one_seats_sockets_or_bare_connections(served, monkeypatch):
 @pytest.mark.parametrize("in_play", [False, True])
 def test_one_no_answers_all_that_one_address_asks_and_the_wait_grows(served, in_play):
     with served.table() as table:
-        in_play and table.start(LETTERS, 4).until("Letters")
-    phones = [knocking(served, seat, f"Eve {seat}", PRANKSTER) for seat in range(1, 13)]
-    assert sum("knocking" in phone.last for phone in phones) == (1 if in_play else 12)
+        if in_play:
+            table.start(LETTERS, 4).until("Letters")
+    phones = [ask_for_seat(served, seat, f"Eve {seat}", PRANKSTER) for seat in range(1, 13)]
+    assert sum(phone.last["state"] == "asking" for phone in phones) == (1 if in_play else 12)
     for wait in (20, 40):
         served.confirm("no")
         with served.table() as table:
             assert "to Eve" not in table.text()
             table.wait(wait - 3)
-        assert "Wait a little" in knocking(served, 1, "Eve", PRANKSTER).last["receipt"]["text"]
+        assert "Wait a little" in ask_for_seat(served, 1, "Eve", PRANKSTER).last["receipt"]["text"]
         with served.table() as table:
             table.wait(3)
-        assert knocking(served, 1, "Eve", PRANKSTER).last["knocking"]
+        assert ask_for_seat(served, 1, "Eve", PRANKSTER).last["state"] == "asking"
 
 
 def code_on_the_box(served):
@@ -98,7 +99,7 @@ def test_wrong_pins_do_not_lock_out_an_owner_who_is_at_the_box(served):
 
 
 def test_the_code_on_the_box_gives_three_tries_a_minute_and_is_no_pin(served):
-    for _ in range(pin.FREE_TRIES):
+    for _ in range(host_pin.FREE_TRIES):
         served.request("POST", "/host/sign-in", {"pin": "wrong"})
     code = code_on_the_box(served)
     tries = [
@@ -140,7 +141,7 @@ def test_a_malformed_form_gets_a_plain_page_on_every_route(served, kind, body):
 
 
 def test_an_upload_is_worked_on_off_the_tables_thread_and_no_game_starts_under_it(served, monkeypatch):
-    honest, seen = archive.install, []
+    honest, seen = packs.install, []
 
     def install(*given):
         with served.table() as table:  # which the table's own thread could not wait for
@@ -148,7 +149,7 @@ def test_an_upload_is_worked_on_off_the_tables_thread_and_no_game_starts_under_i
             seen.append((threading.current_thread() is served._thread, table.title, table.session))
         return honest(*given)
 
-    monkeypatch.setattr(archive, "install", install)
+    monkeypatch.setattr(packs, "install", install)
     listed = "name;kind\nМаяк;clue".encode("cp866")
     answer = served.sign_in().upload("/host/pack", "a.csv", listed, game=LETTERS, pack="mine", encoding="cp866")
     assert answer.status == 303 and seen == [(False, "One moment", None)] and served.mock_table.title == "Letterbox"

@@ -5,13 +5,13 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
-from device.web.phone.phones import CallHost
-from playwright.sync_api import expect
 
+from device.remote.phone_menu import CallHost
 from device.system.clock import CLOCK
 from tests.command import succeeds
 from tests.mock_table import GHOSTS, LETTERS
 from tests.role_decks import MUTINY, SPIES
+from tests.web.browser import expect
 from tests.web.served_table import PHONE, Laptop, ServedTable, serious_findings, signed_in
 
 
@@ -72,7 +72,7 @@ def test_a_call_outlasts_a_restart_and_on_my_way_shows_all_round_the_table(tmp_p
             table.wait(110)
         screen.hear(lambda message: message["host"] == "")
     with closing(Laptop(tmp_path)) as laptop:
-        assert not laptop.cafe.phones.calls
+        assert not laptop.online.guests.calls.waiting()
         (window := laptop.window()).choose(CallHost)
         laptop.pin = served.pin
         laptop.sign_in().request("POST", "/host/table", {"do": "answered"})
@@ -83,9 +83,7 @@ def test_every_recap_can_be_reached_and_has_its_date(tmp_path):
     succeeds("demo", GHOSTS, "--games", 2, "--seed", 1, "--data", tmp_path)
     with closing(ServedTable(tmp_path).sign_in()) as served:
         with served.table() as table, table.store.database.writing() as db:
-            copy = (
-                "INSERT INTO games SELECT ?, game, status, opening, pack, ?, seconds, record, recap, names, link, tried"
-            )
+            copy = "INSERT INTO games SELECT ?, game, status, opening, pack, ?, seconds, record, names, link, tried"
             days = [(n, datetime(2026, 1 + n // 28, 1 + n % 28, 12).timestamp()) for n in range(3, 46)]
             db.executemany(f"{copy} FROM games WHERE id = 1", days)
             db.execute("UPDATE games SET started = ? WHERE id < 3", (datetime(2025, 5, 4, 3, 2).timestamp(),))

@@ -4,12 +4,11 @@ import re
 import sys
 from contextlib import closing
 
-from playwright.sync_api import expect
-
 from device.core.language_menu import SetLanguage
 from firmware.api.moves import TABLE
 from tests.english import LANGUAGES, english_in
 from tests.mock_table import LETTERS, NOISES
+from tests.web.browser import expect
 from tests.web.evening import Evening, Fingers, serving
 from tests.web.served_table import NO_SHIELDS, PHONE, ServedTable
 from tests.web.test_phone_page import join

@@ -4,18 +4,19 @@ import json
 from contextlib import closing
 
 import pytest
-from device.web.present import needs_cover, secret_data
-from playwright.sync_api import expect
 
 from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
+from device.remote.page_data import secret_data
+from firmware.api.answers import needs_cover
 from firmware.api.game import DemoSeat
 from firmware.api.moves import TABLE, Answer
 from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber
 from tests.english import RUSSIAN, english_in
 from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.rules import read
+from tests.web.browser import expect
 from tests.web.evening import Fingers
 from tests.web.served_table import NO_SHIELDS, PHONE, ServedTable, serious_findings, until
 
@@ -100,8 +101,8 @@ def test_a_game_with_phones_and_pods_sends_no_phone_another_seats_secret(tmp_pat
                     table.players.perform(table.players.motions(move))
             if by_phone:
                 page, view = pages[move.seat], views[move.seat]
-                phones = served.cafe.phones
-                latest = list(phones._turns[phones.door.seats[move.seat]].offers)
+                phone = served.mock_table.app.roster.phones[move.seat]
+                latest = list(served.online.guests.phones._offers[phone].by_number)
                 while [offer["turn"] for offer in page.received[-1]["offers"]] != latest:
                     page.wait_for_timeout(5)
                 if move.ask not in audited:

@@ -4,16 +4,16 @@ import re
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect
 
 from device.cards.pack_editor import PackEditor
-from device.web import screen as screens
+from device.web import screen_routes as screens
 from firmware.api.moves import TABLE
 from firmware.games.ghost_letters.state import ARREST
 from firmware.kit.dry_run import DryRun
 from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import GAMES
+from tests.web.browser import expect
 from tests.web.camera import WATCH, open_desk, photograph, pictures_seen
 from tests.web.evening import Evening, Fingers
 from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, until

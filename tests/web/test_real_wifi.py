@@ -4,15 +4,15 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
-from device.web.phone.phones import FreeSeats
-from device.web.phone.presence import GRACE
-from playwright.sync_api import expect
 
 from device.activities.play import Abandon
+from device.remote.absent_phones import GRACE
+from device.remote.phone_menu import FreeSeats
 from device.tools.bench.relay import Relay
 from firmware.api.moves import Answer
 from hal.ports import BOX
 from tests.mock_table import GHOSTS, LETTERS, NOISES
+from tests.web.browser import expect
 from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, until
 
 # Headless Chromium never hides a page, so this tells it what a locking phone does.
@@ -157,7 +157,7 @@ def test_a_drop_while_a_grid_of_icons_is_on_its_way_delays_nothing_and_loses_non
 def test_a_phone_locked_through_a_long_talk_keeps_its_seat_and_its_question(laptop, new_guest):
     guest = new_guest().stop_the_clock().sit(1)
     guest.page.evaluate(LOCK, True)
-    until(lambda: not laptop.cafe.phones.here)
+    laptop.until(lambda: not laptop.online.guests.phones.here)
     guest.relay.cut()
     with laptop.table() as table:
         table.wait(600)

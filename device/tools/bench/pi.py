@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -66,5 +66,8 @@ def modelled_pi(buses: Collection[str] = ("spi", "i2c", "gpio")) -> Iterator[Mod
 
 def family(pid: int) -> list[int]:
     """A process and those that it has started."""
-    lists = (task / "children" for task in Path(f"/proc/{pid}/task").iterdir())
-    return [pid, *(int(child) for children in lists for child in children.read_text().split())]
+    found = [pid]
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # the thread has just ended
+            found += map(int, (task / "children").read_text().split())
+    return found

@@ -1,10 +1,11 @@
 """The virtual table, without a browser."""
 
 import base64
+import json
 from random import Random
 
+import msgspec
 import pytest
-from device.web.phone.phones import Phones
 
 from device.activities.play import Undo
 from device.panels.draw import SECRET_LIT
@@ -22,16 +23,18 @@ class Visitor(Newcomer):
     def __init__(self, game, players, *options, seed=0, quick=True, **start):
         super().__init__(seed)
         self.mock_table = MockTable(12, seed=seed)
-        self.phones = Phones(self.mock_table.app.front(), lambda: "")
-        self.phones.attach()
+        self.phones = self.mock_table.guests().phones
         self.virtual_table = VirtualTable(self.mock_table.app, self.mock_table.hardware, self.phones)
         self.virtual_table._participants.players._rng.seed(seed)
         self.virtual_table.request(SimPace(quick))
         assert self.virtual_table.request(SimStart(game, players, list(options), **start)) == ""
         self.session, self.held = self.mock_table.session, set()
 
+    def snapshot(self):
+        return json.loads(msgspec.json.encode(self.virtual_table.snapshot()))
+
     def top_line(self):
-        self.picture = self.virtual_table.picture()
+        self.picture = self.snapshot()
         for number, panel in enumerate((self.picture["box"], *(seat["pod"] for seat in self.picture["seats"]))):
             if number in self.held and not panel["peeking"]:
                 self.press(number, "peek")
@@ -49,7 +52,7 @@ class Visitor(Newcomer):
         self.wait(0)
 
     def hand(self, seat=1):
-        return self.virtual_table.picture()["seats"][seat - 1]["hand"]
+        return self.snapshot()["seats"][seat - 1]["hand"]
 
     def drop_a_card(self):
         seat = self.picture["asked"]["seat"]
@@ -100,7 +103,7 @@ def secret_frames_shown(seat):
     visitor.mock_table.until("Night")
     for _ in range(600):
         visitor.wait(0.05)
-        seats = visitor.virtual_table.picture()["seats"][1:]
+        seats = visitor.snapshot()["seats"][1:]
         assert not any(seat["hand"] for seat in seats)
         shown += sum(lit(base64.b64decode(seat["pod"]["frame"] or "")) == SECRET_LIT for seat in seats)
     assert set(visitor.session.view(0).waiting) <= {1} or not seat
@@ -182,7 +185,7 @@ def test_an_open_menu_is_named_keeps_the_keys_and_holds_the_others_up():
 
 def test_no_demo_player_moves_for_a_guest_whose_phone_is_away():
     visitor = Visitor(LETTERS, 4, seat=0, quick=False)
-    visitor.phones.door.give(2, "a phone that is locked")
+    visitor.phones.requests.give(2, "a phone that is locked")
     while visitor.mock_table.title != "Night":
         visitor.obey(line) if "…" not in (line := visitor.top_line()) else visitor.wait(1)
     for _ in range(600):

@@ -1,14 +1,13 @@
 import re
 from contextlib import closing
 
-from device.web.host.deckform import form_of, table_in
-from playwright.sync_api import expect
-
 from device.catalogue.role_deck_file import read_deck
+from device.web.host.role_deck_form import form_of, table_in
 from firmware.api.role_deck_file import deck_from
 from tests.mock_table import open_store
 from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES
+from tests.web.browser import expect
 from tests.web.evening import Evening, Fingers
 from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, signed_in
 

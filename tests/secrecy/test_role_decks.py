@@ -20,6 +20,7 @@ def pair(game, players, seed, role=ONLOOKER, options=("untagged",)):
     return PAIRED_GAMES(game, setup, seed, dealt.index(role) + 1) if role else onlookers
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(("name", "role"), OURS)
 def test_our_decks_views(name, role):
     games = (pair(GAMES[name], 7 + seed % 6, seed, role, ["untagged"][: seed % 2]) for seed in range(12))
@@ -49,6 +50,7 @@ def made_up_pairs(seeds):
         yield pair(game, players, seed, roles[seed % len(roles)], ["untagged"][: seed % 3])
 
 
+@pytest.mark.slow
 def test_made_up_decks_views():
     compared = list(map(check_views, made_up_pairs(range(60))))
     assert sum(count > 5 for count in compared) > 45
@@ -82,6 +84,7 @@ def living_learners(state):
     return any(state.role(seat).at_night.startswith("learn") for seat in state.living)
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(
     ("part", "name", "leaky", "games"),
     [

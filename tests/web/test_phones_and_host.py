@@ -9,24 +9,24 @@ import zipfile
 from contextlib import ExitStack, closing
 
 import pytest
-from device.web.phone.phones import CallHost, FreeSeats, LeaveSeat
-from device.web.phone.presence import GRACE
 from websockets.exceptions import ConnectionClosed
 
 from device.activities.game_over import Rematch
 from device.activities.play import Abandon, CarryOn, Pause
+from device.remote.absent_phones import GRACE
+from device.remote.phone_menu import CallHost, FreeSeats, LeaveSeat
 from device.storage.database import DATABASE
 from device.storage.schema import connect
 from device.system import clock
 from device.system.config import Config, Network
 from device.tools.bench.phones import page_bytes
-from device.web import server
+from device.web import limits
 from firmware.api.moves import TABLE
 from hal.ports import BOX
 from tests.command import succeeds
 from tests.english import english_in
 from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
-from tests.web.served_table import ServedTable, until
+from tests.web.served_table import ServedTable
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_the_network_is_off_until_the_owner_turns_it_on():
 def test_a_port_in_use_is_told_on_the_box_and_the_game_goes_on(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         table = MockTable(data=tmp_path)
-        assert table.app.cafe_if_possible(Network(True, "127.0.0.1", taken.getsockname()[1])) is None
+        assert table.app.online_if_possible(Network(True, "127.0.0.1", taken.getsockname()[1])) is None
     assert "No phones" in table.text() and table.start(GHOSTS, 4).finish()
 
 
@@ -69,7 +69,7 @@ def test_no_seat_is_given_without_a_yes_on_the_box(served):
     play_until(served, "Letters")
     phone = served.phone()
     phone.ask(1, "Ada")
-    assert "knocking" in phone.last and "view" not in phone.last
+    assert phone.last["state"] == "asking" and "view" not in phone.last
     with served.table() as table:
         assert "Seat 1 to Ada? No" in table.text()
         table.press(BOX, "ok")  # meant for the game
@@ -96,7 +96,7 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(served):
         assert set(phone.last).isdisjoint({"view", "offers"}) and phone.last["token"] == ""
         assert phone.answer(turn, "1", "1", "1") == "Take a seat first."
     fourth.ask(3, "Eve")
-    assert fourth.last["seat"] == 4 and not served.cafe.phones.interruption()
+    assert fourth.last["seat"] == 4 and not served.online.guests.phones.interruption()
     fourth.answer(fourth.turn("game/pick"), "1", "1", "1")
     assert fourth.hear(lambda message: not message["asked"])["view"]["waiting"] == [1, 2, 3]
     fourth.send(type="answer", id="x", seat=3, turn=turn, values=["1", "1", "1"])
@@ -128,9 +128,9 @@ def test_another_seats_move_does_not_spoil_an_answer_on_its_way(served):
 def test_withdrawing_a_request_cannot_be_used_to_pester_the_box(served):
     phone = served.phone()
     for _ in range(3):
-        assert phone.ask(3, "Eve") == "" and served.cafe.phones.interruption()
+        assert phone.ask(3, "Eve") == "" and served.online.guests.phones.interruption()
         phone.settled(type="withdraw")
-        assert not served.cafe.phones.interruption()
+        assert not served.online.guests.phones.interruption()
     assert "Wait a little" in served.phone().ask(3, "Eve")
 
 
@@ -200,7 +200,15 @@ def test_origin_and_host_are_checked_on_every_route(served):
 
 
 def test_a_real_table_serves_nothing_of_the_virtual_one(served):
-    paths = ("/static/sim.js", "/static/sim.html", "/games", "/sound/1.wav", "/static/../sim.py", "/recap/1-00")
+    paths = (
+        "/static/sim/sim.js",
+        "/static/phone/phone.html",
+        "/static/phone/..%2Fsim%2Fsim.js",
+        "/games",
+        "/sound/1.wav",
+        "/static/../sim.py",
+        "/recap/1-00",
+    )
     assert {served.request("GET", path).status for path in paths} == {404}
 
 
@@ -240,11 +248,11 @@ def test_a_phone_that_breaks_the_limits_is_cut_off_and_the_table_plays_on(served
 
 def test_connections_and_requests_are_limited(served, monkeypatch):
     phones = [served.phone(), served.phone()]
-    monkeypatch.setattr(server, "MOST_PER_ADDRESS", len(phones))
+    monkeypatch.setattr(limits, "MOST_PER_ADDRESS", len(phones))
     with pytest.raises(ConnectionError):
         served.request("GET", "/")
-    bucket = server.Bucket(rate=0, burst=3)
-    assert [bucket.take() for _ in range(5)] == [True, True, True, False, False]
+    bucket = limits.RateLimit(rate=0, burst=3)
+    assert [bucket.allows() for _ in range(5)] == [True, True, True, False, False]
 
 
 def test_a_phone_that_stops_reading_does_not_hold_up_the_table(served):
@@ -265,7 +273,7 @@ def test_the_host_sees_the_table_and_calls_and_can_pause_and_end(served):
     play_until(served, "Grid")
     phone.hear(lambda message: message["view"]["title"].startswith("Grid"))
     phone.choose(CallHost)
-    until(lambda: served.cafe.phones.calls)
+    served.until(lambda: served.online.guests.calls.waiting())
     with served.table() as table:
         table.hardware.plug(2, False)
         table.wait(125)
@@ -430,7 +438,7 @@ def test_someone_who_comes_late_watches_with_no_secrets_and_is_in_the_rematch(se
 def test_a_pi_with_no_network_takes_the_date_from_the_hosts_browser(
     served, monkeypatch, tmp_path, board, network, days
 ):
-    monkeypatch.setattr("device.front.host.pi_model", lambda: board)
+    monkeypatch.setattr("device.remote.host_actions.pi_model", lambda: board)
     monkeypatch.setattr(clock, "_SET_FROM_THE_NETWORK", tmp_path if network else tmp_path / "never")
     monkeypatch.setattr(clock.CLOCK, "_ahead_of_uptime", None)
     with served.table() as table:

@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from device.web.phone.phones import CallHost
-from playwright.sync_api import expect
 
+from device.remote.phone_menu import CallHost
 from device.system.errors import InputError
-from device.web import floor
+from device.web.host.other_tables import address_in
 from tests.role_decks import WEREWOLF
+from tests.web.browser import expect
 from tests.web.served_table import PHONE, ServedTable, serious_findings, signed_in, until
 
 
@@ -83,7 +83,7 @@ def test_only_added_boxes_are_asked_with_no_pin_and_whatever_they_answer_does_no
             refusal = served.request("POST", "/host/floor", {"add": typed})
             assert refusal.status == 400 and told in refusal.text and f'value="{typed}"' in refusal.text
     with closing(ServedTable(tmp_path)) as again:
-        assert len(again.mock_table.store.settings.get("floor", list, [])) == len(answers)
+        assert len(again.mock_table.store.settings.get("other tables", list, [])) == len(answers)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_only_added_boxes_are_asked_with_no_pin_and_whatever_they_answer_does_no
 )
 def test_an_address_is_taken_as_a_browser_shows_it(typed, address):
     if address:
-        assert floor.address_in(typed) == address
+        assert address_in(typed) == address
     else:
         with pytest.raises(InputError, match=re.escape(typed)):
-            floor.address_in(typed)
+            address_in(typed)

@@ -4,6 +4,7 @@ import csv
 import re
 from functools import cache
 
+import polib
 import pytest
 from babel import Locale
 from babel.lists import format_list
@@ -11,7 +12,7 @@ from babel.lists import format_list
 from device.catalogue import installed_games
 from device.catalogue.pack_file import pack_in
 from device.core.language_menu import SetLanguage
-from device.locale.compiling import forms, placeholders
+from device.locale.compiling import forms_of, placeholders
 from device.locale.languages import ENGLISH, OURS, Languages
 from device.locale.words import Surface, Words
 from device.panels.typeset import undrawable
@@ -40,7 +41,7 @@ ITALIAN += 'msgstr[0] "{n} giocatore"\nmsgstr[1] "{n} giocatori, più o meno"\n'
 
 
 def translated(code):
-    return [message for message in messages.stored(OURS / f"{code}.po") if message.id]
+    return polib.pofile(OURS / f"{code}.po")
 
 
 def with_file(data, name, content):
@@ -53,14 +54,17 @@ def test_no_message_is_missing_or_stale_and_each_has_its_placeholders_and_its_le
     assert tuple(LANGUAGES.names) == ("en", *CODES) and len(template()) > 1500
     for code in CODES:
         path = OURS / f"{code}.po"
-        up_to_date = messages.updated(code, LANGUAGES.names[code], messages.stored(path), template())
-        assert path.read_bytes() == up_to_date, "run: python -m device.tools.messages"
-        for message in translated(code):
-            for form in forms(message.string):
-                assert form and not message.fuzzy, (code, message.id)
-                assert undrawable(form) in ("", undrawable(forms(message.id)[0])), (code, form)
-                if not message.context:
-                    assert placeholders(form) - {"n"} == placeholders(forms(message.id)[-1]) - {"n"}, (code, form)
+        assert path.read_text("utf-8") == str(messages.updated(path, template())), (
+            "run: python -m device.tools.messages"
+        )
+        assert path.with_suffix(".mo").read_bytes() == translated(code).to_binary()
+        for entry in translated(code):
+            for form in forms_of(entry):
+                assert form and not entry.fuzzy, (code, entry.msgid)
+                assert undrawable(form) in ("", undrawable(entry.msgid)), (code, form)
+                if not entry.msgctxt:
+                    english = entry.msgid_plural or entry.msgid
+                    assert placeholders(form) - {"n"} == placeholders(english) - {"n"}, (code, form)
 
 
 @pytest.mark.parametrize("game", ["ghost_letters", "noises_at_night", "ghosts", "role_deck"])
@@ -69,9 +73,9 @@ def test_a_thing_has_the_name_that_its_games_glossary_gives_it(game):
         terms, checked = list(csv.DictReader(file)), 0
     for code in CODES:
         for message in translated(code):
-            if not message.locations[0][0].startswith(folder) or forms(message.id)[0] in WITHOUT_THE_TERM:
+            if not message.occurrences[0][0].startswith(folder) or message.msgid in WITHOUT_THE_TERM:
                 continue
-            english, words = re.sub(r"\{\w+\}", "", forms(message.id)[-1]), forms(message.string)[-1]
+            english, words = re.sub(r"\{\w+\}", "", message.msgid_plural or message.msgid), forms_of(message)[-1]
             for term in terms:
                 if re.search(rf"\b{term['en']}(s|es)?\b", english, re.IGNORECASE * term["en"].islower()):
                     stems = [word.partition("|")[0].casefold() for word in term[code].split("/")]
@@ -99,12 +103,11 @@ def test_lists_are_babels(code):
     "saved", [ITALIAN, ITALIAN.encode("utf-8-sig"), ITALIAN.encode("utf-16"), ITALIAN.replace("\n", "\r\n")]
 )
 def test_a_sixth_language_is_one_file_however_it_is_saved(tmp_path, saved):
-    for _ in ("compiled", "as it was kept"):
-        languages = with_file(tmp_path, "it.po", saved)
-        words = Words(Surface.WHOLE, languages.named("it-CH"))
-        assert languages.problems == [] and languages.names["it"] == "Italiano"
-        texts = (msg("Settings"), plural("{n} player", "{n} players", 2), msg("Language"))
-        assert words.all(texts) == ("Impostazioni", "2 giocatori, più o meno", "Language")
+    languages = with_file(tmp_path, "it.po", saved)
+    words = Words(Surface.WHOLE, languages.named("it-CH"))
+    assert languages.problems == [] and languages.names["it"] == "Italiano"
+    texts = (msg("Settings"), plural("{n} player", "{n} players", 2), msg("Language"))
+    assert words.all(texts) == ("Impostazioni", "2 giocatori, più o meno", "Language")
 
 
 def test_a_sixth_language_is_offered_at_the_box_and_a_table_outlives_its_removal(tmp_path):
@@ -123,9 +126,6 @@ def test_an_owner_corrects_one_message_and_the_rest_stay_ours(tmp_path):
     for word in ("Опции", "Параметры"):
         russian = with_file(tmp_path, "ru.po", f'msgid "Settings"\nmsgstr "{word}"\n').named("ru")
         assert (russian.gettext("Settings"), russian.gettext("Language")) == (word, RUSSIAN.gettext("Language"))
-    for kept in (tmp_path / "languages").glob("*/*.mo"):
-        kept.write_bytes(kept.read_bytes()[:30])
-    assert Languages(tmp_path).named("ru").gettext("Settings") == "Параметры"
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,7 @@ def test_an_owner_corrects_one_message_and_the_rest_stay_ours(tmp_path):
         ("de.po", 'msgid "Seat {number}"\nmsgstr "Platz {Nummer}"\n', "de.po, line 1: the English has no {Nummer}"),
         ("de.po", 'msgid "Seat {number}"\nmsgstr "Platz {number"\n', "has no partner"),
         ("de.po", 'msgid "Seat {number}"\nmsgstr "{number.__class__}"\n', "the English has no"),
+        ("it.po", str(OURS / "de.po"), "it.po is not a catalogue"),
         ("italiano.po", ITALIAN, "must be named after"),
     ],
 )

@@ -4,12 +4,12 @@ import re
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect
 
 from device.cards.pack_editor import PackEditor
 from tests.mock_table import LETTERS, NOISES
 from tests.photos import corners_flag, doodle, faces, photo_of, saved, shown_in
 from tests.rules import house_pack
+from tests.web.browser import expect
 from tests.web.camera import choose_photo, open_desk, photograph
 from tests.web.served_table import PHONE, Laptop, serious_findings, until
 
@@ -188,7 +188,7 @@ def test_the_desk_is_shut_during_a_game(laptop):
 def test_a_photo_is_sorted_by_tapping_with_slips_put_right(laptop):
     names, desk = list(faces())[:4], laptop.desk(f"{LETTERS}/own")
     keep = laptop.cut(saved(photo_of(list(faces().values())[:4], 2)), 2, 2, corners_flag())
-    assert keep(deck=f"{LETTERS}/own").status == 204
+    assert keep(pack=f"{LETTERS}/own").status == 204
     tap(laptop, 1, 1)
     assert desk.hear(lambda sheet: sheet["work"] and sheet["work"]["refused"])["work"]["given"] == ["Card 1"]
     tap(laptop, 3)  # out of order
@@ -246,5 +246,5 @@ def test_photos_are_for_the_host_and_in_a_game_for_seated_phones(laptop):
     too_large = laptop.request("POST", "/photo", **{"Content-Length": "50000001"})  # and not a byte of it is sent
     assert (too_large.status, too_large.text) == (400, "That file is over the limit of 50 MB for a photo.")
     keep = laptop.cut(doodle(0), 1, 1, "0,0,63,0,63,88,0,88", token["Authorization"].split()[1])
-    assert "no longer fits" in keep(photo="grid", deck=MINE, card="teddy").text
+    assert "no longer fits" in keep(photo="grid", pack=MINE, card="teddy").text
     assert not laptop.mock_table.store.library.pack(NOISES, "mine").cards[0].picture
