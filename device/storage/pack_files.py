@@ -114,7 +114,7 @@ class PackFiles:
             pass
 
     def keep(self, name: str, pack: Pack) -> None:
-        """As `save`, but with no data folder it lasts as long as the shelf."""
+        """As `save`, but with no data folder it lasts only until the table stops."""
         if self._folder:
             self.save(name, pack)
         else:

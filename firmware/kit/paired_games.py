@@ -1,7 +1,7 @@
 """A game's part in the secrecy test: two games that differ only in what one viewer may not know.
 
-Each game's folder has a `disguise.py` with a `DISGUISE`. It states what may be known from the rulebook, never
-from the game's own code.
+Each game's folder has a `paired_games.py` with `PAIRED_GAMES`. It states what may be known from the rulebook,
+never from the game's own code.
 """
 
 from collections.abc import Iterator, Sequence

@@ -64,9 +64,10 @@ class ServedTable:
             self.mock_table.press(BOX, "ok")
             self.mock_table.let_go(BOX, "peek")
         self._lock, self._open = threading.RLock(), True
+        self._stand_ins = {threading.current_thread()}  # they take turns as the table's thread; the web's never may
         self._thread = threading.Thread(target=self._turn, daemon=True)
-        ours = (threading.current_thread(), self._thread)  # they take turns as the table's thread; the web's never may
-        self.mock_table.table.thread.is_current = lambda: threading.current_thread() in ours
+        self._stand_ins.add(self._thread)
+        self.mock_table.table.thread.is_current = lambda: threading.current_thread() in self._stand_ins
         self._thread.start()
 
     def _turn(self):
@@ -79,8 +80,13 @@ class ServedTable:
 
     @contextmanager
     def table(self):
+        """The caller stands in for the table's thread meanwhile."""
         with self._lock:
-            yield self.mock_table
+            before, self._stand_ins = self._stand_ins, self._stand_ins | {threading.current_thread()}
+            try:
+                yield self.mock_table
+            finally:
+                self._stand_ins = before
 
     def until(self, condition):
         """For a condition that looks at the table, which must stand still meanwhile."""
