@@ -42,8 +42,10 @@ class Rules:
     refuses = staticmethod(refusal)
 
     def __init__(self, game, players, *options, pack=None, seed=0, **deal):
-        self.game = GAMES[game]
-        self.setup = self.game.set_up(players, options, pack or house_pack(game))
+        if isinstance(game, str):
+            game, pack = GAMES[game], pack or house_pack(game)
+        self.game = game
+        self.setup = game.set_up(players, options, pack or game.cards.made)
         self.dry_run = DryRun(self.game, self.setup, seed)
         self.dry_run.redeal(**deal)
         self.play = self.dry_run.play

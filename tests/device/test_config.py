@@ -1,9 +1,12 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from device.system.config import Config, load_config, parse_config
+from device.system.toml_files import with_mark
 from tests.command import refused
 
 
@@ -37,6 +40,18 @@ def test_a_missing_file_is_an_error_only_if_it_was_named(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_it_opens_however_an_editor_saved_it(encoding):
     assert parse_config('[table]\r\nname =\xa0"Café"\r\n'.encode(encoding), "").table.name == "Café"
+
+
+def test_a_file_that_the_box_wrote_is_read_without_chardet_until_its_owner_saves_it_otherwise(tmp_path):
+    program = (
+        "import pathlib, sys; from device.system.config import load_config;"
+        "print(ascii(load_config(None, pathlib.Path(sys.argv[1])).table.name), 'chardet' in sys.modules)"
+    )
+    written = with_mark('[table]\nname = "Café"\n'.encode())
+    for file, needs_chardet in ((written, False), (written.decode().encode("utf-16"), True)):
+        (tmp_path / "config.toml").write_bytes(file)
+        told = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+        assert told.split() == [ascii("Café"), str(needs_chardet)]
 
 
 def test_the_manual_shows_the_defaults():

@@ -73,6 +73,15 @@ def test_a_name_that_is_taken_is_refused_however_it_is_spelt(name):
     assert roster.names == ((1, "Ada"),)
 
 
+def test_a_player_takes_their_name_phone_and_language_to_another_seat():
+    roster = MockTable().name("Ada", "Ben", "Cy").app.roster
+    roster.set_phone(3, "a digest")
+    roster.set_language(3, "de")
+    roster.move({1: 1, 3: 2})
+    assert roster.names == ((1, "Ada"), (2, "Cy")) and roster.phones == {2: "a digest"}
+    assert [roster.language_of(seat).code for seat in (1, 2, 3)] == ["en", "de", "en"]
+
+
 def test_two_can_swap_seats_at_once():
     roster = Roster(None)
     roster.rename({1: "Ada", 2: "Bob"})

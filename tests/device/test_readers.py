@@ -21,10 +21,13 @@ from tests.hal.reader_stands import KeysStand, PcscStand, Pn532Stand
 from tests.mock_table import LETTERS, MockTable, open_store
 from tests.web.served_table import until
 
+pytestmark = pytest.mark.slow  # each of these readers needs an optional library
+
 
 @pytest.fixture(params=[PcscStand, Pn532Stand, KeysStand])
 def stand(request, tmp_path, monkeypatch):
-    with closing(request.param(tmp_path, *[monkeypatch] * (request.param is KeysStand))) as stand:
+    given = (tmp_path, monkeypatch) if request.param is KeysStand else (tmp_path,)
+    with closing(request.param(*given)) as stand:
         yield stand
 
 

@@ -364,7 +364,7 @@ class Chaos(RuleBasedStateMachine):
             assert table.finish()
 
 
-TestChaos = Chaos.TestCase
+TestChaos = pytest.mark.slow(Chaos.TestCase)
 TestChaos.settings = settings(max_examples=40, stateful_step_count=25)
 
 

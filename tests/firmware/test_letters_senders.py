@@ -86,7 +86,7 @@ class Crowd:
         return [letter.seat for letter in self.game.state.rounds[-1].letters]
 
 
-@pytest.mark.first_is_quick
+@pytest.mark.slow
 @pytest.mark.parametrize("cast", ["GD", "GDD"])
 def test_in_every_interleaving_of_a_small_table_a_sender_is_right_or_unknown(cast):
     crowd = Crowd(Letters(cast).first_letters())

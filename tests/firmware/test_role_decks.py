@@ -5,6 +5,7 @@ import pytest
 
 from firmware.api.moves import TABLE
 from firmware.api.role_deck_file import deck_from, table_of
+from firmware.games.role_deck import game_of
 from firmware.kit.dry_run import DryRun
 from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES, Rules, refusal
@@ -62,6 +63,23 @@ def test_most_werewolves_decide_a_tie_falls_to_the_lowest_seat_and_the_doctor_sa
         list(game.state.out) == out
         and (f"Seat {out[0]} is out. Role: Villager." if out else "Nobody is out.") in game.text
     )
+
+
+@pytest.mark.parametrize(
+    ("at_night", "of_the_leader", "of_the_sailor"),
+    [("learn-role", "Sailor", "Ring Leader"), ("learn-team", "Crew", "Mutineers")],
+)
+def test_a_role_is_learnt_as_the_one_that_it_passes_for(at_night, of_the_leader, of_the_sailor):
+    table = tomllib.loads(MUTINY)
+    leader, parrot, sailor = table["roles"]
+    leader["learnt_as"], sailor["learnt_as"], parrot["at_night"] = "Sailor", "Ring Leader", at_night
+    for seat, learnt in ((2, of_the_leader), (3, of_the_sailor)):
+        game = Rules(
+            game_of("mutiny", deck_from(table)), 4, "untagged", roles=("Parrot", "Ring Leader", "Sailor", "Sailor")
+        )
+        game.do(1, "pick", seat)
+        assert game.view(1).ask.pages[0].lines == (f"Seat {seat}: {learnt}",)
+        assert f"Seat {seat}: {learnt}" in game.secrets(1)
 
 
 def test_the_seer_learns_at_once_and_can_look_it_up_later():

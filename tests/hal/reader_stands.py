@@ -160,6 +160,7 @@ class Pn532Stand(Stand):
     def __init__(self, folder):
         if not hasattr(os, "openpty"):
             pytest.skip("there are no pseudo-terminals here")
+        pytest.importorskip("nfc", reason="nfcpy is not installed")
         self.port, self._thread, self.garble = folder / "ttyUSB0", None, False
         self.name = f"pn532:{self.port}"
         self.put_back()

@@ -15,9 +15,15 @@ STANDS = {"rc522": Rc522Stand, "pcsc": PcscStand, "pn532": Pn532Stand, "input": 
 PATIENCE = 20
 
 
-@pytest.fixture(params=STANDS)
+def case(kind):
+    """Three of the readers need an optional library."""
+    return pytest.param(kind, marks=[pytest.mark.slow] if kind in ("pcsc", "pn532", "evdev") else [])
+
+
+@pytest.fixture(params=[case(kind) for kind in STANDS])
 def stand(request, tmp_path, monkeypatch):
-    with closing(STANDS[request.param](tmp_path, *[monkeypatch] * (request.param == "evdev"))) as stand:
+    given = (tmp_path, monkeypatch) if request.param == "evdev" else (tmp_path,)
+    with closing(STANDS[request.param](*given)) as stand:
         yield stand
 
 
@@ -29,7 +35,7 @@ def computer(stand):
 
 
 def only(*kinds):
-    return pytest.mark.parametrize("stand", kinds, indirect=True)
+    return pytest.mark.parametrize("stand", [case(kind) for kind in kinds], indirect=True)
 
 
 def next_card(computer):

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from device.activities.play import CarryOn, Play
+from device.storage.database import DATABASE
 from firmware.api.moves import TABLE, ask_of
 from firmware.api.text import mentioned, run_on
 from tests.command import succeeds
@@ -111,6 +112,18 @@ def test_the_game_in_play_the_history_and_the_owners_files_are_whole(release, fr
     assert "mutiny" in table.store.catalogue and len(table.moves) == EVENING["moves"]
     table.do(CarryOn())
     assert table.finish()["roles"] == EVENING["roles"]
+
+
+@pytest.mark.parametrize("opened_before", [False, True])
+def test_its_games_are_rescued_when_the_page_with_the_format_on_it_is_lost(release, opened_before):
+    data = release / "games"
+    if opened_before:
+        succeeds("history", "--data", data)
+    with (data / DATABASE).open("r+b") as file:
+        file.write(bytes(4096))
+    table = MockTable(data=data, pretend=False)
+    assert [game.record for game in table.store.journal.finished()] == [j["record"] for j in JOURNALS]
+    assert "rescued" in table.troubles
 
 
 def test_a_game_that_two_releases_have_played_keeps_its_senders(release):

@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from device.system.config import load_config
+from device.system.toml_files import with_mark
+
+pytestmark = pytest.mark.needs("grep", "sed", "sha256sum")
 
 PROJECT = Path(__file__).parents[2]
 BOOT = "dtparam=audio=on\n[pi5]\ndtoverlay=mine\n"
@@ -134,6 +137,8 @@ def test_it_sets_everything_up_and_a_second_run_changes_nothing(pi, release):
         PROJECT / "systemd/letterbox.service"
     ).read_text()
     assert "espeak-ng" in (pi.state / "packages").read_text() and (pi.state / "enabled").exists()
+    configuration = (pi.root / "var/lib/letterbox/config.toml").read_bytes()
+    assert configuration == with_mark(configuration)
     before = pi.snapshot()
     assert pi.install() == "Nothing to change.\n" and pi.snapshot() == before
 

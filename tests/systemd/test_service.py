@@ -42,6 +42,7 @@ def manager(tmp_path_factory, monkeypatch):
         yield listener
 
 
+@pytest.mark.slow  # its reader needs nfcpy
 def test_serve_runs_as_the_service_with_its_reader_away_and_keeps_the_pin_out_of_the_log(
     manager, tmp_path, monkeypatch
 ):

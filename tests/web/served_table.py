@@ -195,7 +195,7 @@ class Client:
     """A phone or another page, as its socket."""
 
     def __init__(self, served, path, hello, address="127.0.0.1", **headers):
-        options = {"source_address": (address, 0), "additional_headers": headers}
+        options = {"source_address": (address, 0), "additional_headers": headers, "ping_interval": None}
         self.socket = connect(f"ws://{served.host}{path}", origin=served.url, proxy=None, **options).__enter__()
         self.send(type="hello", **hello)
         self.last = json.loads(self.socket.recv(30))
