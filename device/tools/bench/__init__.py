@@ -33,8 +33,8 @@ def report(what: str, quick: bool, as_json: bool = False) -> Iterator[str]:
             rows=play.balance(scale),
         )
     elif what == "presses":
-        yield from table("Measure", "Result", "Reach", rows=play.presses(scale))
-        yield from table("From the menu to the verdict", "Median", "Most", "Reach", rows=effort.rows(scale))
+        yield from table("Measure", "Result", "Goal", rows=play.presses(scale))
+        yield from table("From the menu to the verdict", "Median", "Most", "Goal", rows=effort.rows(scale))
     else:
         backends.need_libraries("twin")
         from device.tools.bench import process
@@ -48,10 +48,10 @@ def report(what: str, quick: bool, as_json: bool = False) -> Iterator[str]:
                 "{read:,} of {cards:,} read, {twice} twice".format(**counts),
             )
             rows = [(*row, "999 of 1,000, none twice")]
-            yield from [json.dumps(counts)] if as_json else table("Measure", "Result", "Reach", rows=rows)
+            yield from [json.dumps(counts)] if as_json else table("Measure", "Result", "Goal", rows=rows)
             return
         if what == "memory":
-            yield from table("Measure", "Result", "Reach", rows=process.memory(scale))
+            yield from table("Measure", "Result", "Goal", rows=process.memory(scale))
             return
         from device.tools.bench import (
             buses,
@@ -63,4 +63,4 @@ def report(what: str, quick: bool, as_json: bool = False) -> Iterator[str]:
         head = ("Work", "Driver", "Transfers", "Bus time (modelled)", "CPU (measured)")
         yield from table(*head, rows=buses.against_stock(scale))
         for part in (buses, process, stores, phones, photos):
-            yield from table("Measure", "Result", "Reach", rows=part.figures(scale))
+            yield from table("Measure", "Result", "Goal", rows=part.figures(scale))

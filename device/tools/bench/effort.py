@@ -17,7 +17,7 @@ _table = partial(new_table, patient=True)
 class Figure(NamedTuple):
     measure: str
     counts: list[float]
-    reach: int | None
+    goal: int | None
 
 
 def _letters(pods: int, seed: int, *options: str) -> tuple[Record, Effort]:
@@ -70,5 +70,5 @@ def figures(games: int) -> Iterator[Figure]:
 
 
 def rows(scale: float) -> Iterator[tuple[object, ...]]:
-    for measure, counts, reach in figures(int(100 * scale)):
-        yield measure, f"{median(counts):g}", f"{max(counts):g}", reach or ""
+    for measure, counts, goal in figures(int(100 * scale)):
+        yield measure, f"{median(counts):g}", f"{max(counts):g}", goal or ""

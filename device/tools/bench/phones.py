@@ -197,12 +197,12 @@ def keep_moving(ready: Callable[[], None], port: int, tokens: list[str]) -> None
 
 def _latencies(command: str, port: int, tokens: list[str], moves: int) -> Iterator[Row]:
     large_photo()
-    for loads, label, reach in _LOADS:
+    for loads, label, goal in _LOADS:
         latency = percentile_99(asyncio.run(_moves(port, tokens, moves, loads)))
         yield (
             f"`{command}`: a move reaches 12 phones and `/screen`{label}, 99th percentile",
             f"{latency * 1e3:.0f} ms",
-            reach,
+            goal,
         )
 
 
