@@ -123,7 +123,7 @@ def test_its_games_are_rescued_when_the_page_with_the_format_on_it_is_lost(relea
         file.write(bytes(4096))
     table = MockTable(data=data, pretend=False)
     assert [game.record for game in table.store.journal.finished()] == [j["record"] for j in JOURNALS]
-    assert "rescued" in table.troubles
+    assert (data / f"{DATABASE}.damaged-1").exists()
 
 
 def test_a_game_that_two_releases_have_played_keeps_its_senders(release):
