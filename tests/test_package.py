@@ -52,7 +52,7 @@ def test_it_plays_from_a_git_url(tmp_path):
         assert lacking.returncode == 2 and f"pip install '.[{extra}]'" in lacking.stderr
     (web,) = tmp_path.glob("venv/lib/*/site-packages/device/web")
     assert (web / "static/sim/sim.html").exists() and (web / "templates/host.html").exists()
-    assert "Spieler" in run(letterbox, "demo", "ghosts", "--lang", "de", cwd=tmp_path)
+    assert "4 Personen" in run(letterbox, "demo", "ghosts", "--lang", "de", cwd=tmp_path)
 
 
 def evening_at(url, data, new_page, tap=None):

@@ -27,6 +27,7 @@ class StartGame(Action, frozen=True):
     pack: str = ""
     tags: bool = True
     ticked: tuple[str, ...] = ()  # options
+    seats: tuple[int, ...] = ()  # for a rematch: where its players sit now. Otherwise people close up
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Context:
     now: Callable[[], float]
     menu: Callable[[], Activity]
     posters: Callable[[], list[Page]]
+    pods: Callable[[], set[int]]
     screens: Callable[[], set[int]]  # the seats that have a pod or a phone
     demo_seats: Callable[[], Collection[int]]  # at the virtual table: the seats that demo players have
 

@@ -93,6 +93,8 @@ class Tagging(DeskWork):
     def _tapped(self, uid: bytes, known: Card | None) -> None:
         if self._card is None:
             raise Refusal(msg("The whole list is done."))
+        if known is None and (self._card.id, 1) in self.editor.tags:
+            self.editor.keep_the_pack("a change of tag")
         self.editor.tag(uid, self.editor.card(self._card.id))
         self.told, self._card = msg("That sticker is on {card}.", card=self._card.words), None
 
@@ -116,8 +118,16 @@ class Sorting(DeskWork):
         super().__init__(context, editor)
         self.pictures = pictures
         self.given: list[_Given] = []
-        pack = editor.pack
-        self.target = "" if pack.learns else next((card.id for card in pack.cards if not card.picture), "")
+        self.target = self._first_that_waits()
+
+    def _first_that_waits(self) -> str:
+        """For its picture, or else for its sticker."""
+        pack, tags, done = self.editor.pack, self.editor.tags, {given.card.id for given in self.given if given.card}
+        if pack.learns:
+            return ""
+        left = [card for card in pack.cards if card.id not in done]
+        untagged = (card for card in left if self.editor.kit.is_tagged(card) and (card.id, 1) not in tags)
+        return next((card.id for card in (*(card for card in left if not card.picture), *untagged)), "")
 
     def _next(self) -> Card:
         if len(self.given) == len(self.pictures):
@@ -136,17 +146,25 @@ class Sorting(DeskWork):
 
     def _give(self, card: Card, sticker: bytes | None) -> None:
         ids = [other.id for other in self.editor.pack.cards]
-        self.editor.put(replace(card, picture=self.pictures[len(self.given)]))
+        self.editor.give_picture(card, self.pictures[len(self.given)])
         if sticker:
             self.editor.tag(sticker, card)
         self.given.append(_Given(card, card.id in ids, sticker, self.target))
         if self.target:
-            self.target = next(iter(ids[ids.index(card.id) + 1 :]), "")
+            self.target = next(iter(ids[ids.index(card.id) + 1 :]), "") or self._first_that_waits()
         self._tell(msg("Number {number} is {card}.", number=len(self.given), card=card.words))
 
     def keep(self) -> None:
         """Without a sticker."""
         self._give(self._next(), None)
+
+    def keep_the_rest(self) -> None:
+        """It stops at a card that has a picture, since the owner has not been shown that it would lose it."""
+        for _ in self.pictures[len(self.given) :]:
+            if (card := self._next()).picture:
+                self._tell(msg("{card} has a picture already. Keep this one to replace it, or skip.", card=card.words))
+                return
+            self.keep()
 
     def skip(self) -> None:
         if len(self.given) < len(self.pictures):

@@ -5,7 +5,7 @@ from device.core.activity import Activity
 from device.core.session import Session
 from firmware.api.game import UNTAGGED
 from firmware.api.moves import TABLE
-from firmware.api.prompts import Action, Choice, ChooseOne, Page, Prompt, Read
+from firmware.api.prompts import Action, Choice, ChooseOne, Deed, Page, Prompt, Read
 from firmware.api.text import Text, msg, plural
 
 
@@ -18,16 +18,23 @@ class Rematch(Action, frozen=True):
 
 
 def _next_players(session: Session, context: Context) -> tuple[int, ...]:
-    """Those who stayed, and as many of those who watched as the game takes. Empty if that is no change, or too few."""
+    """Those who are here, as far as the game takes them. Empty if that is no change, or too few."""
     seats, counts = session.setup.seats, session.game.entry.players
-    watchers = (seat for seat, _ in context.roster.names if seat not in seats)
-    stayed = (seat for seat in seats if seat not in session.view(TABLE).gone)
-    players = (*stayed, *watchers)[: counts[-1]]
+    here, played = dict(context.roster.names), dict(session.names)
+
+    def is_taken(seat: int) -> bool:
+        if seat in session.view(TABLE).gone:
+            return seat in here and here[seat] != played.get(seat)  # by a newcomer
+        return seat in here or seat not in played or not here  # nobody can tell that an unnamed player has left
+
+    players = (*filter(is_taken, seats), *(seat for seat in here if seat not in seats))[: counts[-1]]
     return players if len(players) in counts and players != tuple(seats) else ()
 
 
 def _reading(key: str, label: Text, icon: str, pages: tuple[Page, ...]) -> list[Choice]:
-    return [Choice(key, label, icon, then=Read(Stay(), pages=pages), action=Stay())] if pages else []
+    return (
+        [Choice(key, label, icon, then=Read(Stay(), pages=pages), action=Stay(), deed=Deed.PERSONAL)] if pages else []
+    )
 
 
 def what_next(session: Session, context: Context) -> Prompt:
@@ -36,26 +43,24 @@ def what_next(session: Session, context: Context) -> Prompt:
     lead = tuple(page for page in pages if page.lead)
     rest = tuple(page for page in pages if not page.lead)
     choices = _reading("story", msg("The story"), "book-open", lead or rest)
-    choices = choices or [Choice("stay", msg("Back"), "rotate-left", action=Stay())]
+    choices = choices or [Choice("stay", msg("Back"), "rotate-left", action=Stay(), deed=Deed.PERSONAL)]
     if players:
         anew = plural("Again, as {n} player", "Again, as {n} players", len(players))
         choices.append(Choice("company", anew, "users", action=Rematch(players)))
     same = msg("Again, as before") if players else msg("Play again")
-    choices.append(Choice("again", same, "rotate-right", action=Rematch()))
+    if len(players) != session.setup.players:  # or it would only deal to an empty seat
+        choices.append(Choice("again", same, "rotate-right", action=Rematch()))
     choices += _reading("rest", msg("Every detail"), "list", rest if lead else ())
     choices.append(Choice("menu", msg("Main menu"), "house", action=ToMenu()))
     return Read(ToMenu(), ok=msg("what next"), optional=True, then=ChooseOne(ToMenu(), choices=tuple(choices)))
 
 
 def rematch(session: Session, context: Context, wanted: Rematch) -> Activity:
-    """Those after an empty seat move up. An option that the new number does not allow is left out."""
-    setup, entry = session.setup, session.game.entry
-    players = len(wanted.seats) or setup.players
-    chosen = [option for option in setup.options if option not in (UNTAGGED, *entry.settled(setup.players, ()))]
-    pack = session.entry.opening.pack_name
-    play = context.menu().take(
-        StartGame(setup.game, players, pack, not setup.untagged, entry.those_allowed(players, chosen))
-    )
-    if wanted.seats:
-        context.roster.move({old: new for new, old in enumerate(wanted.seats, 1)})
-    return play
+    """Those after an empty seat move up. An option that the new number does not allow is left out, and so are a
+    lesson's."""
+    setup, entry, opening = session.setup, session.game.entry, session.entry.opening
+    seats = wanted.seats or tuple(setup.seats)
+    implied = (UNTAGGED, *entry.settled(setup.players, ()))
+    chosen = [] if opening.guided else [option for option in setup.options if option not in implied]
+    options = entry.those_allowed(len(seats), chosen)
+    return context.menu().take(StartGame(setup.game, len(seats), opening.pack_name, not setup.untagged, options, seats))

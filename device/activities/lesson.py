@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from firmware.api.lessons import Idea
 from firmware.api.moves import TABLE
-from firmware.api.prompts import GO_ON, YES, Action, Prompt, Read, View
+from firmware.api.prompts import GO_ON, YES, Action, Deed, Prompt, Read, View
 from firmware.api.text import Varied, msg
 
 
@@ -34,9 +34,10 @@ class Explain(Teach, frozen=True):
     pass
 
 
-EXPLAIN = Read(Explain(), label=msg("Explain again"))
-_AGAIN, _BACK = Read(SayAgain(), label=msg("Say it again")), Read(GoBack(), label=msg("The idea before"))
-_SKIP = Read(Skip(), msg("Play on with no more teaching?"), msg("Skip the lesson"), ok=YES)
+EXPLAIN = Read(Explain(), label=msg("Explain again"), deed=Deed.SHARED)
+_AGAIN = Read(SayAgain(), label=msg("Say it again"), deed=Deed.SHARED)
+_BACK = Read(GoBack(), label=msg("The idea before"), deed=Deed.SHARED)
+_SKIP = Read(Skip(), msg("Play on with no more teaching?"), msg("Skip the lesson"), ok=YES, deed=Deed.LEADING)
 _HELP = Varied(
     msg("The lesson goes on at ok on the box, or once every seat has pressed ok."),
     msg("The lesson goes on once everyone has got it, or when the box is told to."),
@@ -44,14 +45,14 @@ _HELP = Varied(
 
 
 class Lesson:
-    def __init__(self, course: Sequence[Idea], step: str, been: Collection[str]) -> None:
+    def __init__(self, course: Sequence[Idea], step: str, been: Collection[str], *, skipped: bool) -> None:
         """`been` has the steps that a resumed game has left behind."""
         self._to_come = list(course)
         self._agenda: list[Idea] = []
         self._at = 0
         self._ready: set[int] = set()
         self._tellings = 1
-        self._skipped = False
+        self.skipped = skipped
         for earlier in been:
             self.reach(earlier)
         self._at = len(self._agenda)
@@ -66,7 +67,7 @@ class Lesson:
         due = [idea for idea in self._to_come if step in idea.before or not idea.before]
         self._to_come = [idea for idea in self._to_come if idea not in due]
         self._agenda += due
-        if self._skipped:
+        if self.skipped:
             self._at = len(self._agenda)
 
     def take(self, action: Teach, seats: Collection[int]) -> None:
@@ -80,10 +81,10 @@ class Lesson:
             case GoBack():
                 self._at -= 1
             case Skip():
-                self._skipped, self._at = True, len(self._agenda)
+                self.skipped, self._at = True, len(self._agenda)
             case Explain():
                 told = list(dict.fromkeys(self._agenda))
-                self._skipped = False
+                self.skipped = False
                 self._agenda += [idea for idea in told if self._step in idea.before] or told[-1:]
         self._ready, self._tellings = set(), self._tellings + 1
 

@@ -38,6 +38,10 @@ class Mailbox(CardWork):
         self._listed: tuple[Text, ...] = ()
 
     @property
+    def has_letters(self) -> bool:
+        return bool(self._letters)
+
+    @property
     def _count(self) -> Text:
         return plural("{n} letter", "{n} letters", len(self._letters))
 
@@ -68,6 +72,9 @@ class Mailbox(CardWork):
         self._letters[tagged or uid] = self._library.card(tagged).title if tagged else unknown
         self._listed = ()
         return self
+
+    def for_the_lead(self) -> View:
+        return self.view(TABLE)
 
     def take(self, intent: Intent) -> Activity:
         match intent:

@@ -20,7 +20,7 @@ from firmware.api.game import UNTAGGED, Game, Setup
 from firmware.api.lessons import rulebook
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.packs import CLUE
-from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, EnterNumber, Page, Prompt, Read, View
+from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, Deed, EnterNumber, Page, Prompt, Read, View
 from firmware.api.text import Quote, Text, Varied, Verbatim, msg, plural
 
 _INVITE_AFTER, _TURN = 60, 12
@@ -98,7 +98,8 @@ class MainMenu(Activity):
         for number, page in enumerate(self._context.posters()):
             choices.append(Choice(f"poster {number}", page.title, page.icon, then=Read(ToMenu(), pages=(page,))))
         choices.append(Choice("mailbox", ANY_GAME.entry.title, ANY_GAME.entry.icon, action=OpenMailbox()))
-        choices.append(Choice("cards", msg("Cards and tags"), "tags", then=card_work.menu(self._context.store.library)))
+        card_menu = card_work.menu(self._context.store.library)
+        choices.append(Choice("cards", msg("Cards and tags"), "tags", then=card_menu, deed=Deed.OWNING))
         return ChooseOne(ToMenu(), say=msg("Main menu."), choices=tuple(choices))
 
     def _guides(self, games: Iterable[Game[Any]]) -> Prompt | None:
@@ -174,6 +175,9 @@ class MainMenu(Activity):
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions
         )
 
+    def for_the_lead(self) -> View:
+        return self.view(TABLE)
+
     def take(self, intent: Intent) -> Activity:
         match intent:
             case StartGame(name) | StartGuide(name) if name not in self._games:
@@ -184,7 +188,7 @@ class MainMenu(Activity):
                 game = self._games[name]
                 (options,) = (guide.options for guide in game.entry.guides if guide.key == key)
                 pack, tags = next(iter(self._kits(game)), ("", True))
-                return self._start(StartGame(name, players, pack, tags, options), teach=True)
+                return self._start(StartGame(name, players, pack, tags, options), guided=True)
             case card_work.CardTask():
                 self._need_reader()
                 return card_work.begin(self._context, intent)
@@ -197,13 +201,16 @@ class MainMenu(Activity):
         if not self._context.equipment.reads:
             raise Refusal(msg("That needs a card reader. Start Letterbox again with --reader."))
 
-    def _start(self, start: StartGame, teach: bool = False) -> Play:
+    def _start(self, start: StartGame, *, guided: bool = False) -> Play:
+        """A lesson's options are its own, so they are not remembered."""
         if start.pack and start.tags:
             self._need_reader()
-        options = start.ticked if start.tags else (*start.ticked, UNTAGGED)
-        play = start_game(self._context, start.game, start.players, options, start.pack, teach)
+        play = start_game(self._context, start, guided=guided)
+        game, options = self._games[start.game], start.ticked
+        if guided:
+            options = game.entry.those_allowed(start.players, self._last(game).options)
         kit = _kit_key(start.pack, start.tags) if start.pack else ""
-        self._settings.set(f"menu {start.game}", LastChoices(start.players, kit, start.ticked))
+        self._settings.set(f"menu {start.game}", LastChoices(start.players, kit, options))
         self._settings.set("last game", start.game)
         return play
 
@@ -215,14 +222,15 @@ class MainMenu(Activity):
             return MainMenu(self._context)
         seen = self._context.equipment.screen and not self._settings.preferences.eyes_free
         inviting = seconds > _INVITE_AFTER and self._games and seen
-        return Invitation(self._context, 0) if inviting else None
+        return Invitation(self._context, self, 0) if inviting else None
 
 
 class Invitation(Activity):
     """An idle box calls to passers-by. Its pages take turns, which also spares the screen."""
 
-    def __init__(self, context: Context, turn: int) -> None:
+    def __init__(self, context: Context, menu: MainMenu, turn: int) -> None:
         self._context = context
+        self._menu = menu
         self._turn = turn
 
     def view(self, viewer: int) -> View:
@@ -232,6 +240,12 @@ class Invitation(Activity):
             )
         ask = Read(ToMenu(), ok=msg("teach us"), pages=(self._showing()[1],))
         return View(Verbatim(self._context.store.settings.preferences.name), ask=ask, help=_HELP)
+
+    def for_the_lead(self) -> View:
+        return self._menu.for_the_lead()
+
+    def take(self, intent: Intent) -> Activity:
+        return self._menu.take(intent)
 
     def _showing(self) -> tuple[str, Page]:
         """A poster counts for the game whose page it follows."""
@@ -251,4 +265,4 @@ class Invitation(Activity):
         if seconds < _INVITE_AFTER:  # a phone or the host has stirred the table
             return MainMenu(self._context)
         turn = int(seconds - _INVITE_AFTER) // _TURN
-        return Invitation(self._context, turn) if turn != self._turn else None
+        return Invitation(self._context, self._menu, turn) if turn != self._turn else None

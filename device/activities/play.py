@@ -1,10 +1,8 @@
 """A game at the table: cards become moves, and mistakes are cheap."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
-from device.activities import Context, ToMenu
+from device.activities import Context, StartGame, ToMenu
 from device.activities.game_over import Rematch, rematch, what_next
 from device.activities.lesson import EXPLAIN, Lesson, Teach
 from device.core.activity import Activity, PauseReason
@@ -15,12 +13,15 @@ from device.storage.journal import JournalEntry, Opening
 from device.storage.library import is_changing
 from device.system.errors import InputError
 from device.system.faults import Faults
+from firmware.api.game import UNTAGGED
 from firmware.api.lessons import rulebook
 from firmware.api.moves import TABLE, Answer, Move, Refusal, Tap
 from firmware.api.packs import CLUE, Card
-from firmware.api.prompts import YES, Action, Choice, ChooseOne, Prompt, Read, View
+from firmware.api.prompts import YES, Action, Choice, ChooseOne, Deed, Prompt, Read, View
 from firmware.api.text import Quote, Text, msg
 from firmware.kit.leaving import LEAVING
+
+ON_SHOW = "game on show"  # the setting that has its row in the journal, until the table turns to something else
 
 
 class Undo(Action, frozen=True):
@@ -44,12 +45,13 @@ _ABANDON = ChooseOne(
     msg("End this game for good?"),
     msg("Abandon the game"),
     choices=(
-        Choice("no", msg("No, play on"), "play", action=CarryOn()),
-        Choice("yes", msg("Yes, abandon it"), "trash", action=Abandon()),
+        Choice("no", msg("No, play on"), "play", action=CarryOn(), deed=Deed.SHARED),
+        Choice("yes", msg("Yes, abandon it"), "trash", action=Abandon(), deed=Deed.FINAL),
     ),
 )
-_PAUSE = Read(Pause(), label=msg("Pause"))
-_WAYS_ON = (Choice("on", msg("Carry on"), "play"), Choice("end", msg("End this game"), "trash", then=_ABANDON))
+_PAUSE = Read(Pause(), label=msg("Pause"), deed=Deed.SHARED)
+_CARRY_ON = Choice("on", msg("Carry on"), "play")
+_END = Choice("end", msg("End this game"), "trash", then=_ABANDON)
 
 
 class Play(Activity):
@@ -57,7 +59,7 @@ class Play(Activity):
 
     def __init__(self, context: Context, entry: JournalEntry) -> None:
         store = context.store
-        self.session = Session(entry, store.catalogue, store.journal, context.now, lambda: context.roster.names)
+        self.session = Session(entry, store.catalogue, store.journal, context.now, lambda: context.roster.seat_names)
         self.seats = self.session.setup.seats
         self.dark = self.session.game.entry.dark
         self._context = context
@@ -66,7 +68,10 @@ class Play(Activity):
         game = self.session.game
         course = tuple(game.teacher.course(self.session.setup, store.catalogue.usual_pack(game.name)[1]))
         self.rules = rulebook(course)
-        self._lesson = Lesson(course, self._step, self.session.been - {self._step}) if entry.opening.teach else None
+        self._lesson: Lesson | None = None
+        if entry.opening.teach:
+            been = self.session.been - {self._step}
+            self._lesson = Lesson(course, self._step, been, skipped=entry.opening.lesson_skipped)
 
     @property
     def _step(self) -> str:
@@ -74,7 +79,8 @@ class Play(Activity):
 
     @property
     def _pupils(self) -> list[int]:
-        away = (*self.session.view(TABLE).gone, *self._context.demo_seats())
+        public = self.session.view(TABLE)
+        away = (*public.gone, *public.out, *self._context.demo_seats())
         return [seat for seat in self.seats if seat not in away]
 
     @property
@@ -83,30 +89,35 @@ class Play(Activity):
 
     @property
     def teach(self) -> bool:
-        return self._lesson is not None and not self.paused
+        return self._lesson is not None and not (self.paused or self._lesson.skipped)
 
     def view(self, viewer: int) -> View:
         if self.paused:
-            ask = ChooseOne(CarryOn(), self.session.game.entry.title, optional=viewer != TABLE, choices=_WAYS_ON)
+            ways, title = (_CARRY_ON, _END) if viewer == TABLE else (_CARRY_ON,), self.session.game.entry.title
+            ask = ChooseOne(CarryOn(), title, optional=viewer != TABLE, choices=ways, deed=Deed.SHARED)
             return View(self.paused.value, ask=ask, help=msg("The game is kept just as it was."))
         view = self.session.view(viewer)
         if self._news is not None:
             view = replace(view, news=self._news, felt=())
         if self.session.over:
             return replace(view, ask=what_next(self.session, self._context) if viewer == TABLE else None)
+        abandon = (_ABANDON,) if viewer == TABLE else ()
         if self._lesson and self._lesson.idea:
-            return self._lesson.view(view, viewer, self._pupils, (self._undo(viewer), _PAUSE, _ABANDON))
+            return self._lesson.view(view, viewer, self._pupils, (self._undo(viewer), _PAUSE, *abandon))
         actions = [action for action in view.actions if action.id != LEAVING]
         actions.append(self._undo(viewer))
         if self._lesson:
             actions.append(EXPLAIN)
         leaving = [action for action in view.actions if action.id == LEAVING]
-        return replace(view, actions=(*actions, _PAUSE, *leaving, _ABANDON))
+        return replace(view, actions=(*actions, _PAUSE, *leaving, *abandon))
+
+    def for_the_lead(self) -> View:
+        return self.view(TABLE)
 
     def _undo(self, viewer: int) -> Prompt:
         try:
             move = self.session.undoable(viewer, self._context.demo_seats())
-            return Read(Undo(viewer), msg("Take back {move}?", move=move), msg("Undo"), ok=YES)
+            return Read(Undo(viewer), msg("Take back {move}?", move=move), msg("Undo"), ok=YES, deed=Deed.SHARED)
         except Refusal as refusal:
             return Read(Undo(viewer), refusal.reason, msg("Undo"), aside=True)
 
@@ -118,12 +129,13 @@ class Play(Activity):
                 news = self._keep_what_was_learnt()
             case Teach() if self._lesson:
                 self._lesson.take(intent, self._pupils)
+                self._remember_the_lesson(self._lesson)
             case Rematch():
                 return rematch(self.session, self._context, intent)
             case Abandon() | ToMenu():
                 if not self.session.over:
                     self.session.abandon()
-                return self._context.menu()
+                return self._to_the_menu()
             case CarryOn():
                 self.paused = None
                 self.session.start_clock()
@@ -134,6 +146,20 @@ class Play(Activity):
                 news = (msg("Undone: {move}.", move=self.session.undo(seat, self._context.demo_seats())),)
         self._news = news
         return self
+
+    def _to_the_menu(self) -> Activity:
+        """Those who were dropped from the game are no longer at the table, unless someone else has their seat."""
+        roster, session = self._context.roster, self.session
+        names = dict(session.names)
+        gone = [seat for seat in session.view(TABLE).gone if roster.player(seat).name == names.get(seat, "")]
+        roster.move(roster.everyone_but(gone))
+        return self._context.menu()
+
+    def _remember_the_lesson(self, lesson: Lesson) -> None:
+        entry = self.session.entry
+        if lesson.skipped != entry.opening.lesson_skipped:
+            entry.opening, entry.saved = replace(entry.opening, lesson_skipped=lesson.skipped), 0
+            self.session.save()
 
     def _play(self, move: Move) -> None:
         """A card that is dropped during a lesson counts, since it is in the box."""
@@ -191,45 +217,50 @@ class Play(Activity):
         minutes = self._context.store.settings.preferences.reset_minutes
         if not minutes or seconds < 60 * minutes or self.paused is PauseReason.FORGOTTEN:
             return None
-        return self._context.menu() if self.session.over else self.halt(PauseReason.FORGOTTEN, seconds)
+        return self._to_the_menu() if self.session.over else self.halt(PauseReason.FORGOTTEN, seconds)
 
 
-def start_game(
-    context: Context, name: str, players: int, options: Iterable[str], pack_name: str, teach: bool = False
-) -> Play:
-    store = context.store
+def start_game(context: Context, start: StartGame, *, guided: bool) -> Play:
+    store, roster, name, pack_name = context.store, context.roster, start.game, start.pack
     game, library = store.catalogue[name], store.library
-    pack = library.pack(name, pack_name)
-    if not library.pretend:
-        tagged = {card for card, _ in library.tags(name, pack_name)}
-        cards = (card for card in pack.cards if card.kind not in game.cards.spare_kinds or card.id in tagged)
-        pack = replace(pack, cards=tuple(cards))
-    setup = game.set_up(players, options, pack)
-    teach = teach or store.settings.preferences.teach
+    pack = library.pack_to_play(name, pack_name)
+    setup = game.set_up(start.players, start.ticked if start.tags else (*start.ticked, UNTAGGED), pack)
     deal, cardboard = game.rules.shuffle(setup, context.rng), context.rng.getrandbits(48)
     opening = Opening(
         name,
-        players,
+        setup.players,
         setup.options,
         pack_name,
         deal,
-        teach,
+        guided or store.settings.preferences.teach,
         library.pretend,
         cardboard,
         game.rules.version,
         deck=game.deck,
+        guided=guided,
     )
     play = Play(context, JournalEntry(opening, pack))
+    if start.seats == tuple(setup.seats):
+        roster.move(roster.everyone_but(()) | {seat: seat for seat in setup.seats})
+    elif start.seats:
+        roster.move({old: new for new, old in enumerate(start.seats, 1)})
+    else:
+        roster.move(roster.closed_up(setup.players, {*context.pods(), *context.demo_seats()}))
     play.session.save()
     return play
 
 
 def resume(context: Context, health: Health, faults: Faults) -> Activity:
-    """The game that was in play, or else the menu. A laptop does not take up one from its virtual table."""
+    """The game that was in play, or the story that was on show, or else the menu. A laptop does not take up a game
+    from its virtual table, and no table shows the story of one that demo players have finished."""
+    store = context.store
     try:
-        entry = context.store.journal.in_play()
-        if entry and (context.equipment.screen or not entry.opening.pretend or context.store.library.pretend):
-            return Play(context, entry).halt(PauseReason.RESTARTED)
+        entry = store.journal.in_play() or store.journal.just_finished(store.settings.get(ON_SHOW, int, 0))
+        if entry and entry.record and entry.opening.pretend:
+            return context.menu()
+        if entry and (context.equipment.screen or not entry.opening.pretend or store.library.pretend):
+            play = Play(context, entry)
+            return play if play.session.over else play.halt(PauseReason.RESTARTED)
     except Exception as error:
         faults.note("resuming a game", error)
         context.store.journal.give_up()

@@ -58,6 +58,17 @@ class CardWork(Activity):
 class Busy(CardWork):
     """While the host page changes the cards, no game may start."""
 
+    def __init__(self, context: Context, mailbox: Activity | None) -> None:
+        """A mailbox that was open goes on counting."""
+        super().__init__(context)
+        self.mailbox = mailbox
+
+    def tap(self, uid: bytes) -> Activity:
+        if self.mailbox is None:
+            return super().tap(uid)
+        self.mailbox.tap(uid)
+        return self
+
     def box_view(self) -> View:
         return View(msg("One moment"), (msg("The host is changing the cards."),))
 

@@ -17,12 +17,14 @@ from device.gateway.table import TableGateway
 from device.gateway.threads import SlowWork
 from device.remote.box_page import BoxPage
 from device.remote.card_desk import CardDesk
+from device.remote.certificate_menu import CertificateMenu
 from device.remote.guests import Guests
 from device.remote.host_actions import HostActions
 from device.remote.host_pin import HostPin
-from device.remote.numbered_offers import NumberedOffers
+from device.remote.numbered_offers import NumberedOffers, new_run
 from device.remote.status import StatusTracker
 from device.system.addresses import Addresses, known_names
+from device.system.certificate import certificate_in
 from device.system.config import Network
 from device.system.errors import InputError
 from device.web.events import events_token
@@ -39,6 +41,7 @@ class GuestPages:
     def __init__(self, app: App, address: Callable[[], str]) -> None:
         table, context = app.table, app.context
         self._app = app
+        self._run = new_run()
         status = StatusTracker(table, app.presenter, context, app.health, app.faults, app.idle)
         self.guests = Guests(table, app.presenter, context, status, self.new_offers, address)
         self.host_actions = HostActions(table, context, app.health, app.faults, app.idle)
@@ -50,11 +53,11 @@ class GuestPages:
             TableGateway(table, context, self.guests),
             PhoneGateway(table.thread, self.guests.phones),
             SocketGateway(table.thread, self.guests.screen),
-            PictureGateway(table, app.roster, self.guests.album, self.desk, self.folder),
+            PictureGateway(table, self.guests.phones.sockets, self.guests.album, self.desk, self.folder),
         )
 
     def new_offers(self) -> NumberedOffers:
-        return NumberedOffers(self._app.table, self._app.health, self._app.faults)
+        return NumberedOffers(self._app.table, self._app.health, self._app.faults, self._run)
 
 
 class TableOnline(GuestPages):
@@ -71,7 +74,12 @@ class TableOnline(GuestPages):
         app.table.add(self.pin)
         token = events_token(app.store.database.folder)
         routes = table_app(self.gateways, self._for_the_host(), for_the_box, known_names(network), token)
-        self.server = Server(routes, listener)
+        self.certificate = certificate_in(app.store.database.folder, known_names(network))
+        if self.certificate:
+            app.table.add(CertificateMenu(self.certificate.fingerprint))
+        else:
+            app.health.tell(msg("The host page opens only on this computer, since no certificate could be saved."))
+        self.server = Server(routes, listener, self.certificate.context if self.certificate else None)
 
     def _add_the_box_page(self) -> ForTheBoxPage | None:
         """Only a computer has one. Its page is its speaker too."""

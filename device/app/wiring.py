@@ -5,7 +5,7 @@ from random import Random, SystemRandom
 
 from device.activities import Context
 from device.activities.main_menu import MainMenu
-from device.activities.play import resume
+from device.activities.play import ON_SHOW, resume
 from device.core.buttons import Buttons
 from device.core.displays import Displays
 from device.core.equipment import THE_BOX, Equipment
@@ -14,8 +14,9 @@ from device.core.idle import Idle
 from device.core.language_menu import LanguageMenu
 from device.core.loop import Loop
 from device.core.name_menu import NameMenu
-from device.core.players import Roster
+from device.core.players import Cast, Roster
 from device.core.presenter import Presenter
+from device.core.second_yes import SecondYes
 from device.core.settings_menu import SettingsMenu
 from device.core.table import Table
 from device.core.table_thread import TableThread
@@ -59,11 +60,15 @@ class App:
         displays = Displays(hardware, faults, exist=equipment.screen)
         feedback = Feedback(narrator, hardware, buttons=equipment.screen)
         presenter = Presenter(displays, feedback, settings, health, roster, idle, store.library.pictures)
-        table = Table(TableThread(hardware.events), presenter, idle)
+        table = Table(TableThread(hardware.events), presenter, roster, idle)
         self.presenter, self.table = presenter, table
+        roster.cast = self._cast
         language_menu = LanguageMenu(roster, asks=asks_language)
         controls = SettingsMenu(presenter, settings, health, language_menu.offer, power_off)
         table.addons += [NameMenu(roster, table, presenter), language_menu, controls]
+        second_yes = SecondYes(table, hardware.now)
+        table.addons.append(second_yes)
+        table.watchers += [second_yes.table_changed, self._note_the_game_on_show]
         self.context = Context(
             store,
             roster,
@@ -72,6 +77,7 @@ class App:
             hardware.now,
             menu=lambda: MainMenu(self.context),
             posters=lambda: [page for addon in table.addons if equipment.screen and (page := addon.poster())],
+            pods=lambda: presenter.panels.keys() - {BOX},
             screens=lambda: (presenter.panels.keys() - {BOX}) | table.phones,
             demo_seats=lambda: table.demo_seats,
         )
@@ -82,6 +88,17 @@ class App:
         table.go(resume(self.context, health, faults))
         loop.take_stock()
         table.refresh()
+
+    def _cast(self) -> Cast:
+        session = self.table.session
+        return Cast(session.setup.seats, session.names, not session.over) if session else Cast()
+
+    def _note_the_game_on_show(self) -> None:
+        """So that its story outlasts a restart."""
+        session, settings = self.table.session, self.store.settings
+        row = (session.entry.row or 0) if session else 0
+        if row != settings.get(ON_SHOW, int, 0):
+            settings.set(ON_SHOW, row)
 
     def read_line(self, line: str) -> bytes:
         """The card that a reader has typed. A known one in the wrong format must not pass for a new one."""

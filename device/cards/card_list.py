@@ -8,17 +8,19 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from device.cards.columns import QUANTITY, plain
 from device.cards.list_files import ListFile, heading, read_list_file
 from device.cards.uids import hex_digits
 from device.catalogue.pack_file import fault_of
+from device.locale.languages import Languages
+from device.locale.words import Surface, worded, words_for
 from device.storage.library import MOST_COPIES, is_changing
 from device.system.errors import InputError
 from device.system.textfile import guess_note
 from firmware.api.game import WithCards
 from firmware.api.packs import CLUE, MOST_CARDS, Card, Effect, as_meant, tidy
+from firmware.api.text import Verbatim, msg
 
-COLUMNS = ("name", "kind", "uid", "icon", "symbols")
-EXTRA_COLUMNS = ("copy", "text", "effects", "role", "traits")
 NAME_THE_ENCODING = "import it again with --encoding NAME, such as windows-1252 (on the host page: Encoding)"
 _AS_TEXT = "Format the column as text, and enter it again"
 
@@ -73,34 +75,73 @@ def _check_shape(grid: ListFile, cells: list[object], kinds: Collection[str]) ->
     later = (line for cell in cells for line in str(cell).split("\n")[1:] if grid.delimiter in line)
     if any(kind in kinds for line in later for kind in heading(line.replace('"', "").split(grid.delimiter))):
         raise ValueError("a quote is not closed, and has swallowed the rows that follow")
-    if any(heading(cells[len(grid.header) :])):
+    if any(heading(cells[len(grid.header.columns) :])):
         raise ValueError(f"it has more cells than the header; put quotes round a name with {grid.delimiter!r} in it")
 
 
+def _kinds_by_their_names(game: WithCards) -> dict[str, str]:
+    languages = Languages()
+    every_language = [words_for(Surface.WHOLE, languages.named(code), ()) for code in languages.names]
+    return {plain(words(name)): kind for kind, name in game.cards.kinds.items() for words in every_language}
+
+
+def _quantity(cell: str) -> int:
+    """Raises a ValueError."""
+    number = re.fullmatch(r"[x×]? ?(\d{1,5})(?:[.,]00?)? ?[x×]?", cell or "1", re.IGNORECASE)
+    if not number:
+        raise ValueError(f"the quantity is {cell!r}; it must be a whole number, up to {MOST_CARDS:,}")
+    return int(number[1])
+
+
+def _notes(grid: ListFile, name: str, rows: list[tuple[int, list[object]]]) -> list[str]:
+    header, notes = grid.header, [grid.note]
+    ignored = [
+        typed or f"column {at + 1}"
+        for at, (typed, column) in enumerate(zip(header.headings, header.columns, strict=True))
+        if not column and (typed or any(any(heading(cells[at : at + 1])) for _, cells in rows))
+    ]
+    if ignored:
+        notes.append(worded(msg("These columns were ignored: {columns}.", columns=Verbatim(", ".join(ignored)))))
+    if not header.row:
+        notes.append(worded(msg("{name} has no header, so each line was taken as a card's name.", name=Verbatim(name))))
+    return notes
+
+
 def read_card_list(data: bytes, name: str, game: WithCards, encoding: str = "") -> CardList:
-    grid = read_list_file(data, name, encoding, ("name",) if game.cards.any_kind else ("name", "kind"))
-    columns = frozenset(grid.header) & {*COLUMNS, *EXTRA_COLUMNS}
+    grid = read_list_file(data, name, encoding)
+    header, columns = grid.header, frozenset(filter(None, grid.header.columns))
     for column in columns:
-        if grid.header.count(column) > 1:
-            raise InputError(f"{name}, row {grid.header_row}: there are two columns named {column}.")
-    numbered = enumerate(grid.rows, grid.header_row + 1)
-    rows = [(number, cells) for number, cells in numbered if any(words := heading(cells)) and words != grid.header]
+        if header.columns.count(column) > 1:
+            raise InputError(f"{name}, row {header.row}: there are two columns named {column}.")
+    repeated = heading(header.headings) if header.row else None
+    numbered = enumerate(grid.rows, header.row + 1)
+    rows = [(number, cells) for number, cells in numbered if any(words := heading(cells)) and words != repeated]
+    too_many = InputError(f"{name} has more than {MOST_CARDS:,} cards, which is the limit.")
     if len(rows) > MOST_CARDS:
-        raise InputError(f"{name} has more than {MOST_CARDS:,} cards, which is the limit.")
-    if not rows:
-        raise InputError(f"{name} has no cards under its header.")
-    lines, faults = [], []
+        raise too_many
+    kinds, usual_kind = _kinds_by_their_names(game), CLUE if CLUE in game.cards.kinds else next(iter(game.cards.kinds))
+    lines: list[ListedCard] = []
+    faults = []
     for number, cells in rows:
         try:
             _check_shape(grid, cells, game.cards.kinds)
-            given = zip(grid.header, cells, strict=False)
-            line, causes = _read_line(number, {key: _text(key, cell) for key, cell in given if key in columns}, game)
-            lines.append(line)
+            given = {key: _text(key, cell) for key, cell in zip(header.columns, cells, strict=False) if key}
+            if "kind" not in columns:
+                given["kind"] = usual_kind
+            elif not game.cards.any_kind:
+                given["kind"] = kinds.get(plain(given.get("kind", "")), given.get("kind", ""))
+            line, causes = _read_line(number, given, game)
+            if quantity := _quantity(given.get(QUANTITY, "")):  # only the first has the row's tag
+                lines += [line, *[ListedCard(number, line.card, None, line.copy)] * (quantity - 1)]
         except ValueError as error:
             causes = [str(error)]
+        if len(lines) > MOST_CARDS:
+            raise too_many
         faults += [(number, cause) for cause in causes]
+    if not (lines or faults):
+        raise InputError(f"{name} has no cards under its header.")
     guessed = guess_note(name, grid.assumed, [line.card.name for line in lines], NAME_THE_ENCODING)
-    return CardList(columns, lines, faults, (guessed, grid.note))
+    return CardList(columns, lines, faults, (guessed, *_notes(grid, name, rows)))
 
 
 def _read_line(row: int, cells: dict[str, str], game: WithCards) -> tuple[ListedCard, list[str]]:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from device.cards.card_list import COLUMNS, EXTRA_COLUMNS, NAME_THE_ENCODING, CardList, ListedCard
+from device.cards.card_list import NAME_THE_ENCODING, CardList, ListedCard
+from device.cards.columns import COLUMNS, EXTRA_COLUMNS, plain
 from device.cards.pack_changes import Contents, contents_of, losses, replace_contents, replaces_ours
 from device.catalogue import no_cards
 from device.catalogue.pack_file import pack_in
@@ -24,37 +25,69 @@ from device.system.textfile import decode, guess_note
 from firmware.api.packs import Card, Pack, numbered, with_ids
 from firmware.api.text import BLANK, Series, Text, Verbatim, msg, plural, run_on
 
-_FIELDS = {"symbols": ("symbols", "coin")} | {name: (name,) for name in ("icon", "text", "effects", "role", "traits")}
+_FIELDS = {"symbols": ("symbols", "coin")} | {
+    name: (name,) for name in ("kind", "icon", "text", "effects", "role", "traits")
+}
 
 
 def _cards(count: int) -> str:
     return typed(plural("{n} card", "{n} cards", count))
 
 
-def _merge(listed: CardList, old: Pack) -> tuple[tuple[Card, ...], list[int]]:
-    """The new cards, and which of them each line is. A card that the pack had keeps its id, and whatever the
-    list has no column for. A name can repeat: its Nth line in any copy is the same card."""
-    had: defaultdict[tuple[str, str], list[Card]] = defaultdict(list)
-    for card in old.cards:
-        had[card.name, card.kind].append(card)
-    unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
-    unlisted += ("picture", "names")
+def _distinct(listed: CardList) -> tuple[list[Card], list[int]]:
+    """The cards, and which of them each line is. A name can repeat: its Nth line in any copy is the same card."""
     seen: Counter[tuple[str, str, int]] = Counter()
     places: dict[tuple[str, str, int], int] = {}
     cards: list[Card] = []
     which = []
     for line in listed.lines:
-        card, key = line.card, (line.card.name, line.card.kind)
+        key = line.card.name, line.card.kind
         nth = seen[*key, line.copy]
         seen[*key, line.copy] += 1
         if (*key, nth) not in places:
             places[*key, nth] = len(cards)
-            if nth < len(had[key]):
-                card = replace(
-                    card, id=had[key][nth].id, **{field: getattr(had[key][nth], field) for field in unlisted}
-                )
-            cards.append(card)
+            cards.append(line.card)
         which.append(places[*key, nth])
+    return cards, which
+
+
+def _earlier_selves(cards: list[Card], by_tag: Mapping[int, str], old: Pack) -> dict[int, Card]:
+    """Which card of the pack each listed card is, by its place in the list. The surest likeness is tried first.
+    `by_tag` has the id of the card that carries the tag which the list gives to it."""
+    found: dict[int, Card] = {}
+
+    def match(of_the_listed: Callable[[int], Hashable], of_the_old: Callable[[Card], Hashable]) -> None:
+        taken, free = {card.id for card in found.values()}, defaultdict[Hashable, list[Card]](list)
+        for card in reversed(old.cards):
+            if card.id not in taken:
+                free[of_the_old(card)].append(card)
+        for at in range(len(cards)):
+            if at not in found and (alike := free[of_the_listed(at)]):
+                found[at] = alike.pop()
+
+    def loosely(card: Card) -> str:
+        return plain(card.name) or card.name
+
+    match(lambda at: (cards[at].name, cards[at].kind), lambda card: (card.name, card.kind))
+    match(lambda at: (loosely(cards[at]), cards[at].kind), lambda card: (loosely(card), card.kind))
+    match(lambda at: loosely(cards[at]), loosely)
+    match(by_tag.get, lambda card: card.id)
+    match(lambda at: with_ids([cards[at]])[0].id, lambda card: card.id)  # one that has been renamed on the box
+    return found
+
+
+def _merge(listed: CardList, old: Pack, tags: Mapping[tuple[str, int], bytes]) -> tuple[tuple[Card, ...], list[int]]:
+    """The new cards, and which of them each line is. A card that the pack had keeps its id, and whatever the
+    list has no column for."""
+    cards, which = _distinct(listed)
+    tagged = {uid: card for (card, _), uid in tags.items()}
+    by_tag = {at: tagged[line.uid] for line, at in zip(listed.lines, which, strict=True) if line.uid in tagged}
+    unlisted = [field for column, fields in _FIELDS.items() if column not in listed.columns for field in fields]
+    for at, was in _earlier_selves(cards, by_tag, old).items():
+        kept = {field: getattr(was, field) for field in ("id", "picture", "names", *unlisted)}
+        if kept.get("kind", cards[at].kind) != was.kind:  # these belong to a kind
+            kept = {field: value for field, value in kept.items() if field not in ("role", "traits", "effects")}
+        cards[at] = replace(cards[at], **kept)
     taken = {card.id for card in cards}
     for at, card in enumerate(cards):
         number = re.fullmatch(r"Card (\d+)", card.name)
@@ -83,7 +116,7 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
 def from_list(library: Library, listed: CardList, source: str, game: str, name: str) -> Upload:
     """The list replaces the pack's. A card that stays keeps its tag, unless the list gives it another."""
     old = _as_it_is(library, game, name)
-    cards, which = _merge(listed, old)
+    cards, which = _merge(listed, old, library.tags(game, name))
     ids = {card.id for card in cards}
     tags = {key: uid for key, uid in library.tags(game, name).items() if key[0] in ids}
     given = [(line, line.uid, cards[at]) for line, at in zip(listed.lines, which, strict=True) if line.uid]

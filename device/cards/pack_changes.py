@@ -39,7 +39,7 @@ def _about(cards: Sequence[Card], told: Callable[[int, Text], Text]) -> Iterator
 
 
 def losses(old: Contents, new: Contents) -> list[str]:
-    staying = {card.id for card in new.pack.cards}
+    staying = {card.id: card.picture for card in new.pack.cards}
     dropped = [card for card in old.pack.cards if card.id not in staying]
     untagged = {card for (card, copy), uid in old.tags.items() if new.tags.get((card, copy)) != uid}
     return [
@@ -49,7 +49,7 @@ def losses(old: Contents, new: Contents) -> list[str]:
             lambda n, names: plural("{n} loses its tag: {names}.", "{n} lose their tags: {names}.", n, names=names),
         ),
         *_about(
-            [card for card in dropped if card.picture],
+            [card for card in old.pack.cards if card.picture and staying.get(card.id) != card.picture],
             lambda n, names: plural(
                 "{n} loses its picture: {names}.", "{n} lose their pictures: {names}.", n, names=names
             ),
@@ -116,7 +116,12 @@ def go_back(library: Library, game: str, name: str, number: int) -> str:
     earlier_lists.keep(library, game, name, "going back")
     taken = earlier_lists.put(library, game, name, was.file, was.tags, was.names)
     note = plural("{n} tag stays on another pack's card.", "{n} tags stay on other packs' cards.", taken)
-    return worded(msg("The earlier list is back."), note if taken else BLANK)
+    cards = contents_of(library, game, name).pack.cards
+    missing = sum(not library.pictures.has(card.picture) for card in cards if card.picture)
+    gone = plural(
+        "{n} of its pictures is no longer on the box.", "{n} of its pictures are no longer on the box.", missing
+    )
+    return worded(msg("The earlier list is back."), note if taken else BLANK, gone if missing else BLANK)
 
 
 def delete(library: Library, game: str, name: str) -> str:

@@ -25,6 +25,7 @@ class PackEditor:
     def __init__(self, library: Library, game: str, name: str) -> None:
         self.library, self.game, self.name = library, game, check_pack_name(name)
         self.kit = library.catalogue.with_cards[game].cards
+        self._has_kept_the_pack = False
 
     @property
     def pack(self) -> Pack:
@@ -50,6 +51,18 @@ class PackEditor:
     def make_if_new(self) -> None:
         if blank := self._blank():
             self.library.pack_files.save(self.name, blank)
+
+    def keep_the_pack(self, before: str) -> None:
+        """Among its earlier lists. One editor does that only once, since it does one piece of work."""
+        if not self._has_kept_the_pack:
+            earlier_lists.keep(self.library, self.game, self.name, before)
+            self._has_kept_the_pack = True
+
+    def give_picture(self, card: Card, picture: str) -> None:
+        """With no picture, it loses the one that it has."""
+        if card.picture and card.picture != picture:
+            self.keep_the_pack("a photo")
+        self.put(replace(card, picture=picture))
 
     def _save(self, cards: Iterable[Card], tags: Mapping[tuple[str, int], bytes] | None = None) -> None:
         pack, path = replace(self.pack, cards=tuple(cards)), self.library.pack_files.path(self.game, self.name)
@@ -102,6 +115,7 @@ class PackEditor:
         self._save((card for card in self.pack.cards if card.id != id), tags)
 
     def forget_tag(self, id: str) -> None:
+        self.keep_the_pack("a change of tag")
         self._save(self.pack.cards, {key: uid for key, uid in self.tags.items() if key != (id, 1)})
 
     def _listed(self, name: str, copies: Collection[int]) -> Card | None:
@@ -111,10 +125,13 @@ class PackEditor:
         return next((card for card in named if not any((card.id, copy) in tags for copy in copies)), None)
 
     def rename(self, id: str, name: str) -> Card:
-        """A sticker that has only a number goes on the listed card of that name, with its picture."""
+        """If a listed card of that name is waiting for a sticker, this card's goes to it, with its picture."""
         card, tags = self.card(id), self.tags
         copies = [copy for tagged, copy in tags if tagged == id]
-        if card.nameless and copies and (listed := self._listed(name, copies)):
+        is_another_name = card.name.casefold() != tidy(name).casefold()
+        if is_another_name and copies and (listed := self._listed(name, copies)):
+            if not card.nameless or (card.picture and listed.picture):
+                earlier_lists.keep(self.library, self.game, self.name, f"removing {card.name}")
             listed = replace(listed, picture=card.picture or listed.picture)
             cards = (listed if other.id == listed.id else other for other in self.pack.cards if other.id != id)
             self._save(cards, {(listed.id if key == id else key, copy): uid for (key, copy), uid in tags.items()})
@@ -166,7 +183,7 @@ class PackEditor:
         keys = self.library.pictures.keep(pictures[: len(cards)], for_a_pack=True)
         self.make_if_new()
         if any(card.picture for card in cards):
-            earlier_lists.keep(self.library, self.game, self.name, "a photo")
+            self.keep_the_pack("a photo")
         self.put(*(replace(card, picture=key) for card, key in zip(cards, keys, strict=True)))
         done = typed(plural("{n} card has its picture", "{n} cards have their pictures", len(cards)))
         span = f"{cards[0].name} to {cards[-1].name}" if len(cards) > 1 else cards[0].name

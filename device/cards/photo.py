@@ -8,6 +8,7 @@ from typing import IO
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from device.cards.hdr import in_ordinary_range
 from device.cards.photo_grid import PhotoGrid
 from device.locale.words import refusing
 from device.system.errors import InputError
@@ -70,7 +71,10 @@ def upright(file: IO[bytes], name: Text) -> tuple[Image.Image, tuple[int, int]]:
             if image.mode not in ("RGB", "RGBA", "CMYK") or "transparency" in image.info:
                 image = image.convert("RGBA" if image.has_transparency_data else "RGB")
             image.thumbnail((_WORKING, _WORKING), Image.Resampling.BICUBIC, reducing_gap=None)
-            return _in_srgb(ImageOps.exif_transpose(image)), (whole[1], whole[0]) if sideways else whole
+            return _in_srgb(in_ordinary_range(ImageOps.exif_transpose(image))), (
+                whole[1],
+                whole[0],
+            ) if sideways else whole
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):

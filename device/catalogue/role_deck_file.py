@@ -1,7 +1,6 @@
 """Role decks as files."""
 
 import re
-import tomllib
 from functools import lru_cache
 
 from device.locale.words import refusing
@@ -10,6 +9,7 @@ from firmware.api.moves import Refusal
 from firmware.api.role_deck_file import deck_from
 from firmware.api.role_decks import RoleDeck
 from firmware.api.text import Verbatim, msg
+from firmware.api.toml import NotToml, table_in
 
 DECKS = "games"  # in the data folder
 LARGEST_DECK = 100_000  # bytes
@@ -31,9 +31,9 @@ def read_deck(data: bytes, name: str) -> RoleDeck:
 
 def deck_in(text: str, name: str) -> RoleDeck:
     try:
-        return deck_from(tomllib.loads(text))
+        return deck_from(table_in(text))
     except Refusal as refusal:
         cause = refusal.reason
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except NotToml as error:
         cause = msg("It is not valid TOML: {cause}.", cause=Verbatim(str(error)))
     raise refusing(msg("{key}: {cause}", key=Verbatim(name), cause=cause))

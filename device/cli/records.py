@@ -49,7 +49,7 @@ def backup(file: Path, data: Path) -> None:
 @click.argument("file", type=PATH)
 @data_option
 def restore(file: Path, data: Path) -> None:
-    """Replace the store with a backup. What it replaces is kept."""
+    """Replace the store with a backup: its zip, or the folder that it was unzipped into. What it replaces is kept."""
     from device.storage.backup import restore_file
 
     click.echo(restore_file(file, data, installed_games()))

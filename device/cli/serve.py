@@ -58,6 +58,10 @@ def serve(
         segno.make_qr(address).terminal(compact=True, border=2)
         if others:
             click.echo(f"If they cannot reach it, try: {' '.join(others)}")
+        if online.certificate:
+            click.echo(
+                f"Its certificate, for a host on another computer, is {online.certificate.fingerprint} (SHA-256)."
+            )
         click.echo(f"The table's panel is at {panel} (Ctrl-C stops the table).")
         pin = online.pin.hand_over()
         if pin and (file := service.runtime_file("pin")):  # a service's output is a log, which people pass around

@@ -39,6 +39,10 @@ class Activity:
     def view(self, viewer: int) -> View:
         raise NotImplementedError
 
+    def for_the_lead(self) -> View | None:
+        """The table's view, if the lead may answer it from a phone."""
+        return None
+
     def take(self, intent: Intent) -> "Activity":
         raise NotImplementedError
 
@@ -63,6 +67,13 @@ class Addon:
     def interruption(self) -> Offer | None:
         """A question that takes over the box."""
         return None
+
+    def request_to(self, viewer: int) -> Offer | None:
+        """A question that comes before a seat's own, or on a page stands beside it."""
+        return None
+
+    def secrets_seen(self, seat: int) -> None:
+        """Someone is peeking at this seat's secrets on the table's panel."""
 
     def poster(self) -> Page | None:
         """For the main menu and the idle screen to show."""

@@ -47,6 +47,8 @@ class Buttons:
             return
         if isinstance(outcome, Pulses):
             presenter.feedback.pass_on(panel.number, outcome)
+        if panel.number == BOX and button == "peek" and panel.peeking and panel.answering:
+            self._table.secrets_seen(panel.answering.offer.seat)
         presenter.displays.draw(panel, urgent=True)
         if presenter.spoken and button != "peek":
             presenter.feedback.follow(panel)

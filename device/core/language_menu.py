@@ -8,7 +8,7 @@ from device.core.players import Roster
 from device.panels.menus import MenuItem
 from device.panels.offer import Intent, Offer
 from firmware.api.moves import TABLE
-from firmware.api.prompts import Action, Choice, ChooseOne, Prompt
+from firmware.api.prompts import Action, Choice, ChooseOne, Deed, Prompt
 from firmware.api.text import BLANK, Native, Series, Varied, Verbatim, msg
 
 _HINTED = 3
@@ -27,7 +27,8 @@ def _prompt(seat: int, names: tuple[tuple[str, str], ...], now: str) -> Prompt:
         choices.append(Choice("table", msg("As the table"), "users", action=SetLanguage(seat)))
     codes = Verbatim(" ".join([code.upper() for code, _ in names if code != now][:_HINTED]))
     label = Varied(Series((msg("Language"), codes), " · "), msg("Language"), msg("Language"))
-    return ChooseOne(SetLanguage(seat), BLANK, label, say=msg("Language"), choices=tuple(choices), start=now)
+    deed = Deed.PERSONAL if seat else Deed.OWNING
+    return ChooseOne(SetLanguage(seat), BLANK, label, say=msg("Language"), choices=tuple(choices), start=now, deed=deed)
 
 
 class LanguageMenu(Addon):

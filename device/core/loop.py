@@ -81,11 +81,22 @@ class Loop:
             case ButtonMoved(number, button, down) if number in panels:
                 (self._buttons.press if down else self._buttons.release)(panels[number], button)
             case PanelChanged(number, present):
+                self._announce_pod(number, present)
                 self._plug(number, present)
                 self._table.refresh()
             case PartChanged(part, trouble):
                 self._trouble(part, Quote(trouble), tell=part == "reader" or self._presenter.spoken)
                 self._table.refresh()
+
+    def _announce_pod(self, number: int, present: bool) -> None:
+        """In a game, a pod that comes or goes moves its seat's secrets."""
+        table = self._table
+        if not (table.in_play and number in table.activity.seats) or present == (number in self._presenter.panels):
+            return
+        if present:
+            table.announce(msg("{seat} now uses pod {pod}.", seat=who(number), pod=number), seen_on=number)
+        elif number not in table.phones:
+            table.announce(msg("{seat} now uses the box.", seat=who(number)), seen_on=BOX)
 
     def _plug(self, number: int, present: bool) -> None:
         if number == BOX:

@@ -33,7 +33,8 @@ def _prompt(seats: range, names: Names, recent: tuple[str, ...]) -> Prompt:
         picks = [Choice(f"name {name}", Verbatim(name), "user", action=NameSeat(seat, name)) for name in free]
         picks.append(Choice("none", msg("No name"), "xmark", action=NameSeat(seat)))
         then = ChooseOne(NameSeat(), msg("Who has seat {number}?", number=seat), choices=tuple(picks))
-        choices.append(Choice(str(seat), Numbered(seat, who(seat)) if seat in named else who(seat), "user", then=then))
+        label = Numbered(seat, Verbatim(named[seat])) if seat in named else msg("Seat {number}", number=seat)
+        choices.append(Choice(str(seat), label, "user", then=then))
     if named:
         choices.append(Choice("clear", msg("Clear all names"), "trash", action=ClearNames()))
     unnamed = next((str(seat) for seat in seats if seat not in named), "")

@@ -1,8 +1,10 @@
 """The players: who they are, and which seat each of them has."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +15,7 @@ from device.storage.settings import Settings
 from firmware.api.game import MOST_PLAYERS
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.packs import tidy
-from firmware.api.text import Verbatim, msg, who
+from firmware.api.text import Text, Verbatim, msg, who
 
 LONGEST_PLAYER_NAME = 16
 MOST_RECENT = 24
@@ -26,6 +28,17 @@ class Player(Struct, frozen=True, omit_defaults=True):
     name: str = ""  # with none, they go by their seat's number
     phone: str = ""  # the digest of their phone's token, if they have one
     language: str = ""  # of the pod that they use. With none, it is the table's
+    address: str = ""  # from which their phone joined
+    arrival: int = 0  # their place among those who have joined by phone. The first has the lead
+    has_left: bool = False  # they have given up the seat, and their name stays only for the game in play
+
+
+class Cast(NamedTuple):
+    """The game on the table keeps its own players' names, whoever comes and goes."""
+
+    seats: range = range(0)
+    names: Names = ()
+    in_play: bool = False
 
 
 _NOBODY = Player()
@@ -33,7 +46,8 @@ MoveWatcher = Callable[[Mapping[int, int], list[Player]], None]  # each old seat
 
 
 def _alike(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+    """Joiners and variation selectors cannot be seen, so they make no name another."""
+    return re.sub("[\u034f\u200c\u200d\ufe00-\ufe0f]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def with_a_spare(seats: range, names: Names) -> range:
@@ -48,6 +62,7 @@ class Roster:
         self.languages = languages or Languages()
         self.on_move: list[MoveWatcher] = []
         self.recent: tuple[str, ...] = ()  # names, the latest first
+        self.cast: Callable[[], Cast] = Cast
         self._code = code
         self._settings = settings
         self._hold({})
@@ -60,8 +75,10 @@ class Roster:
 
     def _hold(self, players: Mapping[int, Player]) -> None:
         self._players = {seat: players[seat] for seat in sorted(players) if players[seat] != _NOBODY}
-        self.names: Names = tuple((seat, player.name) for seat, player in self._players.items() if player.name)
+        self.seat_names: Names = tuple((seat, player.name) for seat, player in self._players.items() if player.name)
+        self.names: Names = tuple((seat, name) for seat, name in self.seat_names if not players[seat].has_left)
         self.phones = MappingProxyType({seat: player.phone for seat, player in self._players.items() if player.phone})
+        self.by_arrival = sorted(self.phones, key=lambda seat: players[seat].arrival)
 
     def _keep(self, players: Mapping[int, Player]) -> None:
         before = self._players
@@ -76,8 +93,37 @@ class Roster:
         """Or 0, if it is no player's."""
         return next((seat for seat, its in self.phones.items() if its == phone), 0)
 
-    def set_phone(self, seat: int, phone: str) -> None:
-        self._keep(self._players | {seat: replace(self.player(seat), phone=phone)})
+    def title(self, seat: int) -> Text:
+        """Of whoever has the seat now, who may not be the one that a finished game speaks of."""
+        name = dict(self.names).get(seat)
+        return Verbatim(name) if name else msg("Seat {number}", number=seat)
+
+    @property
+    def told_names(self) -> Names:
+        """What the seats are called on screens and aloud."""
+        cast = self.cast()
+        return (*cast.names, *((seat, name) for seat, name in self.names if seat not in cast.seats))
+
+    def change(self, seat: int, **changes: object) -> None:
+        self._keep(self._players | {seat: replace(self.player(seat), **changes)})
+
+    def set_phone(self, seat: int, phone: str, address: str = "") -> None:
+        """A phone that takes a seat comes last, so taking the lead's seat does not take the lead."""
+        last = max((player.arrival for player in self._players.values()), default=0)
+        self.change(seat, phone=phone, address=address, arrival=last + 1 if phone else 0)
+
+    def give_the_lead(self, seat: int) -> None:
+        self.change(seat, arrival=min(player.arrival for player in self._players.values()) - 1)
+
+    def give_up(self, seat: int) -> None:
+        """The name is free at once. A game in play goes on calling the seat by it."""
+        cast, name = self.cast(), self.player(seat).name
+        stays = cast.in_play and seat in cast.seats and name
+        self._keep(self._players | {seat: Player(name, has_left=True) if stays else _NOBODY})
+
+    def seat_named(self, name: str) -> int:
+        """Or 0, if nobody has that name."""
+        return next((seat for seat, held in self.names if _alike(held) == _alike(name)), 0)
 
     @property
     def language(self) -> Language:
@@ -99,14 +145,14 @@ class Roster:
     def set_language(self, seat: int, code: str) -> None:
         """A player's, or the table's. With no code, a player follows the table."""
         if seat != TABLE:
-            self._keep(self._players | {seat: replace(self.player(seat), language=code)})
+            self.change(seat, language=code)
         elif self._settings:
             self._settings.prefer(language=code)
         else:
             self._code = code
 
     def words(self, surface: Surface, language: str = "") -> Words:
-        return words_for(surface, self._language_or_the_tables(language), self.names)
+        return words_for(surface, self._language_or_the_tables(language), self.told_names)
 
     def with_changes(self, changes: Mapping[int, str]) -> Names:
         """The names as they would be, or a refusal. An empty name gives a seat its number back."""
@@ -117,7 +163,10 @@ class Roster:
             if len(name) > LONGEST_PLAYER_NAME:
                 raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
             numbers = ((other, unnamed(who(other))) for other in ALL_SEATS if other != seat)
-            for other, held in (*names.items(), *numbers):
+            cast = self.cast()
+            in_the_game = cast.names if cast.in_play and seat in cast.seats else ()
+            playing = ((other, held) for other, held in in_the_game if other not in changes)
+            for other, held in (*names.items(), *playing, *numbers):
                 if _alike(name) == _alike(held):
                     given = Verbatim(name)
                     raise Refusal(
@@ -129,9 +178,10 @@ class Roster:
 
     def rename(self, changes: Mapping[int, str]) -> None:
         names = dict(self.with_changes(changes))
-        if names == dict(self.names):
+        renamed = {seat: replace(self.player(seat), name=names.get(seat, ""), has_left=False) for seat in changes}
+        if all(player == self.player(seat) for seat, player in renamed.items()):
             return
-        self._keep(self._players | {seat: replace(self.player(seat), name=names.get(seat, "")) for seat in changes})
+        self._keep(self._players | renamed)
         self._note_as_recent([name for seat, name in self.names if seat in changes])
 
     def _note_as_recent(self, names: list[str]) -> None:
@@ -148,14 +198,33 @@ class Roster:
     def forget_recent(self) -> None:
         self._set_recent(())
 
+    def everyone_but(self, seats: Collection[int]) -> dict[int, int]:
+        """For `move`: the others stay where they are."""
+        return {seat: seat for seat in ALL_SEATS if seat not in seats and not self.player(seat).has_left}
+
+    def closed_up(self, players: int, pods: Collection[int]) -> dict[int, int]:
+        """For `move`. While a game for so many would leave someone out and deal to an empty seat, people move up.
+        But where most players are not known by name or phone, a seat that looks empty is likely to be one of theirs."""
+        taken = sorted({*dict(self.names), *self.phones})
+        empty = [seat for seat in range(1, players + 1) if seat not in taken and seat not in pods]
+        left_out = [seat for seat in taken if seat > players]
+        filled = empty[::-1][: len(left_out)]
+        a_pod_would_move = any(pod > min(filled, default=pod) for pod in pods)
+        if not filled or a_pod_would_move or 2 * len({*taken, *pods}) <= players:
+            return self.everyone_but(())
+        movers = [seat for seat in range(1, players + 1) if seat not in filled] + left_out
+        return {old: new for new, old in enumerate(movers, 1) if not self.player(old).has_left}
+
     def move(self, seats: Mapping[int, int]) -> None:
-        """From each old seat to its new one. Whoever is not listed has gone."""
+        """From each old seat to its new one. Whoever is not listed has gone, and whoever is listed is here."""
         gone = [player for seat, player in self._players.items() if seat not in seats]
-        self._keep({seats[seat]: player for seat, player in self._players.items() if seat in seats})
-        self._note_as_recent([name for _, name in self.names])
+        before, staying = self._players, self._players.keys() & seats.keys()
+        self._keep({seats[seat]: replace(before[seat], has_left=False) for seat in staying})
+        if self._players != before:
+            self._note_as_recent([name for _, name in self.names])
         for tell in self.on_move:
             tell(seats, gone)
 
     def clear(self) -> None:
         """Forget the names and the languages. Phones keep their seats."""
-        self._keep({seat: Player(phone=phone) for seat, phone in self.phones.items()})
+        self._keep({seat: replace(self.player(seat), name="", language="") for seat in self.phones})

@@ -1,5 +1,6 @@
 """The box's and the pods' screens, the speaker and the motors. It is given offers, never a game's state."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
@@ -123,7 +124,7 @@ class Presenter:
         if not self.displays.exist:
             self._pin_up(page)
         elif not self.dark:
-            self.box.screen_words = screen_words_for(self._roster.language, self._roster.names)
+            self.box.screen_words = screen_words_for(self._roster.language, self._roster.told_names)
             self.box.notify(page, self._now())
 
     def _pin_up(self, page: Page, *, refusal: bool = False) -> None:
@@ -146,15 +147,26 @@ class Presenter:
         self.box.notify(page, self._now(), passing=True)
         self.displays.draw(self.box)
 
-    def show(self, offers: Offers, *, fresh: bool, first: int) -> None:
-        """`fresh` means that a move has just been made, and `first` is the panel that is waiting to see it."""
+    def _tell_every_panel(self, line: Text, seen_on: int | None) -> None:
+        """Pages have it from the bulletin."""
+        if seen_on != BOX:
+            self.announce(BLANK, line, shown=True)
+        if self.dark or not self.displays.exist:
+            return
+        for number, panel in self.panels.items():
+            if number != seen_on:
+                panel.notify(Page(msg("Please note"), (line,)), self._now())
+
+    def show(self, offers: Offers, announced: Sequence[tuple[Text, int | None]], *, fresh: bool, first: int) -> None:
+        """`announced` has the bulletin's new lines. `fresh` means that a move has just been made, and `first` is the
+        panel that is waiting to see it."""
         box, view = self.box, offers.view(TABLE)
         paged = not self.displays.exist  # a page has room for news and requests beside its question
         for number, panel in self.panels.items():
             holder = box.main.offer if box.main else None
-            offer = offers.own(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
+            offer = offers.on_a_pod(number) if number else offers.on_the_box(holder, in_use=box.peeking or paged)
             panel.dark = self.dark
-            panel.screen_words = screen_words_for(self._roster.language_of(number), self._roster.names)
+            panel.screen_words = screen_words_for(self._roster.language_of(number), self._roster.told_names)
             panel.update(offers.view(number), offer, partial(offers.menu, number), self._now())
         self.feedback.note_lesson(view.lesson)
         if fresh:
@@ -162,6 +174,8 @@ class Presenter:
         if fresh and view.news:
             box.notices.clear()
             self.announce(view.title, *view.news, shown=paged)
+        for line, seen_on in announced:
+            self._tell_every_panel(line, seen_on)
         box.warning = not self._health.saving
         for notice in self._health.news():
             self.announce(msg("Please note"), notice)

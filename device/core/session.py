@@ -1,8 +1,9 @@
 """One game in play: the rules, the journal, and the way back."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +15,14 @@ from firmware.api.moves import PHOTO, TABLE, Answer, Move, Refusal, ask_of, move
 from firmware.api.packs import Card
 from firmware.api.prompts import Page, View
 from firmware.api.text import Text, msg, who
+
+
+class _Before(NamedTuple):
+    """A state that undo can reach."""
+
+    state: Any
+    label: Text  # of the move that left it
+    waiting: tuple[int, ...]
 
 
 class Replay:
@@ -30,8 +39,9 @@ class Replay:
             entry.opening = replace(opening, deal=saved.deal, steps=rules.version)
             entry.pack, entry.moves, entry.saved = saved.setup.pack, list(saved.moves), 0
         self.setup = saved.setup
-        self._past: list[tuple[Any, Text]] = []  # the states that undo can reach, and what left each
+        self._past: list[_Before] = []
         self._barrier: Text = msg("Nothing has been done yet.")
+        self._last_asked: dict[int, Text] = {}  # by seat: the title under which it made its last move
         self.state = rules.start(saved.setup, saved.deal)
         public = rules.view(self.state, TABLE)
         self.been = {self.game.teacher.step(public)}  # the steps that it has reached
@@ -49,7 +59,8 @@ class Replay:
             label = msg("{seat}'s {step}", seat=who(move.seat), step=steps[move.ask])
         else:
             label = msg("the {step}", step=steps[move.ask])
-        self._past.append((self.state, label))
+        self._past.append(_Before(self.state, label, before.waiting))
+        self._last_asked[mover(move)] = before.title
         if after.revealed:
             self._past, self._barrier = [], after.revealed
         self.state = state
@@ -79,7 +90,7 @@ class Session(Replay):
         self._journal = journal
         self._now = now
         self._names = names
-        self._counted_to: float | None = now()  # None while the clock stands
+        self._counted_to: float | None = None if self.over else now()  # None while the clock stands
         self._views = self._views_of(self.state)
         self._count_moves()
 
@@ -94,6 +105,28 @@ class Session(Replay):
     def view(self, viewer: int) -> View:
         return self._views[viewer]
 
+    @property
+    def names(self) -> Names:
+        """They follow the seats' names while the game is in play. Whoever has been dropped from it keeps theirs."""
+        if self.over:
+            return self.entry.names
+        gone = self.view(TABLE).gone
+        names = {seat: name for seat, name in self._names() if seat in self.setup.seats and seat not in gone}
+        return tuple(sorted((names | {seat: name for seat, name in self.entry.names if seat in gone}).items()))
+
+    def _mark(self, seat: int, ask: str, title: Text, moves: int) -> str:
+        return hashlib.sha256(repr((self.entry.row, seat, ask, title, moves)).encode()).hexdigest()[:16]
+
+    def mark(self, seat: int, ask: str) -> str:
+        """Names a question that is open now, in the same way before and after a restart."""
+        return self._mark(seat, ask, self.view(seat).title, self.moves_by[seat])
+
+    def was_last_answer(self, seat: int, mark: str, values: tuple[str, ...]) -> bool:
+        last = next((move for move in reversed(self.entry.moves) if mover(move) == seat), None)
+        if not isinstance(last, Answer) or last.values != values:
+            return False
+        return mark == self._mark(seat, last.ask, self._last_asked[seat], self.moves_by[seat] - 1)
+
     def hand(self, seat: int) -> tuple[Card, ...]:
         return self.game.demo.hand(self.state, seat, self.entry.opening.cardboard)
 
@@ -105,6 +138,7 @@ class Session(Replay):
         before = self.view(mover(move))
         state = self.game.rules.play(self.state, move, before)
         views, record = self._views_of(state), self.record_of(state)
+        self.entry.names = self.names
         self._advance(state, move, before, views[TABLE])
         self._views = views
         self.entry.moves.append(move)
@@ -116,15 +150,15 @@ class Session(Replay):
 
     def _maker(self, back: int) -> int:
         """Whose move it was, so many from the last. A tap is told by whose pretend hand held the card."""
-        move, state = self.entry.moves[-back], self._past[-back][0]
+        move, state = self.entry.moves[-back], self._past[-back].state
         if isinstance(move, Answer):
             return move.seat
         hands = ((seat, self.game.demo.hand(state, seat, self.entry.opening.cardboard)) for seat in self.setup.seats)
         return next((seat for seat, hand in hands if any(card.id == move.card.id for card in hand)), TABLE)
 
     def _moves_to_undo(self, viewer: int, demo_seats: Collection[int]) -> int:
-        """A seat may undo its own answer or a tap; the box, anything. Demo players would only make their moves
-        again, so among people those go along with the last move that a person made."""
+        """A seat may undo its own answer, or a tap that may have been its own. The box may undo anything. Demo players
+        would only make their moves again, so among people those go along with the last move that a person made."""
         if self.over:
             raise Refusal(msg("No going back. {reason}", reason=msg("The game is over.")))
         mixed = 0 < len(demo_seats) < self.setup.players and viewer not in demo_seats
@@ -132,18 +166,20 @@ class Session(Replay):
             maker = self._maker(back) if mixed else mover(self.entry.moves[-back])
             if mixed and maker in demo_seats:
                 continue
-            if viewer != TABLE and maker not in (TABLE, viewer):
+            is_a_tap = not isinstance(self.entry.moves[-back], Answer)
+            may_be_its_tap = is_a_tap and maker == TABLE and viewer in (self._past[-back].waiting or (viewer,))
+            if viewer not in (TABLE, maker) and not may_be_its_tap:
                 raise Refusal(msg("The last move was another seat's. Undo it on the box."))
             return back
         raise Refusal(msg("No going back. {reason}", reason=self._barrier))
 
     def undoable(self, viewer: int, demo_seats: Collection[int] = ()) -> Text:
         """What undo would take back."""
-        return self._past[-self._moves_to_undo(viewer, demo_seats)][1]
+        return self._past[-self._moves_to_undo(viewer, demo_seats)].label
 
     def undo(self, viewer: int, demo_seats: Collection[int] = ()) -> Text:
         back = self._moves_to_undo(viewer, demo_seats)
-        self.state, label = self._past[-back]
+        self.state, label, _ = self._past[-back]
         del self._past[-back:], self.entry.moves[-back:]
         self._count_moves()
         self._views = [replace(view, news=()) for view in self._views_of(self.state)]
@@ -167,5 +203,5 @@ class Session(Replay):
     def save(self) -> None:
         if self._counted_to is not None:
             self.start_clock()
-        self.entry.names = tuple((seat, name) for seat, name in self._names() if seat in self.setup.seats)
+        self.entry.names = self.names
         self._journal.save(self.entry)

@@ -9,7 +9,7 @@ from device.panels.menus import Group, MenuItem
 from device.panels.offer import Intent, Offer
 from device.storage.settings import Settings
 from firmware.api.moves import TABLE
-from firmware.api.prompts import YES, Action, Choice, ChooseOne, EnterNumber, Page, Prompt, Read
+from firmware.api.prompts import YES, Action, Choice, ChooseOne, Deed, EnterNumber, Page, Prompt, Read
 from firmware.api.text import Varied, msg, plural
 
 
@@ -68,7 +68,7 @@ class SettingsMenu(Addon):
         entries: list[MenuItem] = []
         if self._presenter.has_light_switch:
             label = msg("Light off") if self._presenter.light_asked else msg("Light on")
-            entries.append(Offer(viewer, Read(SwitchLight(), label=label), self._take))
+            entries.append(Offer(viewer, Read(SwitchLight(), label=label, deed=Deed.SHARED), self._take))
         if viewer != TABLE:
             return entries
         settings = tuple(Offer(TABLE, prompt, self._take) for prompt in self._prompts())

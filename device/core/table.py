@@ -4,23 +4,30 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from device.core.activity import Activity, Addon
+from device.core.bulletin import Bulletin
 from device.core.idle import Idle
 from device.core.offers import Offers
+from device.core.permissions import Leave, deed_of_answer, is_announced, may
+from device.core.players import Roster
 from device.core.presenter import Presenter
 from device.core.session import Session
 from device.core.table_thread import TableThread
 from device.locale.words import text_of
-from device.panels.offer import Intent, Offer
+from device.panels.offer import Intent, Offer, in_words
 from device.system.errors import InputError
-from firmware.api.moves import Answer, Refusal, check_values
-from firmware.api.text import BLANK, Text
+from firmware.api.answers import Values
+from firmware.api.moves import TABLE, Answer, Refusal, check_values
+from firmware.api.prompts import Deed
+from firmware.api.text import BLANK, Text, msg
 from hal.ports import BOX
+
+NOT_FOR_YOU = msg("That is not for you to do just now.")
 
 
 class Table:
     """Whatever reads or changes it from any thread but its own is stopped with a WrongThread."""
 
-    def __init__(self, thread: TableThread, presenter: Presenter, idle: Idle) -> None:
+    def __init__(self, thread: TableThread, presenter: Presenter, roster: Roster, idle: Idle) -> None:
         self.thread = thread
         self.game_number = 0  # rises with each game, so that a page can tell one from the next
         self._activity = Activity()
@@ -30,7 +37,10 @@ class Table:
         self.watchers: list[Callable[[], None]] = []  # told of each change of what is on offer
         self.on_refusal: Callable[[Text], None] = lambda reason: None
         self.on_card: Callable[[bytes], None] = lambda uid: None  # never told of one in a game
-        self._offers = Offers(self._activity, self._take, set(), ())
+        self.on_proposal: Callable[[Offer, Values], None] = lambda offer, values: None  # it needs a second yes
+        self.bulletin = Bulletin()
+        self._offers = Offers(self._activity, self._take, set(), (), ())
+        self._roster = roster
         self._presenter = presenter
         self._idle = idle
         self._moved = self._held = False
@@ -78,11 +88,36 @@ class Table:
         def take() -> None:
             if not offer.prompt.aside:
                 check_values(offer.prompt, values)
-                offer.take(offer.intent(values))
+                self._carry_out(offer, values, panel)
             if panel is not None:
                 self._presenter.panels[panel].answered(self._idle.now())
 
         return self._attempt(panel, take)
+
+    def _carry_out(self, offer: Offer, values: Values, panel: int | None) -> None:
+        person, deed = self.offers.person(offer.actor), deed_of_answer(offer, values)
+        leave = may(person, deed)
+        if leave is Leave.NO:
+            raise Refusal(NOT_FOR_YOU)
+        if leave is Leave.WITH_A_SECOND_YES:
+            self.on_proposal(offer, values)
+            return
+        # In the dark, people touch each other. Whoever wants a pause must be free to ask without being named.
+        unnamed = self.activity.dark and deed is Deed.SHARED and self.activity.paused is None
+        name = self._roster.title(offer.actor) if offer.actor else msg("The box")
+        offer.take(offer.intent(values))
+        if is_announced(person, deed) and not (unnamed and self.activity.paused):
+            told = msg("{who}: {what}", who=name, what=in_words(offer.prompt, values))
+            self.bulletin.post(told, grave=deed is Deed.FINAL, seen_on=panel if offer.actor else BOX)
+
+    def announce(self, news: Text, *, seen_on: int | None = None) -> None:
+        """Every screen says it, from the next refresh on."""
+        self.thread.check()
+        self.bulletin.post(news, grave=True, seen_on=seen_on)
+
+    def secrets_seen(self, seat: int) -> None:
+        for addon in self.addons:
+            addon.secrets_seen(seat)
 
     def take_quietly(self, move: Answer) -> None:
         """A move that nobody has pressed a button for: without a sound, and without waking the screens."""
@@ -110,8 +145,10 @@ class Table:
 
     def refresh(self, *, fresh: bool = False, first: int = BOX) -> None:
         """Offer each panel what is now its own."""
-        self._offers = Offers(self.activity, self._take, self._presenter.panels.keys() | self.phones, self.addons)
-        self._presenter.show(self.offers, fresh=fresh, first=first)
+        with_panels = self._presenter.panels.keys() | self.phones
+        self._offers = Offers(self.activity, self._take, with_panels, self.addons, self._roster.by_arrival)
+        announced = self.bulletin.turn_to(self.offers.view(TABLE).title)
+        self._presenter.show(self.offers, announced, fresh=fresh, first=first)
         self._tell_watchers()
 
     def _tell_watchers(self) -> None:

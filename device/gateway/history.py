@@ -5,12 +5,12 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from device.catalogue import Catalogue
 from device.core.history import history_csv, readable, recap_of, when
 from device.gateway.data_folder import DataFolder
 from device.gateway.threads import SlowWork, on_worker_thread
 from device.locale.words import Names
 from device.storage.journal import PastGame
+from device.storage.store import Store
 from device.system.clock import CLOCK
 from firmware.api.prompts import Page, spots
 from firmware.api.text import Text
@@ -44,8 +44,12 @@ class RecapPage(NamedTuple):
     photographed: Mapping[str, str]  # the picture of each place in the photos of its table
 
 
-def _listed(catalogue: Catalogue, games: Iterable[PastGame]) -> tuple[ListedGame, ...]:
-    title_of = cache(catalogue.title_of)
+def _listed(store: Store, games: Iterable[PastGame]) -> tuple[ListedGame, ...]:
+    @cache
+    def title_of(game: str) -> Text:
+        removed = None if game in store.catalogue else store.journal.deck_of(game)
+        return removed.said(removed.title) if removed else store.catalogue.title_of(game)
+
     return tuple(
         ListedGame(
             id=game.id,
@@ -74,11 +78,11 @@ class HistoryGateway:
                 before = max(until_then, default=0) + 1
             games = store.journal.latest(ON_A_PAGE + 1, before)
             return HistoryPage(
-                games=_listed(store.catalogue, readable(store, games[:ON_A_PAGE])),
+                games=_listed(store, readable(store, games[:ON_A_PAGE])),
                 older=games[ON_A_PAGE - 1].id if len(games) > ON_A_PAGE else 0,
                 is_newest=not before,
                 today=date.fromtimestamp(CLOCK.now()),
-                every_game=() if before else _listed(store.catalogue, readable(store, store.journal.finished())),
+                every_game=() if before else _listed(store, readable(store, store.journal.finished())),
             )
 
     @on_worker_thread

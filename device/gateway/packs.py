@@ -35,6 +35,13 @@ class Preview(NamedTuple):
     drops: bool  # whether any card would go
 
 
+class _NeedsAYes(Exception):
+    """Nothing has changed, so the table goes back to what it was doing."""
+
+    def __init__(self, preview: Preview) -> None:
+        self.preview = preview
+
+
 class PackGateway:
     def __init__(self, worker: SlowWork, folder: DataFolder) -> None:
         self._worker = worker
@@ -72,6 +79,12 @@ class PackGateway:
     @on_worker_thread
     def upload(self, file: UploadedFile, *, keep_the_rest: bool, agreed: Preview | None) -> Preview | str:
         """It is done at once if it only adds. Otherwise it waits until its preview, still true, is `agreed`."""
+        try:
+            return self._install(file, keep_the_rest, agreed)
+        except _NeedsAYes as waiting:
+            return waiting.preview
+
+    def _install(self, file: UploadedFile, keep_the_rest: bool, agreed: Preview | None) -> str:
         game, pack, filename, data, encoding = file
         self._check(game, pack)
         with self._folder.between_games(alters=True) as store:
@@ -83,10 +96,11 @@ class PackGateway:
                 upload = from_list(library, listed, filename, game, pack)
             old, new = contents_of(library, game, pack), upload.contents
             drops = not {card.id for card in old.pack.cards} <= {card.id for card in new.pack.cards}
-            preview = Preview(replaces_ours(library, pack, new), losses(old, new), changes(old, new), drops)
+            what_changes = [*filter(None, upload.notes), *changes(old, new)]
+            preview = Preview(replaces_ours(library, pack, new), losses(old, new), what_changes, drops)
             only_adds = set(old.pack.cards) <= set(new.pack.cards) and not (preview.warning or preview.losses)
             if not only_adds and preview != agreed:
-                return preview
+                raise _NeedsAYes(preview)
             if keep_the_rest:
                 upload = upload._replace(contents=with_the_rest(old, new))
             return install(library, pack, upload)

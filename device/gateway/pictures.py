@@ -8,16 +8,16 @@ from typing import IO, NamedTuple
 from device.cards.photo import LARGEST_PHOTO
 from device.cards.photo_grid import PhotoGrid
 from device.cards.photo_worker import process_photo
-from device.core.players import Roster
-from device.core.table import Table
+from device.core.table import NOT_FOR_YOU, Table
 from device.gateway.data_folder import DataFolder
 from device.gateway.threads import on_table_thread, run_on
 from device.remote.album import Album, set_id
 from device.remote.card_desk import CardDesk
-from device.remote.seat_requests import token_digest
+from device.remote.phone_sockets import PhoneSockets
 from device.storage.pictures import Pictures, key_of
 from firmware.api.moves import PHOTO, TABLE, Answer, Refusal
-from firmware.api.text import msg
+from firmware.api.prompts import Deed
+from firmware.api.text import msg, who
 
 
 class PictureSet(NamedTuple):
@@ -37,10 +37,10 @@ class PictureSet(NamedTuple):
 class PictureGateway:
     largest_photo = LARGEST_PHOTO
 
-    def __init__(self, table: Table, roster: Roster, album: Album, desk: CardDesk, folder: DataFolder) -> None:
+    def __init__(self, table: Table, phones: PhoneSockets, album: Album, desk: CardDesk, folder: DataFolder) -> None:
         self._thread = table.thread
         self._table = table
-        self._roster = roster
+        self._phones = phones
         self._album = album
         self._desk = desk
         self._folder = folder
@@ -70,29 +70,40 @@ class PictureGateway:
         return PictureSet(tuple(map(key_of, files)), tuple(files))
 
     @on_table_thread
-    def seat_in_play(self, token: str) -> int:
-        """Raises a Refusal."""
-        seat = self._roster.seat_with_phone(token_digest(token))
+    def seat_in_play(self, token: str, address: str) -> int:
+        """Raises a Refusal, unless it is a player's token."""
+        seat = self._phones.seat_for(token, address)
         if not seat:
             raise Refusal(msg("Take a seat first."))
-        if not self._table.in_play:
-            raise Refusal(msg("The game is over."))
+        self._check_player(seat)
         return seat
 
-    async def keep_for_the_game(self, photo: str, cards: PictureSet) -> None:
+    def _check_player(self, seat: int) -> None:
+        if not self._table.in_play:
+            raise Refusal(msg("The game is over."))
+        if not self._table.offers.allows(seat, Deed.SHARED):
+            raise Refusal(NOT_FOR_YOU)
+
+    async def keep_for_the_game(self, seat: int, photo: str, cards: PictureSet) -> None:
         """Raises a Refusal."""
         wanted = await run_on(self._thread, lambda: self._table.offers.view(TABLE).to_photograph)
         count = next((len(one.cards) for one in wanted if one.key == photo), 0)
         keys = await asyncio.to_thread(self._pictures.keep, cards.files[:count], for_a_pack=False)
-        await run_on(self._thread, lambda: self._add_photo(photo, keys))
+        await run_on(self._thread, lambda: self._add_photo(seat, photo, keys))
 
-    def _add_photo(self, photo: str, keys: Sequence[str]) -> None:
-        if not self._table.in_play:
-            raise Refusal(msg("The game is over."))
-        if self._table.activity.paused:
+    def _add_photo(self, seat: int, photo: str, keys: Sequence[str]) -> None:
+        table = self._table
+        self._check_player(seat)
+        if table.activity.paused:
             raise Refusal(msg("The game is paused."))
-        if (photo, tuple(keys)) not in self._table.offers.view(TABLE).photos:  # a page with no reply sends it again
-            self._table.take_quietly(Answer(TABLE, PHOTO, (photo, *keys)))
+        view = table.offers.view(TABLE)
+        if (photo, tuple(keys)) in view.photos:  # a page with no reply sends it again
+            return
+        with table.at_once():
+            table.take_quietly(Answer(TABLE, PHOTO, (photo, *keys)))
+            label = next((one.label for one in view.to_photograph if one.key == photo), msg("photo"))
+            table.bulletin.post(msg("{who}: {what}", who=who(seat), what=label), grave=False)
+            table.refresh()
 
     async def keep_for_a_pack(self, game: str, pack: str, card: str, cards: PictureSet) -> None:
         """For one card, or with none for those that are tapped next."""

@@ -1,8 +1,9 @@
 """From an owner's .po file to what gettext reads. Nothing in it may be able to break a screen later."""
 
 import io
+import re
 from contextlib import suppress
-from gettext import GNUTranslations
+from gettext import GNUTranslations, c2py
 from string import Formatter
 
 import polib
@@ -13,6 +14,7 @@ from device.system.errors import InputError
 from device.system.textfile import decode
 
 _LONGEST_NAME = 20
+_COUNTS_TRIED = 1001
 
 
 def forms_of(entry: polib.POEntry) -> list[str]:
@@ -42,14 +44,19 @@ def _fault(entry: polib.POEntry) -> str:
 def name_of(code: str) -> str:
     """What a language calls itself."""
     with suppress(UnknownLocaleError, ValueError):
-        return (Locale.parse(code).display_name or code).capitalize()[:_LONGEST_NAME]
+        name = Locale.parse(code, sep="-").display_name or code
+        return (name[:1].upper() + name[1:])[:_LONGEST_NAME]
     return code
 
 
-def _plural_rule(code: str) -> tuple[int, str]:
-    """How many forms the language has, and the header that picks one."""
+def _plural_rule(header: str, code: str) -> tuple[int, str]:
+    """How many forms there are, and the header that picks one. A file that has no rule that works gets Babel's."""
+    if own := re.search(r"nplurals *= *([1-9]) *; *plural *=([^;]+)", header):
+        with suppress(ValueError, ArithmeticError):
+            if all(map(range(int(own[1])).__contains__, map(c2py(own[2].strip()), range(_COUNTS_TRIED)))):
+                return int(own[1]), f"nplurals={own[1]}; plural={own[2].strip()};"
     try:
-        rule = get_plural(code)
+        rule = get_plural(code.partition("-")[0])
     except (UnknownLocaleError, ValueError):
         rule = get_plural("en")
     return rule.num_plurals, rule.plural_forms
@@ -62,18 +69,18 @@ def translations_in(source: bytes, filename: str, code: str) -> GNUTranslations:
         given = polib.pofile(f"{text}\n", encoding="utf-8")  # with the line's end, it is never taken for a path
     except (OSError, ValueError, LookupError) as error:
         raise InputError(f"{filename} is not a catalogue: {str(error).rstrip('.')}.") from None
-    count, rule = _plural_rule(code)
+    count, rule = _plural_rule(given.metadata.get("Plural-Forms", ""), code)
     checked = polib.POFile()
     checked.metadata = {"Content-Type": "text/plain; charset=utf-8", "Plural-Forms": rule}
     for entry in given:
-        if entry.obsolete:
+        if entry.obsolete or entry.fuzzy:  # gettext's tools leave any words in those
             continue
         if fault := _fault(entry):
             raise InputError(f"{filename}, line {entry.linenum or 1}: {fault}.")
         filled = [form for form in forms_of(entry) if form]
-        if filled and not entry.fuzzy:
+        if filled:
             if entry.msgid_plural:  # the last form stands in for any that are missing
-                entry.msgstr_plural = {n: filled[min(n, len(filled) - 1)] for n in range(count)}
+                entry.msgstr_plural = {n: entry.msgstr_plural.get(n) or filled[-1] for n in range(count)}
             checked.append(entry)
     if not checked:
         raise InputError(f"{filename} has no translation in it.")

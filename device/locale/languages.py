@@ -10,8 +10,12 @@ from device.system.textfile import read_limited
 
 OURS = Path(__file__).parent
 FOLDER = "languages"
-CODE = "[a-z]{2,3}"
+_CODE = "[a-z]{2,3}(-[a-z0-9]{2,8})?"  # a language, and perhaps its region or script
 _NAME = re.compile(rb'"X-Name: *([^"\\]+)')
+
+
+def _code_of(tag: str) -> str:
+    return re.sub("[_@]", "-", tag.strip().casefold())
 
 
 class Language(NullTranslations):
@@ -20,7 +24,7 @@ class Language(NullTranslations):
     def __init__(self, code: str, name: str, *catalogues: NullTranslations) -> None:
         super().__init__()
         self.code, self.name = code, name
-        for catalogue in catalogues:
+        for catalogue in catalogues:  # each is added to the end of the one before
             self.add_fallback(catalogue)
 
 
@@ -55,28 +59,32 @@ class Languages:
         self._own: dict[str, Language] = {}
         if data is None:
             return
-        for path in sorted((data / FOLDER).glob("[!.]*.[pP][oO]")):
+        for path in sorted((data / FOLDER).glob("[!.]*.[pP][oO]"), key=lambda path: _code_of(path.stem)):
             try:
-                self._add(path, path.stem.casefold())
+                self._add(path, _code_of(path.stem))
             except InputError as error:
                 self.problems.append(str(error))
 
     def _add(self, path: Path, code: str) -> None:
         from device.locale.compiling import name_of, translations_in
 
-        if not re.fullmatch(CODE, code):
-            raise InputError(f"{path.name} must be named after its language's two or three letters, as it.po is.")
+        if not re.fullmatch(_CODE, code):
+            raise InputError(f"{path.name} must be named after its language, as it.po and pt_BR.po are.")
         own = translations_in(read_limited(path), path.name, code)
-        if code in self.names:
-            self._own[code] = Language(code, self.names[code], own, _ours(code))
-        else:
-            self.names[code] = name_of(code)
-            self._own[code] = Language(code, self.names[code], own)
+        behind = self._exactly(code) or self._exactly(code.partition("-")[0])
+        self.names.setdefault(code, name_of(code))
+        self._own[code] = Language(code, self.names[code], own, *([behind] if behind else []))
+
+    def _exactly(self, code: str) -> Language | None:
+        return self._own.get(code) or (_ours(code) if code in self.names else None)
 
     def get(self, tag: str) -> Language | None:
-        """By a tag such as de, de-AT or de_AT."""
-        code = re.split("[-_]", tag.strip().casefold())[0]
-        return self._own.get(code) or (_ours(code) if code in self.names else None)
+        """By a tag such as de, de-AT or de_AT: that region's, or else the language's own, or else another region's."""
+        code = _code_of(tag)
+        language = code.partition("-")[0]
+        regions = (other for other in self.names if other.startswith(f"{language}-"))
+        wanted = ("-".join(code.split("-")[:2]), language, *regions)
+        return next(filter(None, map(self._exactly, wanted)), None)
 
     def named(self, tag: str) -> Language:
         if language := self.get(tag):

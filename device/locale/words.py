@@ -92,7 +92,7 @@ class Words:
             case Message():
                 return "".join(self._message(text, inside))
             case Quote(words, context, given):
-                own = dict(given).get(self.language.code)
+                own = dict(given).get(self.language.code) or dict(given).get(self.language.code.partition("-")[0])
                 return words and self._letters(own or self.language.pgettext(context, words))
             case Verbatim(words):
                 return self._letters(words)

@@ -134,6 +134,12 @@ class Answering:
                 assert_never(step.prompt)
         return self.ok()
 
+    def take_ticks_from(self, old: "Answering") -> None:
+        """If this is the same question, asked anew."""
+        if old.offer.key == self.offer.key and isinstance(old.offer.prompt, ChooseSeveral):
+            own = old.step.ticked - set(old.offer.prompt.ticked)
+            self.step.ticked |= own & {choice.key for choice in self.step.choices}
+
     def _go_on(self, *values: str) -> Values | None:
         path, then = (*self.step.before, *values), follow_up(self.step.prompt, values)
         if then is None:

@@ -6,10 +6,10 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from firmware.api.answers import Values, walk
+from firmware.api.answers import AnswerStep, Values, walk
 from firmware.api.moves import Answer
-from firmware.api.prompts import Action, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read
-from firmware.api.text import Capital, Text
+from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, EnterNumber, Prompt, Read
+from firmware.api.text import Capital, Series, Text, Verbatim
 
 Intent = Answer | Action
 
@@ -21,6 +21,21 @@ def key_of(prompt: Prompt) -> str:
 
 def label_of(prompt: Prompt) -> Text:
     return Capital(prompt.label or (prompt.ok if isinstance(prompt, Read) and prompt.bare else prompt.text))
+
+
+def chosen(step: AnswerStep) -> list[Choice]:
+    choices = step.prompt.choices if isinstance(step.prompt, ChooseOne | ChooseSeveral) else ()
+    return [choice for choice in choices if choice.key in step.values]
+
+
+def in_words(prompt: Prompt, values: Values) -> Text:
+    """An answer as the way through its menus: "Vote · By hand · Ada". It is not for a secret one."""
+    parts = [label_of(prompt)] if prompt.label or prompt.text or isinstance(prompt, Read) else []
+    for step in walk(prompt, values):
+        parts += [choice.label for choice in chosen(step)]
+        if isinstance(step.prompt, EnterNumber):
+            parts.append(Verbatim(step.values[0]))
+    return Series(tuple(parts), " · ")
 
 
 def action_for(prompt: Prompt, values: Values, action: Action) -> Action:
@@ -49,6 +64,12 @@ class Offer:
     seat: int
     prompt: Prompt
     take: Callable[[Intent], None] = field(default=_nothing, compare=False)
+    lead: int = 0  # the lead's seat, if this is the table's prompt on the lead's phone
+
+    @property
+    def actor(self) -> int:
+        """The seat that answers it, or the table."""
+        return self.lead or self.seat
 
     @property
     def key(self) -> tuple[int, str]:

@@ -72,13 +72,22 @@ class Panel:
             self.menu.root = entries
         if offer != (self.main.offer if self.main else None):
             old, self.main = self.main, Answering(offer, self._split) if offer else None
-            if old and offer and self.main and isinstance(offer.prompt, ChooseSeveral) and old.offer.key == offer.key:
-                self.main.step.ticked |= old.step.ticked - set(getattr(old.offer.prompt, "ticked", ()))
+            if old and self.main:
+                self.main.take_ticks_from(old)
             if self._notices_pass:
                 self.notices.clear()
         if self.action and not find(entries(), self.action.offer.__eq__):
-            self.action = self.menu = None
+            self._renew_action(self.action, entries)
         self._changed_hands(before, now)
+
+    def _renew_action(self, old: Answering, entries: MenuItems) -> None:
+        """What was picked from the menu has changed. Only ticks outlast that, since a tap may have added one."""
+        way = find(entries(), lambda offer: offer.key == old.offer.key and isinstance(offer.prompt, ChooseSeveral))
+        if way and isinstance(way[-1], Offer):
+            self.action = Answering(way[-1], self._split)
+            self.action.take_ticks_from(old)
+        else:
+            self.action = self.menu = None
 
     def _changed_hands(self, before: Answering | None, now: float) -> None:
         if self.answering is not before:

@@ -21,6 +21,7 @@ class SendAnswer(FromPage, frozen=True, tag="answer"):
     id: Id
     turn: int  # the number of the offer that it answers
     values: tuple[str, ...] = ()
+    mark: Id = ""  # the offer's
 
 
 class PhoneHello(FromPage, frozen=True, tag="hello"):

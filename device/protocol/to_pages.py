@@ -44,6 +44,7 @@ class PhoneAsking(PhoneHeading, frozen=True, tag="asking"):
 class PhoneSeated(PhoneHeading, frozen=True, tag="seated"):
     who: str
     host: str
+    bulletin: tuple[str, ...]
     game_number: int
     view: ViewData
     album: AlbumData
@@ -92,6 +93,8 @@ class BoxHere(PageState, frozen=True, tag="here"):
     seats: tuple[SeatData, ...]
     notices: tuple[NoticeData, ...]
     host: str
+    bulletin: tuple[str, ...]
+    game_number: int
     troubles: tuple[str, ...]
     sounds: tuple[SoundData, ...]
     peeked: OfferData | None = None
@@ -113,6 +116,7 @@ class ScreenIdle(PageState, frozen=True, tag="idle"):
     box: str
     lang: str
     host: str
+    bulletin: tuple[str, ...]
     address: str
     games: tuple[GameCard, ...]
     names: tuple[str, ...]
@@ -122,6 +126,7 @@ class ScreenGame(PageState, frozen=True, tag="game"):
     box: str
     lang: str
     host: str
+    bulletin: tuple[str, ...]
     game: str
     game_number: int
     timer: str

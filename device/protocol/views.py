@@ -112,11 +112,11 @@ class OfferData(ToPage, frozen=True):
     secret: bool = False
     optional: bool = False
     aside: bool = False
-    # The rest is for the table's page alone, which has offers for several seats.
-    place: Place | None = None
+    mark: str = ""  # names a game's question through a restart
+    place: Place | None = None  # on a phone, only a request has one
     group: str = ""
-    seat: int = 0
-    who: str = ""
+    seat: int = 0  # on the table's page, which has offers for several seats
+    who: str = ""  # whom it is for, if that is not plain
 
 
 class ViewData(ToPage, frozen=True):

@@ -104,16 +104,22 @@ class BoxPage(Addon):
             return
         with self._table.at_once():
             if isinstance(request, PeekAt):
-                window.peeked = request.turn
+                self._peek(window, request.turn)
             elif window.page != self._holder:
                 window.receipt = Receipt(request.id, False, msg("The table's panel is open in another window."))
             else:
                 window.receipt = self._carry_out(request)
 
+    def _peek(self, window: _Window, turn: int) -> None:
+        offer = self._offers.by_number.get(turn)
+        window.peeked = turn if offer and window.page == self._holder else 0
+        if offer and window.peeked and offer.prompt.secret:
+            self._table.secrets_seen(offer.seat)
+
     def _carry_out(self, request: SendAnswer | GiveName | TypedLine) -> Receipt:
         match request:
             case SendAnswer():
-                return self._offers.take(request)
+                return self._offers.take(request, (TABLE, *self._table.offers.passed))
             case GiveName(id, seat, name):
                 return self._once(id, lambda: self._roster.rename({seat: name}))
             case TypedLine(id, line):
@@ -162,9 +168,8 @@ class BoxPage(Addon):
         if question := self._presenter.box.main:
             yield _Placed(question.offer, "ask")
         yield from _from_the_menu(self._table.offers.menu(TABLE))
-        requests = self._guests.phones.requests
-        for request in requests.waiting:
-            yield _Placed(requests.question(request), "request")
+        for request in (*self._guests.phones.requests.questions_to(TABLE), *self._table.offers.requests(TABLE)):
+            yield _Placed(request, "request")
         if not self._table.in_play:
             yield _Placed(self._let_in(), "let-in")
 
@@ -183,7 +188,8 @@ class BoxPage(Addon):
         offer = placed.offer
         data = covered_offer_data(turn, offer, words) if offer.prompt.secret else offer_data(turn, offer.prompt, words)
         whose = words(who(offer.seat)) if offer.seat else ""
-        return replace(data, place=placed.place, group=words(placed.group), seat=offer.seat, who=whose)
+        mark = self._offers.mark_of(offer)
+        return replace(data, mark=mark, place=placed.place, group=words(placed.group), seat=offer.seat, who=whose)
 
     def _with_peek(self, state: BoxHere, turn: int, words: Words) -> BoxHere:
         """A number is one seat's one question, so a peek that is left on shows nothing of the next."""
@@ -192,7 +198,8 @@ class BoxPage(Addon):
             return state
         pages = offers.view(offer.seat).secrets if offer.seat in offers.passed else ()
         secrets = tuple(secret_data(page, words) for page in pages)
-        return replace(state, peeked=offer_data(turn, offer.prompt, words), secrets=secrets)
+        peeked = replace(offer_data(turn, offer.prompt, words), mark=self._offers.mark_of(offer), seat=offer.seat)
+        return replace(state, peeked=peeked, secrets=secrets)
 
     def _seat_data(self, seat: int, status: Status, words: Words) -> SeatData:
         if status.in_play and seat not in status.seats:
@@ -205,7 +212,10 @@ class BoxPage(Addon):
             icon, where = "moon", msg("phone asleep")
         else:
             icon, where = "laptop", msg("uses this screen")
-        return SeatData(seat, words(who(seat)), icon, words(where))
+        if seat == self._table.offers.lead:
+            where = msg("{where}, has the lead", where=where)
+        name = who(seat) if status.in_play and seat in status.seats else self._roster.title(seat)
+        return SeatData(seat, words(name), icon, words(where))
 
     def _state(self, window: _Window, placed: list[_Placed], status: Status, words: Words) -> BoxHere:
         view, guests = self._table.offers.view(TABLE), self._guests
@@ -232,6 +242,8 @@ class BoxPage(Addon):
             seats=tuple(self._seat_data(seat, status, words) for seat in sorted(seats)),
             notices=tuple(NoticeData(page_data(one.page, words), one.refusal) for one in self._presenter.notices),
             host=words(guests.calls.line),
+            bulletin=words.all(self._table.bulletin.lines),
+            game_number=self._table.game_number,
             troubles=words.all(status.troubles),
             sounds=sounds_data(self._playlist),
         )

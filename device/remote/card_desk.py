@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from device.activities import Context
 from device.activities.card_desk_work import DeskWork, Naming, Sorting, Tagging
+from device.activities.mailbox import Mailbox
 from device.activities.tagging import Busy
 from device.cards import pack_changes
 from device.cards.import_export import letters_note
@@ -127,9 +126,14 @@ class CardDesk(Addon):
         """To one card, or else to those that are tapped next."""
         with self._change():
             if card:
-                editor.put(replace(editor.card(card), picture=pictures[0]))
+                editor.give_picture(editor.card(card), pictures[0])
             else:
-                self._table.go(Sorting(self._context, editor, pictures))
+                self._begin(Sorting(self._context, editor, pictures))
+
+    def _begin(self, work: DeskWork) -> None:
+        if isinstance(self._table.activity, Mailbox) and self._table.activity.has_letters:
+            raise refusing(msg("The Mailbox has letters in it, and needs the reader. Empty it first."))
+        self._table.go(work)
 
     def _do(self, editor: PackEditor, command: DeskCommand) -> str:
         """Returns what there is to tell."""
@@ -159,9 +163,9 @@ class CardDesk(Addon):
     def _at_work(self, editor: PackEditor, what: str, card: str, value: str) -> str | None:
         match what, self._work(editor):
             case "naming", _:
-                self._table.go(Naming(self._context, editor))
+                self._begin(Naming(self._context, editor))
             case "tag", _:
-                self._table.go(Tagging(self._context, editor, editor.card(card)))
+                self._begin(Tagging(self._context, editor, editor.card(card)))
             case "name-sticker", Naming() as naming:
                 named = naming.name(_sticker(card), value)
                 return letters_note([named] if named else [])
@@ -170,8 +174,7 @@ class CardDesk(Addon):
             case "keep", Sorting() as sorting:
                 sorting.keep()
             case "keep-all", Sorting() as sorting:
-                for _ in sorting.pictures[len(sorting.given) :]:
-                    sorting.keep()
+                sorting.keep_the_rest()
             case "skip", Sorting() as sorting:
                 sorting.skip()
             case "undo", Sorting() as sorting:
@@ -191,7 +194,7 @@ class CardDesk(Addon):
             case "turn" if picture := editor.library.pictures.read(editor.card(id).picture):
                 editor.change(id, picture=editor.library.pictures.keep([turned(picture)], for_a_pack=True)[0])
             case "drop-picture":
-                editor.change(id, picture="")
+                editor.give_picture(editor.card(id), "")
             case "forget-tag":
                 editor.forget_tag(id)
             case "remove":

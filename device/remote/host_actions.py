@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from device.activities import Context, ToMenu
+from device.activities.mailbox import Mailbox
 from device.activities.play import CarryOn, Pause, resume
 from device.activities.tagging import Busy
 from device.core.activity import Activity
@@ -69,11 +70,17 @@ class HostActions:
             raise refusing(msg("That cannot be done just now."))
         with self.change():
             self._table.activity.take(Pause() if paused else CarryOn())
+            self._announce(msg("Pause") if paused else msg("Carry on"))
+
+    def _announce(self, what: Text) -> None:
+        self._table.announce(msg("{who}: {what}", who=msg("The host"), what=what))
 
     def reset(self) -> None:
         """End any game, and free every seat."""
         table = self._table
         with self.change():
+            if table.in_play:
+                self._announce(msg("Abandon the game"))
             table.go(table.activity.take(ToMenu()) if table.session else self._context.menu())
             table.free_seats()
 
@@ -116,13 +123,13 @@ class HostActions:
         self.catch_up()
         before = self._table.activity
         with self.change():
-            self._table.go(Busy(self._context))
+            self._table.go(Busy(self._context, before if isinstance(before, Mailbox) else None))
         return before
 
     def release(self, back_to: Activity | None) -> None:
-        if isinstance(self._table.activity, Busy):
+        if isinstance(busy := self._table.activity, Busy):
             with self.change():
-                self._table.go(back_to or self._context.menu())
+                self._table.go(busy.mailbox or back_to or self._context.menu())
 
     def restore(self, unpacked: Path) -> str:
         self.between_games()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from device.activities import Context
 from device.core.activity import Addon
+from device.core.permissions import Person
 from device.core.presenter import Presenter
 from device.core.table import Table
 from device.panels.menus import MenuItem
@@ -11,7 +12,7 @@ from device.panels.offer import Intent, Offer
 from device.remote.host_calls import HostCalls
 from device.remote.phones import Phones
 from firmware.api.moves import TABLE
-from firmware.api.prompts import YES, Action, Choice, ChooseOne, Page, Prompt, Read
+from firmware.api.prompts import YES, Action, Choice, ChooseOne, Deed, Page, Prompt, Read
 from firmware.api.text import Numbered, Verbatim, listed, msg, who
 
 
@@ -32,6 +33,10 @@ class LeaveSeat(Action, frozen=True):
 
 
 class UseTheBox(Action, frozen=True):
+    seat: int = 0
+
+
+class GiveTheLead(Action, frozen=True):
     seat: int = 0
 
 
@@ -72,8 +77,18 @@ class PhoneMenu(Addon):
     def _for_a_seat(self, seat: int) -> list[Prompt]:
         prompts = [_call_the_host(seat)]
         if seat in self._roster.phones:
-            prompts.append(Read(LeaveSeat(seat), msg("Give up this phone's seat?"), msg("Leave the seat"), ok=YES))
-        return prompts
+            question, label = msg("Give up this phone's seat?"), msg("Leave the seat")
+            prompts.append(Read(LeaveSeat(seat), question, label, ok=YES, deed=Deed.PERSONAL))
+        return [*prompts, *self._giving_the_lead()]
+
+    def _giving_the_lead(self) -> list[Prompt]:
+        offers = self._table.offers
+        others = [seat for seat in self._roster.phones if offers.person(seat) is Person.PLAYER]
+        choices = tuple(
+            Choice(str(seat), self._roster.title(seat), "user", action=GiveTheLead(seat)) for seat in others
+        )
+        question, label = msg("Whose phone shall lead?"), msg("Pass the lead on")
+        return [ChooseOne(GiveTheLead(), question, label, choices=choices, deed=Deed.LEADING)] if others else []
 
     def _for_the_table(self) -> list[Prompt]:
         prompts: list[Prompt] = []
@@ -85,28 +100,27 @@ class PhoneMenu(Addon):
             choices = tuple(Choice(str(seat), who(seat), "user", action=UseTheBox(seat)) for seat in away)
             question = msg("Who uses the box instead?")
             prompts.append(ChooseOne(UseTheBox(), question, msg("A phone is dead"), choices=choices))
-        if self._roster.phones:
-            prompts.append(Read(FreeSeats(), msg("Send every phone away?"), msg("Free the seats"), ok=YES))
-        return prompts
+        if self._roster.phones and not self._table.in_play:  # in a game, it would take everyone's secrets to the box
+            question, label = msg("Send every phone away?"), msg("Free the seats")
+            prompts.append(Read(FreeSeats(), question, label, ok=YES, deed=Deed.OWNING))
+        return [*prompts, *self._giving_the_lead()]
 
     def _take(self, intent: Intent) -> None:
-        """In mid-game a player who gives up a phone plays on from the box, and keeps the name."""
+        """In mid-game, a seat whose phone is given up plays on from the box."""
         match intent:
             case CallHost(seat):
                 self._calls.add(seat)
-            case FreeSeats() if self._table.in_play:
-                self._phones.players_left()
             case FreeSeats():
                 self._table.free_seats()
             case LeaveSeat(seat):
-                if not self._table.in_play:
-                    self._roster.rename({seat: ""})
                 self._phones.requests.free([seat], msg("You have left your seat."))
+                self._roster.give_up(seat)
             case UseTheBox(seat):
                 self._phones.absent.on_the_box.add(seat)
-                self._presenter.announce(msg("Players"), msg("{seat} now uses the box.", seat=who(seat)))
+            case GiveTheLead(seat):
+                self._roster.give_the_lead(seat)
         self._phones.settle()
 
 
 def _call_the_host(seat: int) -> Prompt:
-    return Read(CallHost(seat), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES)
+    return Read(CallHost(seat), msg("Ask a member of staff to come?"), msg("Call the host"), ok=YES, deed=Deed.PERSONAL)

@@ -3,7 +3,6 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple, assert_never
 
@@ -11,8 +10,6 @@ from msgspec.structs import asdict, replace
 
 from device.activities import Context
 from device.core.activity import Addon
-from device.core.language_menu import SetLanguage
-from device.core.offers import LookAtTable
 from device.core.players import ALL_SEATS, Player, with_a_spare
 from device.core.table import Table
 from device.locale.words import Surface, Words
@@ -20,17 +17,22 @@ from device.panels.offer import Offer
 from device.protocol import Connection
 from device.protocol.from_pages import AskForSeat, PhoneHello, PhoneRequest, SendAnswer, Withdraw
 from device.protocol.to_pages import PhoneAsking, PhoneChoosing, PhoneHeading, PhoneSeated, PhoneState
+from device.protocol.views import OfferData
 from device.remote.absent_phones import AbsentPhones
 from device.remote.album import Album
 from device.remote.host_calls import HostCalls
 from device.remote.numbered_offers import NumberedOffers
 from device.remote.page_data import offer_data, photo_request_data, view_data
+from device.remote.phone_offers import PhoneOffers, notice_offer, offers_for_a_phone
+from device.remote.phone_sockets import PhoneSockets, Socket
 from device.remote.receipts import Receipt, receipt_data
-from device.remote.seat_requests import SeatRequests, token_digest
+from device.remote.seat_notices import Notice, SeatNotices
+from device.remote.seat_requests import SeatRequest, SeatRequests, token_digest
 from device.remote.status import Status, StatusTracker
 from firmware.api.answers import needs_cover
-from firmware.api.moves import Refusal
-from firmware.api.text import BLANK, Text, msg, who
+from firmware.api.moves import TABLE, Refusal
+from firmware.api.text import BLANK, Text, msg, run_on, who
+from hal.ports import BOX
 
 _MOST_UNTOLD = 64
 
@@ -40,14 +42,6 @@ class Standing(NamedTuple):
 
     seat: int
     is_asking: bool
-
-
-@dataclass
-class _Socket:
-    phone: str  # its token's digest
-    language: str  # with none, the table's
-    new_token: str = ""  # it is sent on this socket alone
-    receipt: Receipt | None = None
 
 
 class Phones(Addon):
@@ -60,46 +54,43 @@ class Phones(Addon):
         calls: HostCalls,
         new_offers: Callable[[], NumberedOffers],
     ) -> None:
-        self.requests = SeatRequests(table, context.roster, context.now, self._tell)
+        self._notices = SeatNotices(context.store.settings)
+        self.requests = SeatRequests(table, context.roster, self._notices, context.now, lambda: self.here, self._tell)
+        self.sockets = PhoneSockets(table, context.roster, self.requests, self._notices)
         self.absent = AbsentPhones(table, context.now)
         self.standings: Mapping[Connection, Standing] = {}  # replaced whole, so any thread may read it
         self._table = table
         self._roster = context.roster
+        self._pods = context.pods
         self._status = status
         self._album = album
         self._calls = calls
-        self._sockets: dict[Connection, _Socket] = {}
         self._offers: defaultdict[str, NumberedOffers] = defaultdict(new_offers)  # by phone
         self._why: dict[str, Text] = {}  # by phone, for one that may be asleep
         self._roster.on_move.append(self._move)
 
     @property
     def here(self) -> set[int]:
-        """The seats whose phones have a socket open."""
-        connected = {socket.phone for socket in self._sockets.values()}
-        return {seat for seat, phone in self._roster.phones.items() if phone in connected}
-
-    def _seat_of(self, socket: _Socket) -> int:
-        return self._roster.seat_with_phone(socket.phone)
+        return self.sockets.here
 
     def open(self, connection: Connection, hello: PhoneHello) -> None:
-        self._sockets[connection] = socket = _Socket(token_digest(hello.token), hello.lang)
-        if self._seat_of(socket):
+        socket = self.sockets.open(connection, hello.token, hello.lang)
+        if self.sockets.seat_of(socket) or socket.copied:
             self.settle(changed=True)
         else:
             self._note_standings()
-            connection.send(self._state(socket, self._status.now()))
+            connection.send(self._state(socket, self._status.now(), {}))
 
     def close(self, connection: Connection) -> None:
-        if socket := self._sockets.pop(connection, None):
+        if socket := self.sockets.close(connection):
             self._note_standings()
-            self.settle(changed=bool(self._seat_of(socket)))
+            self.settle(changed=bool(self.sockets.seat_of(socket) or socket.copied))
 
     def receive(self, connection: Connection, request: PhoneRequest) -> None:
-        socket = self._sockets[connection]
+        socket = self.sockets[connection]
         match request:
             case AskForSeat():
-                self._ask_for_seat(socket, connection.address, request)
+                self._ask_for_seat(socket, request)
             case Withdraw():
                 socket.receipt = Receipt(request.id, True, BLANK)
                 self.requests.withdraw(socket.phone)
@@ -109,25 +100,28 @@ class Phones(Addon):
             case _:
                 assert_never(request)
 
-    def _ask_for_seat(self, socket: _Socket, address: str, request: AskForSeat) -> None:
+    def _ask_for_seat(self, socket: Socket, request: AskForSeat) -> None:
         """The token is given at once, so that a yes reaches a phone that has locked meanwhile."""
         socket.receipt = Receipt(request.id, True, BLANK)
-        if not (self._seat_of(socket) or self.requests.request_of(socket.phone)):
+        if not (self.sockets.seat_of(socket) or self.requests.request_of(socket.phone)):
             token = secrets.token_urlsafe(32)
             try:
-                self.requests.ask(token_digest(token), address, request.seat, request.name)
-                socket.phone, socket.new_token = token_digest(token), token
+                self.requests.ask(token_digest(token), socket.address, request.seat, request.name)
+                socket.renew(token)
+                socket.copied, socket.refusal = "", BLANK
             except Refusal as refusal:
                 socket.receipt = Receipt(request.id, False, refusal.reason)
-        if socket.receipt.taken and self.requests.request_of(socket.phone):
+        asked = self.requests.request_of(socket.phone)
+        if socket.receipt.taken and asked and self.requests.decider(asked) == TABLE:
             self._table.interrupt()
         self.settle(changed=True)
 
-    def _answer(self, socket: _Socket, answer: SendAnswer) -> None:
+    def _answer(self, socket: Socket, answer: SendAnswer) -> None:
         """The seat comes from the token, never from the message."""
         with self._table.at_once():
-            if self._seat_of(socket):
-                socket.receipt = self._offers[socket.phone].take(answer)
+            if seat := self.sockets.seat_of(socket):
+                answers_for = (seat, TABLE) if seat == self._table.offers.lead else (seat,)
+                socket.receipt = self._offers[socket.phone].take(answer, answers_for)
             else:
                 socket.receipt = Receipt(answer.id, False, msg("Take a seat first."))
 
@@ -139,8 +133,9 @@ class Phones(Addon):
         for player in gone:
             if player.phone:
                 self._tell(player.phone, msg("You have left your seat."))
-        self.absent.on_the_box.clear()
-        self._calls.move(seats)
+        if gone or any(old != new for old, new in seats.items()):
+            self.absent.on_the_box.clear()
+            self._calls.move(seats)
         self._table.phones = self.absent.seats_on_phones(self._roster.phones, self.here)
 
     def players_left(self) -> None:
@@ -152,9 +147,18 @@ class Phones(Addon):
 
     def settle(self, *, changed: bool = False) -> None:
         """Tell the table which seats' questions go to phones, and refresh it if anything is new."""
-        seats = self.absent.seats_on_phones(self._roster.phones, self.here)
-        if changed or seats != self._table.phones:
-            self._table.phones = seats
+        table, seats = self._table, self.absent.seats_on_phones(self._roster.phones, self.here)
+        for seat in sorted(table.phones - seats - self._pods()):
+            if table.in_play and seat in table.activity.seats and seat not in table.offers.view(TABLE).gone:
+                table.announce(msg("{seat} now uses the box.", seat=who(seat)))
+        if changed or seats != table.phones:
+            table.phones = seats
+            table.refresh()
+
+    def secrets_seen(self, seat: int) -> None:
+        if phone := self._roster.player(seat).phone:
+            self._notices.add(phone, Notice.SEEN_ON_THE_BOX)
+            self._table.announce(msg("The secrets of {seat} were opened on the box.", seat=who(seat)), seen_on=BOX)
             self._table.refresh()
 
     def tick(self, now: float) -> None:
@@ -165,71 +169,92 @@ class Phones(Addon):
         self.requests.ask_about_each_phone()
 
     def interruption(self) -> Offer | None:
-        return self.requests.question(self.requests.waiting[0]) if self.requests.waiting else None
+        return next(iter(self.requests.questions_to(TABLE)), None)
 
-    def offers_for(self, seat: int) -> list[Offer]:
-        """The seat's question first, if it has one. A page shows what lies open, and has its own switch of language."""
-        items = (self._table.offers.own(seat), *self._table.offers.menu(seat))
-        offers = (item for item in items if isinstance(item, Offer))
-        return [offer for offer in offers if not isinstance(offer.prompt.id, LookAtTable | SetLanguage)]
+    def offers_for(self, seat: int) -> PhoneOffers:
+        """That a seat was opened elsewhere is told only at its own address, so that no stranger can dismiss it."""
+        phone = self._roster.player(seat).phone
+        notices = set(self._notices.of(phone))
+        if any(socket.phone == phone and not self.sockets.is_at_home(socket) for _, socket in self.sockets):
+            notices.discard(Notice.OPENED_ELSEWHERE)
+        told = [notice_offer(seat, phone, notice, self._notices) for notice in Notice if notice in notices]
+        return offers_for_a_phone(self._table.offers, seat, [*told, *self.requests.questions_to(seat)])
 
     def table_changed(self) -> None:
         """A phone that is away has its offers renewed too, so that its late answer fits no later question."""
+        by_seat = {seat: self.offers_for(seat) for seat in self._roster.phones}
         for seat, phone in self._roster.phones.items():
-            self._offers[phone].renew(self.offers_for(seat), in_public=False)
+            self._offers[phone].renew(by_seat[seat].all, in_public=False)
         self._note_standings()
         status = self._status.now()
-        for connection, socket in self._sockets.items():
-            connection.send(self._state(socket, status))
+        for connection, socket in self.sockets:
+            connection.send(self._state(socket, status, by_seat))
 
     def _note_standings(self) -> None:
         self.standings = MappingProxyType(
             {
-                connection: Standing(self._seat_of(socket), self.requests.request_of(socket.phone) is not None)
-                for connection, socket in self._sockets.items()
+                connection: Standing(self.sockets.seat_of(socket), self.requests.request_of(socket.phone) is not None)
+                for connection, socket in self.sockets
             }
         )
 
-    def _state(self, socket: _Socket, status: Status) -> PhoneState:
+    def _state(self, socket: Socket, status: Status, by_seat: Mapping[int, PhoneOffers]) -> PhoneState:
         words = self._roster.words(Surface.WHOLE, socket.language)
-        seat, request = self._seat_of(socket), self.requests.request_of(socket.phone)
+        seat, request = self.sockets.seat_of(socket), self.requests.request_of(socket.phone)
         heading = PhoneHeading(
             box=status.box,
             lang=words.language.code,
             game=words(status.title),
             names=dict(status.names),
             seat=seat,
-            token=socket.new_token if seat or request else "",
+            token=socket.new_token if seat or (request and not socket.copied) else "",
             receipt=receipt_data(socket.receipt, words),
         )
         if seat:
-            return self._seated(heading, socket, status, words)
+            return self._seated(heading, socket, by_seat[seat], status, words)
         if request:
-            if request.seat in self._roster.phones:
-                asking = msg("Seat {number} is taken. The table can still give it to you.", number=request.seat)
-            else:
-                asking = msg("Now say yes on the box, to confirm that seat {number} is yours.", number=request.seat)
-            return PhoneAsking(**asdict(heading), asking=words(asking))
-        why = words(self._why.get(socket.phone, BLANK))
+            return PhoneAsking(**asdict(heading), asking=words(self._what_it_waits_for(request)))
+        notices = (notice.words for notice in self._notices.of(socket.phone))
+        why = words(run_on(*notices, self._why.get(socket.phone, socket.refusal)))
         return PhoneChoosing(**asdict(heading), seats=words.all(_seats_to_choose(status)), why=why)
 
-    def _seated(self, heading: PhoneHeading, socket: _Socket, status: Status, words: Words) -> PhoneSeated:
-        seat = heading.seat
+    def _what_it_waits_for(self, request: SeatRequest) -> Text:
+        if self.requests.decider(request) != TABLE:
+            return msg("Seat {number} is open on another phone, which is being asked.", number=request.seat)
+        if request.seat in self._roster.phones:
+            return msg("Seat {number} is taken. The table can still give it to you.", number=request.seat)
+        return msg("Now say yes on the box, to confirm that seat {number} is yours.", number=request.seat)
+
+    def _offer_data(self, socket: Socket, offers: PhoneOffers, words: Words) -> tuple[OfferData, ...]:
+        numbered = self._offers[socket.phone]
+        return tuple(
+            replace(
+                offer_data(turn, offer.prompt, words),
+                secret=needs_cover(offer.prompt),
+                mark=numbered.mark_of(offer),
+                place="request" if offer in offers.requests else None,
+                who=words(msg("For the whole table")) if offer.lead else "",
+                optional=offer.prompt.optional or bool(offer.lead),
+            )
+            for turn, offer in numbered.by_number.items()
+        )
+
+    def _seated(
+        self, heading: PhoneHeading, socket: Socket, offers: PhoneOffers, status: Status, words: Words
+    ) -> PhoneSeated:
+        seat, title = heading.seat, self._roster.title(heading.seat)
         view = self._table.offers.view(seat)
-        named = msg("Seat {number}: {name}", number=seat, name=who(seat))
         return PhoneSeated(
             **asdict(heading),
-            who=words(named if seat in heading.names else who(seat)),
+            who=words(msg("Seat {number}: {name}", number=seat, name=title) if seat in heading.names else title),
             host=words(self._calls.line),
+            bulletin=words.all(self._table.bulletin.lines),
             game_number=self._table.game_number,
             view=view_data(view, seat, words),
             album=self._album.data(),
-            to_photograph=tuple(photo_request_data(photo, words) for photo in view.to_photograph),
-            asked=view.ask is not None,
-            offers=tuple(
-                replace(offer_data(turn, offer.prompt, words), secret=needs_cover(offer.prompt))
-                for turn, offer in self._offers[socket.phone].by_number.items()
-            ),
+            to_photograph=tuple(photo_request_data(photo, words) for photo in offers.to_photograph),
+            asked=offers.question is not None,
+            offers=self._offer_data(socket, offers, words),
             teach=status.teach,
             dark=status.dark,
         )

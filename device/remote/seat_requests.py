@@ -1,18 +1,20 @@
-"""How a phone is seated: it asks for a seat, and the table says yes or no. It is known by its token's digest."""
+"""How a phone is seated: it asks for a seat, and the table says yes or no. If the seat's own phone is live, its owner
+decides instead. A phone is known by its token's digest."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from device.core.players import ALL_SEATS, LONGEST_PLAYER_NAME, Roster
 from device.core.table import Table
 from device.panels.offer import Intent, Offer
+from device.remote.seat_notices import Notice, SeatNotices
 from firmware.api.moves import TABLE, Refusal
 from firmware.api.packs import tidy
-from firmware.api.prompts import Action, Choice, ChooseOne
-from firmware.api.text import Text, Verbatim, msg
+from firmware.api.prompts import Action, Choice, ChooseOne, Deed
+from firmware.api.text import BLANK, Text, Verbatim, msg, who
 
 ASK_FOR, ASK_BEFORE_A_GAME = 60.0, 300.0  # seconds that a request waits
 ASK_AGAIN_AFTER = 20.0
@@ -33,6 +35,7 @@ class SeatRequest:
     seat: int
     name: str
     until: float
+    has_the_token: bool  # of the seat, which its own phone has too
 
 
 def token_digest(token: str) -> str:
@@ -40,12 +43,22 @@ def token_digest(token: str) -> str:
 
 
 class SeatRequests:
-    """`tell` is given each phone that has lost its seat or its request, and why."""
+    """`tell` is given each phone that has lost its seat or its request, and why. `live` gives the seats whose phones
+    are in touch."""
 
     def __init__(
-        self, table: Table, roster: Roster, now: Callable[[], float], tell: Callable[[str, Text], None]
+        self,
+        table: Table,
+        roster: Roster,
+        notices: SeatNotices,
+        now: Callable[[], float],
+        live: Callable[[], Collection[int]],
+        tell: Callable[[str, Text], None],
     ) -> None:
         self.waiting: list[SeatRequest] = []
+        self.on_token_refused: Callable[[int], None] = lambda seat: None  # its owner says that the copy is not theirs
+        self._notices = notices
+        self._live = live
         self._open_until = 0.0
         self._table = table
         self._roster = roster
@@ -61,15 +74,15 @@ class SeatRequests:
     def _find(self, seat: int, name: str) -> list[SeatRequest]:
         return [request for request in self.waiting if (request.seat, request.name) == (seat, name)]
 
-    def ask(self, phone: str, address: str, seat: int, name: str) -> None:
+    def ask(self, phone: str, address: str, seat: int, name: str, *, has_the_token: bool = False) -> None:
         """Raises a Refusal. A request outlasts its socket, since a phone may lock while it waits."""
         now, name, in_play = self._now(), tidy(name), self._table.in_play
         self._refused_until = {other: until for other, until in self._refused_until.items() if until > now}
         if seat not in ALL_SEATS:
             raise Refusal(msg("That seat cannot be taken."))
-        if not name:
+        if not (name or has_the_token):
             raise Refusal(msg("Give a name of 1 to {most} letters.", most=LONGEST_PLAYER_NAME))
-        self._roster.with_changes({seat: name})
+        self._roster.with_changes(self._renaming(seat, name))
         for earlier in self._find(seat, name):
             if earlier.address == address:
                 self._turn_away(earlier, msg("This phone has asked again, in another tab."))
@@ -78,9 +91,15 @@ class SeatRequests:
         if too_many or address in self._refused_until:
             raise Refusal(msg("Wait a little before you ask again."))
         until = now + (ASK_FOR if in_play else ASK_BEFORE_A_GAME)
-        self.waiting.append(SeatRequest(phone, address, seat, name, until))
+        self.waiting.append(SeatRequest(phone, address, seat, name, until, has_the_token))
         if self.lets_everyone_in and not in_play:
             self._admit_to_free_seats()
+
+    def _renaming(self, seat: int, name: str) -> dict[int, str]:
+        """Someone who was dropped from the game may come back to watch, under their own name."""
+        earlier, session = self._roster.seat_named(name), self._table.session
+        was_dropped = session is not None and earlier in session.view(TABLE).gone and earlier not in self._live()
+        return {earlier: "", seat: name} if was_dropped else {seat: name}
 
     def withdraw(self, phone: str) -> None:
         """Too often, it counts as a no, or it could be used to pester the box."""
@@ -92,7 +111,7 @@ class SeatRequests:
 
     @property
     def lets_everyone_in(self) -> bool:
-        """Then a free seat needs no yes."""
+        """Then a seat that has neither a name nor a phone needs no yes."""
         return self._open_until > 0
 
     def let_everyone_in(self) -> None:
@@ -104,8 +123,11 @@ class SeatRequests:
 
     def _admit_to_free_seats(self) -> None:
         for request in list(self.waiting):
-            if request.seat not in self._roster.phones:
+            if request in self.waiting and not self._is_someones(request.seat):
                 self._admit(request)
+
+    def _is_someones(self, seat: int) -> bool:
+        return seat in self._roster.phones or seat in dict(self._roster.names)
 
     def expire(self, now: float) -> bool:
         """Whether anything has run out."""
@@ -118,14 +140,28 @@ class SeatRequests:
             return True
         return bool(late)
 
-    def question(self, request: SeatRequest) -> Offer:
+    def decider(self, request: SeatRequest) -> int:
+        return request.seat if request.seat in self._live() else TABLE
+
+    def questions_to(self, viewer: int) -> list[Offer]:
+        return [self._question(request, viewer) for request in self.waiting if self.decider(request) == viewer]
+
+    def _question(self, request: SeatRequest, viewer: int) -> Offer:
         """The cursor starts on no, so that a press meant for the game gives no seat away."""
-        seat = request.seat
-        in_use = seat in self._roster.phones or (self._table.in_play and seat in self._table.activity.seats)
-        yes = msg("Yes, with its secrets") if in_use else msg("Yes")
+        seat, name = request.seat, Verbatim(request.name) if request.name else who(request.seat)
+        if viewer != TABLE:
+            text = msg("Another phone asks for your seat, as {name}. Is it yours?", name=name)
+        elif seat in self._roster.phones:
+            text = msg("Seat {number} has a phone, which is away. Move it to {name}?", number=seat, name=name)
+        else:
+            text = msg("Seat {number} to {name}?", number=seat, name=name)
+        yes = msg("Yes, with its secrets") if self._has_secrets(seat) or seat in self._roster.phones else msg("Yes")
         choices = (Choice("no", msg("No"), "xmark"), Choice("yes", yes, "mobile-screen", action=Admit(True)))
-        text = msg("Seat {number} to {name}?", number=seat, name=Verbatim(request.name))
-        return Offer(TABLE, ChooseOne(Admit(), text, choices=choices), partial(self._decide, seat, request.name))
+        ask = ChooseOne(Admit(), text, choices=choices, deed=Deed.PERSONAL if viewer else Deed.OWNING)
+        return Offer(viewer, ask, partial(self._decide, seat, request.name))
+
+    def _has_secrets(self, seat: int) -> bool:
+        return self._table.in_play and seat in self._table.activity.seats
 
     def _decide(self, seat: int, name: str, intent: Intent) -> None:
         """By seat and name, since a request that went away may have left its twin's question on the screen."""
@@ -134,18 +170,30 @@ class SeatRequests:
             return
         if intent == Admit(True):
             self._admit(requests[0])
+        elif self.decider(requests[0]) == TABLE:
+            self._say_no(requests[0].address, msg("The table said no."))
         else:
-            self._say_no(requests[0].address)
+            owner = self._roster.title(seat)
+            self._say_no(requests[0].address, msg("{name} has that seat, and said no.", name=owner))
+            self._table.announce(msg("Another phone asked for the seat of {name}, who said no.", name=owner))
+            if requests[0].has_the_token:
+                self.on_token_refused(seat)
 
-    def _say_no(self, address: str) -> None:
+    def _say_no(self, address: str, why: Text) -> None:
         """One no answers all that an address has asked."""
         self._hold_off(address)
         for request in [request for request in self.waiting if request.address == address]:
-            self._turn_away(request, msg("The table said no."))
+            self._turn_away(request, why)
 
     def _admit(self, request: SeatRequest) -> None:
+        seat, owner, renaming = (
+            request.seat,
+            self._roster.title(request.seat),
+            self._renaming(request.seat, request.name),
+        )
+        moves_secrets = self._has_secrets(seat) or seat in self._roster.phones
         try:
-            self._roster.rename({request.seat: request.name})
+            self._roster.rename(renaming)
         except Refusal as refusal:  # someone has taken the name meanwhile
             self._turn_away(request, refusal.reason)
             return
@@ -153,11 +201,17 @@ class SeatRequests:
         self._noes.pop(request.address, None)
         for rival in [other for other in self.waiting if other.seat == request.seat]:  # so a yes is never taken twice
             self._turn_away(rival, msg("{name} got that seat first. Choose another.", name=Verbatim(request.name)))
-        self.give(request.seat, request.phone)
+        self.free(renaming.keys() - {seat}, msg("You have left your seat."))
+        self.give(seat, request.phone, request.address)
+        if moves_secrets:
+            told = msg("{owner} is now on a new phone, as {name}.", owner=owner, name=self._roster.title(seat))
+            self._table.announce(told)
 
-    def give(self, seat: int, phone: str) -> None:
-        self.free([seat], msg("The table gave your seat to another phone."))
-        self._roster.set_phone(seat, phone)
+    def give(self, seat: int, phone: str, address: str = "") -> None:
+        if earlier := self._roster.player(seat).phone:
+            self._notices.add(earlier, Notice.GIVEN_AWAY)
+        self.free([seat], BLANK)
+        self._roster.set_phone(seat, phone, address)
 
     def free(self, seats: Iterable[int], why: Text) -> None:
         for seat in seats:
@@ -172,6 +226,10 @@ class SeatRequests:
     def _turn_away(self, request: SeatRequest, why: Text) -> None:
         self.waiting.remove(request)
         self._tell(request.phone, why)
+
+    def drop(self, phone: str) -> None:
+        """Its request no longer needs an answer."""
+        self.waiting = [request for request in self.waiting if request.phone != phone]
 
     def forgive(self) -> None:
         self._noes.clear()

@@ -65,14 +65,17 @@ class SharedScreen(Addon):
         view, lang, host = self._table.offers.view(TABLE), words.language.code, words(self._calls.line)
         if status.dark and status.in_play and not view.lesson:
             return ScreenDark(status.box, lang)
+        bulletin = words.all(self._table.bulletin.lines)
         if not status.game:
             entries = (game.entry for game in self._context.store.catalogue.values())
             games = tuple(GameCard(words(entry.title), entry.icon, words(entry.pitch)) for entry in entries)
-            return ScreenIdle(status.box, lang, host, self._address(), games, tuple(name for _, name in status.names))
+            names = tuple(name for _, name in status.names)
+            return ScreenIdle(status.box, lang, host, bulletin, self._address(), games, names)
         return ScreenGame(
             box=status.box,
             lang=lang,
             host=host,
+            bulletin=bulletin,
             game=words(status.title),
             game_number=self._table.game_number,
             timer=words(self._presenter.box.timer),

@@ -13,11 +13,12 @@ from device.protocol import Connection
 from device.protocol.sim import SimError, SimGame, SimRequest
 from device.sim.virtual_table import VirtualTable
 from device.sim.words import SIM_PHRASES
+from device.web.channels import LONGEST_MESSAGE
 from device.web.guest_routes import guest_routes
 from device.web.page_language import own_page, table_page
 from device.web.phrases import PHRASES
 from device.web.server import new_app
-from device.web.sockets import LONGEST_MESSAGE, Outbox
+from device.web.sockets import Outbox
 from device.web.sounds import sound_handler
 from device.web.static_files import static_route
 
@@ -52,7 +53,7 @@ def sim_app(sim: SimGateway, guests: ForGuests) -> web.Application:
         page = web.WebSocketResponse(heartbeat=20, max_msg_size=LONGEST_MESSAGE)
         await page.prepare(request)
         outbox = Outbox()
-        connection, sending = Connection(outbox.post), asyncio.create_task(outbox.deliver(page))
+        connection, sending = Connection(outbox.post), asyncio.create_task(outbox.deliver(page.send_str))
         try:
             await sim.open(connection)
             async for message in page:

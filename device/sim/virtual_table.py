@@ -3,7 +3,7 @@
 import secrets
 from collections import deque
 
-from device.activities import ToMenu
+from device.activities import StartGame, ToMenu
 from device.activities.play import start_game
 from device.app.wiring import App
 from device.core.players import ALL_SEATS
@@ -113,7 +113,9 @@ class VirtualTable:
         self._equip(start.seat, start.kit)
         app.idle.touch()
         pack = self._catalogue.usual_pack(start.game)[0]
-        table.go(start_game(app.context, start.game, start.players, options, pack, teach=guide is not None))
+        as_they_sit = tuple(range(1, start.players + 1))
+        wanted = StartGame(start.game, start.players, pack, ticked=options, seats=as_they_sit)
+        table.go(start_game(app.context, wanted, guided=guide is not None))
         table.refresh(fresh=True)
 
     def turn(self, seconds: float) -> None:

@@ -44,7 +44,7 @@ class Voice:
     def espeak_voice(self, language: str) -> str:
         """The configured one, unless that is for another language."""
         configured = self._config.espeak_voice
-        return configured if language in ("en", re.split("[-+]", configured)[0]) else language
+        return configured if language.partition("-")[0] in ("en", re.split("[-+]", configured)[0]) else language
 
     def seconds_for(self, text: str) -> float:
         """An estimate, on the long side, that needs no synthesis."""

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import sqlite3
 import tempfile
@@ -18,31 +17,22 @@ import msgspec
 from device.catalogue import Catalogue
 from device.catalogue.role_deck_file import DECKS
 from device.locale.words import refusing, worded
+from device.storage.backup_file import BACKUP_VERSION, FOLDERS, MANIFEST, belongs, unpack
 from device.storage.database import DATABASE, FULL, Database, NotSaved, refuse_if_newer, unused_name
 from device.storage.journal import Opening
 from device.storage.pack_files import PACKS
 from device.storage.pictures import PICTURES
 from device.storage.rescue import is_sound
+from device.storage.restore_steps import INCOMING, KEPT, TAKEN_CONFIG, take_the_database, take_the_files
 from device.storage.schema import connect, migrate
 from device.storage.settings import PRIVATE
 from device.storage.store import Store
 from device.system.config import CONFIG_FILE, Preferences, load_config, parse_config
 from device.system.errors import InputError
-from firmware.api.packs import PICTURE_KEY, Pack
+from firmware.api.packs import Pack
 from firmware.api.text import BLANK, Quote, Verbatim, msg
 
-BACKUP_VERSION = 2
-_MANIFEST = "letterbox-backup.json"
-_PART = r"(/[^/\\.\0\ud800-\udfff][^/\\\0\ud800-\udfff]*)"
-_PACK_FILE = re.compile(rf"({PACKS}{_PART}|{DECKS}){_PART}(?<=\.toml|\.json)")
-_TAKEN = "config.taken.toml"  # beside what a restore replaced: the configuration that it brought to a box with none
-_PICTURE_FILE = re.compile(rf"{PICTURES}/{PICTURE_KEY}\.jpg")
 _UNFINISHED = "SELECT id FROM games WHERE status NOT IN ('finished', 'abandoned')"
-
-
-def _belongs(member: str) -> bool:
-    """The one rule for what a backup holds, so that restore takes whatever backup writes."""
-    return member in (DATABASE, CONFIG_FILE) or any(kind.fullmatch(member) for kind in (_PACK_FILE, _PICTURE_FILE))
 
 
 def _leave_out_the_game_in_play(db: sqlite3.Connection) -> None:
@@ -75,19 +65,17 @@ def write_backup(database: Database, target: Path, *, with_game_in_play: bool) -
                 _leave_out_the_game_in_play(db)
             db.execute("VACUUM")
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps({"version": BACKUP_VERSION}))  # no date: 1970 fails
+            archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps({"version": BACKUP_VERSION}))  # no date: 1970 fails
             archive.write(copy, DATABASE)
             for path in (
                 folder / CONFIG_FILE,
-                *sorted(folder.glob(f"{PACKS}/*/*")),
-                *sorted(folder.glob(f"{DECKS}/*")),
-                *sorted(folder.glob(f"{PICTURES}/*")),
+                *(path for name in FOLDERS for path in sorted(folder.glob(f"{name}/*"))),
             ):
-                if path.is_file() and _belongs(member := path.relative_to(folder).as_posix()):
+                if path.is_file() and belongs(member := path.relative_to(folder).as_posix()):
                     with suppress(FileNotFoundError):  # an old picture has just made room for a new one
                         archive.write(path, member, zipfile.ZIP_STORED if path.suffix == ".jpg" else None)
         draft.chmod(0o600)
-        with draft.open("rb") as file:
+        with draft.open("r+b") as file:  # Windows refuses to sync a file that is open only for reading
             os.fsync(file.fileno())
         draft.replace(target)
 
@@ -113,27 +101,12 @@ def save_backup(data: Path, target: Path) -> None:
 
 def _is_backup(path: Path) -> bool:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return _MANIFEST in archive.namelist()
+        return MANIFEST in archive.namelist()
     return False
 
 
 def _unpack(source: Path | IO[bytes], into: Path, name: str) -> None:
-    with zipfile.ZipFile(source) as archive:
-        if (size := sum(info.file_size for info in archive.infolist())) > shutil.disk_usage(into).free / 2:
-            raise InputError(f"{name} unpacks to {size // 1_000_000} MB, and twice that must be free on the disk.")
-        if (version := json.loads(archive.read(_MANIFEST))["version"]) > BACKUP_VERSION:
-            raise refusing(
-                msg(
-                    "{name} is from a newer Letterbox (format {version}). Upgrade Letterbox first.",
-                    name=Verbatim(name),
-                    version=Verbatim(str(version)),
-                )
-            )
-        for member in archive.namelist():
-            if _belongs(member):
-                archive.extract(member, into)
-            elif member != _MANIFEST and not member.endswith("/"):
-                raise InputError(f"{name} holds {member!r}, which is no part of a backup.")
+    unpack(source, into, name)
     if not (into / DATABASE).exists():
         raise KeyError(DATABASE)
     with closing(connect(into / DATABASE, "mode=rw")) as db:
@@ -185,7 +158,7 @@ def _config_fault(config: Path) -> str:
 
 
 def restore_unpacked(store: Store, unpacked: Path) -> str:
-    """All that needs room is done before anything is replaced."""
+    """All that needs room is done before anything is replaced. Pictures replace nothing, so they come first."""
     database, folder = store.database, store.database.folder
     assert folder is not None
     database.mend()
@@ -198,22 +171,18 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
         unless_it_works.callback(shutil.rmtree, kept)
         write_backup(database, kept / "backup.zip", with_game_in_play=True)
         if takes_config:
-            shutil.copyfile(config, kept / _TAKEN)
-        with _on_a_full_disk("Nothing was restored"), closing(connect(unpacked / DATABASE)) as db:
-            _keep_what_is_ours(store, db, takes_config=takes_config)
-            db.backup(database.connection)
+            shutil.copyfile(config, kept / TAKEN_CONFIG)
+        with _on_a_full_disk("Nothing was restored"):
+            with closing(connect(unpacked / DATABASE)) as db:
+                _keep_what_is_ours(store, db, takes_config=takes_config)
+            for name in (DECKS, PACKS):
+                (unpacked / name).mkdir(exist_ok=True)
+            store.library.pictures.take_from(unpacked / PICTURES)
+            unpacked.replace(kept / INCOMING)
+            take_the_database(database, kept)
         unless_it_works.pop_all()
-    for source, target in (
-        (folder / DECKS, kept / DECKS),
-        (unpacked / DECKS, folder / DECKS),
-        (folder / PACKS, kept / PACKS),
-        (unpacked / PACKS, folder / PACKS),
-        (config, own if takes_config else own.with_name("config.restored.toml")),
-    ):
-        if source.exists():
-            source.replace(target)
+    take_the_files(folder, kept)
     store.reload()
-    store.library.pictures.take_from(unpacked / PICTURES)
     note = msg("Its configuration is not used, but kept as config.restored.toml. {fault}", fault=Quote(fault))
     where = msg("What it replaced is kept in {file}.", file=Verbatim(str(kept / "backup.zip")))
     return worded(msg("Restored."), note if fault else BLANK, where)
@@ -221,14 +190,14 @@ def restore_unpacked(store: Store, unpacked: Path) -> str:
 
 def replaced_by_restores(data: Path) -> dict[int, Path]:
     """The backups that restores have made, by number, the latest last."""
-    kept = ((path.parent.name.rpartition("-")[2], path) for path in data.glob("backup.before-restore-*/backup.zip"))
+    kept = ((path.parent.name.rpartition("-")[2], path) for path in data.glob(f"{KEPT}/backup.zip"))
     return dict(sorted((int(number), path) for number, path in kept if number.isdecimal()))
 
 
 def give_back_config(data: Path, kept: Path) -> None:
     """To undo a restore wholly. A configuration that the owner has changed since stays."""
     with suppress(FileNotFoundError):
-        if (data / CONFIG_FILE).read_bytes() == kept.with_name(_TAKEN).read_bytes():
+        if (data / CONFIG_FILE).read_bytes() == kept.with_name(TAKEN_CONFIG).read_bytes():
             (data / CONFIG_FILE).unlink()
 
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from device.storage.rescue import UNREADABLE, is_damage, is_sound, rescue
+from device.storage.rescue import UNREADABLE, has_whole_packs, is_damage, is_sound, rescue
 from device.storage.schema import SCHEMA_VERSION, connect, migrate, version_of
 from device.system.errors import InputError
 from device.system.files import write_whole
@@ -100,6 +100,10 @@ class Database:
         return not (self._failing or self._stand_in)
 
     @property
+    def is_the_tables(self) -> bool:
+        return self._owner
+
+    @property
     def _path(self) -> Path:
         assert self.folder is not None
         return self.folder / DATABASE
@@ -126,7 +130,9 @@ class Database:
         connection = connect(path)
         try:
             at_once = (*_LIBRARY, "settings") if self._is_large() else ()
-            if refuse_if_newer(connection, path) and not is_sound(connection, at_once):
+            if refuse_if_newer(connection, path) and not (
+                is_sound(connection, at_once) and (at_once or has_whole_packs(connection))
+            ):
                 raise _Damaged
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
@@ -187,12 +193,12 @@ class Database:
 
     def _check_aside(self) -> None:
         with suppress(sqlite3.Error), closing(connect(self._path, "mode=ro")) as db:
-            self.damaged |= not is_sound(db)
+            self.damaged |= not (is_sound(db) and has_whole_packs(db))
 
     def mend(self) -> None:
         """Check all of it, however long that takes, and if it is damaged go on with what can be rescued."""
         with suppress(sqlite3.OperationalError):  # the disk, not the file
-            if self.folder and not is_sound(self.connection):
+            if self.folder and not (is_sound(self.connection) and has_whole_packs(self.connection)):
                 self.connection.close()
                 self.connection = self._rescued()
                 self.generation += 1

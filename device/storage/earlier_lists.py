@@ -12,7 +12,6 @@ from device.locale.words import refusing
 from device.storage.library import Library
 from device.system.clock import CLOCK
 from device.system.files import replacing, write_whole
-from firmware.api.packs import PICTURE_KEY
 from firmware.api.text import msg
 
 EARLIER_VERSION = 1
@@ -78,7 +77,6 @@ def keep(library: Library, game: str, name: str, before: str) -> None:
     earlier = EarlierList(EARLIER_VERSION, CLOCK.now(), before, cards, len(tags), file, tags, names)
     paths = _paths(library, game, name)
     write_whole(path.with_name(f"{name}.earlier-{max(paths, default=0) + 1}.json"), msgspec.json.encode(earlier))
-    library.pictures.freshen(re.findall(PICTURE_KEY, (file or b"").decode("latin-1")))
     for oldest in list(paths.values())[MOST_KEPT - 1 :]:
         oldest.unlink()
 

@@ -34,6 +34,8 @@ class Opening(Struct, frozen=True):
     cardboard: int = 0  # seeds the pretend cards of the virtual table
     steps: int = 1  # the version of the game's steps
     deck: RoleDeck | None = None
+    guided: bool = False  # its options are a lesson's, and not the table's choice
+    lesson_skipped: bool = False
 
 
 @dataclass
@@ -196,6 +198,14 @@ class Journal:
                 return self._latest
         return None
 
+    def just_finished(self, row: int) -> JournalEntry | None:
+        """That game, if it is the latest, and was played to its end."""
+        for past in self._past("id = ? AND status = ? AND id = (SELECT max(id) FROM games)", (row, FINISHED)):
+            entry = self.entry(row)
+            entry.status, entry.record = FINISHED, past.record
+            return entry
+        return None
+
     def give_up(self) -> None:
         """Keep a game that cannot be resumed, but do not try it again with this code."""
         self._latest = None
@@ -204,6 +214,40 @@ class Journal:
                 "UPDATE games SET status = ?, tried = ? WHERE id = (SELECT max(id) FROM games) AND status IN (?, ?)",
                 (BROKEN, code_mark(), PLAYING, BROKEN),
             )
+
+    def lost_packs(self) -> set[tuple[str, str]]:
+        """The game and the name of each pack that a stored game was played with, and that is no longer stored."""
+        lost = set()
+        for (stored,) in self._database.rows("SELECT opening FROM games WHERE pack NOT IN (SELECT digest FROM packs)"):
+            with suppress(ValueError):
+                opening = msgspec.json.decode(stored, type=Opening)
+                lost.add((opening.game, opening.pack_name))
+        return lost
+
+    def put_back(self, *packs: Pack) -> None:
+        """Those that some game was played with."""
+        with self._database.writing() as db:
+            for pack in map(msgspec.json.encode, packs):
+                put = "INSERT OR IGNORE INTO packs SELECT pack, ? FROM games WHERE pack = ? LIMIT 1"
+                db.execute(put, (pack, hashlib.sha256(pack).hexdigest()))
+
+    def count_without_a_story(self) -> int:
+        """Finished games that lack their pack, or some of their moves."""
+        ((count,),) = self._database.rows(
+            "SELECT count(*) FROM games WHERE status = ? AND (pack NOT IN (SELECT digest FROM packs)"
+            " OR (SELECT count(*) IS NOT max(number) + 1 FROM moves WHERE moves.game = id))",
+            (FINISHED,),
+        )
+        return int(count)
+
+    def deck_of(self, game: str) -> RoleDeck | None:
+        """As it was last played, if it is a role deck."""
+        for (stored,) in self._database.rows(
+            "SELECT opening FROM games WHERE game = ? ORDER BY id DESC LIMIT 1", (game,)
+        ):
+            with suppress(ValueError):
+                return msgspec.json.decode(stored, type=Opening).deck
+        return None
 
     def finished(self) -> Iterator[PastGame]:
         last = 0

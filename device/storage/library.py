@@ -85,6 +85,14 @@ class Library:
 
         return replace(pack, cards=tuple(named(card) if card.id in names else card for card in cards))
 
+    def pack_to_play(self, game: str, name: str) -> Pack:
+        """Without the spare cards that have no tags."""
+        pack = self.pack(game, name)
+        if self.pretend:
+            return pack
+        tagged, spare = {card for card, _ in self.tags(game, name)}, self.catalogue[game].cards.spare_kinds
+        return replace(pack, cards=tuple(card for card in pack.cards if card.kind not in spare or card.id in tagged))
+
     def tags(self, game: str, pack: str) -> dict[tuple[str, int], bytes]:
         """UIDs by card and copy."""
         rows = self.database.rows("SELECT card, copy, uid FROM tags WHERE game = ? AND pack = ?", (game, pack))

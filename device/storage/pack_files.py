@@ -1,7 +1,6 @@
 """The packs: those that come with each game, and the owner's files in the data folder."""
 
 import re
-import tomllib
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from device.system.textfile import read_limited
 from device.system.toml_files import with_mark, without_mark
 from firmware.api.packs import Pack
 from firmware.api.text import Verbatim, msg
+from firmware.api.toml import table_in
 
 PACKS = "packs"
 
@@ -45,7 +45,7 @@ def is_as_we_write_it(file: bytes) -> bool:
     import tomli_w
 
     with suppress(ValueError):
-        return tomli_w.dumps(tomllib.loads(file.decode())).encode() == without_mark(file)
+        return tomli_w.dumps(table_in(file.decode())).encode() == without_mark(file)
     return False
 
 

@@ -1,20 +1,19 @@
 """Cards' pictures: small JPEG files, each named after its contents. Packs and games hold only those names."""
 
 import hashlib
-import os
 import re
-from collections.abc import Iterable, Sequence
+import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from device.storage.pack_files import PACKS
+from device.storage import named_pictures
 from device.system.errors import InputError
 from device.system.files import write_whole
 from firmware.api.packs import PICTURE_KEY
 
 PICTURES = "pictures"
-# Bytes. Together they leave room for the database in a backup that the host page will take.
-MOST_IN_PACKS, MOST_LOOSE = 50_000_000, 25_000_000
+MOST_IN_PACKS, MOST_LOOSE = 50_000_000, 25_000_000  # bytes
 
 
 def key_of(picture: bytes) -> str:
@@ -22,7 +21,7 @@ def key_of(picture: bytes) -> str:
 
 
 class Pictures:
-    """One that is in no pack is loose: only past games and earlier lists show it. Any thread may use this."""
+    """One that no pack, earlier list or game names is loose. Only those are ever deleted. Any thread may use this."""
 
     def __init__(self, data: Path | None) -> None:
         self._data = data
@@ -60,34 +59,31 @@ class Pictures:
             raise InputError(f"The pictures were not saved: {error.strerror}.") from None
         return keys
 
-    def freshen(self, keys: Iterable[str]) -> None:
-        """If they come loose now, they are the last to go."""
-        for key in keys:
-            with suppress(OSError):
-                os.utime(self._path(key))
-
     def take_from(self, folder: Path) -> None:
         """Those of a backup, which is on the same disk."""
         for source in folder.glob("*.jpg"):
             (target := self._path(source.stem)).parent.mkdir(exist_ok=True)
             source.replace(target)
-        self._tidy()
 
     def _tidy(self) -> int:
-        """Delete the oldest loose ones that are over their limit. Returns the size of those in packs. Their files
-        are searched and not parsed, so that a pack with a mistake in it keeps its pictures."""
+        """Delete the oldest loose ones that are over their limit. Returns the size of those in packs."""
         assert self._data is not None
-        files, used = {}, set()
-        for pack in self._data.glob(f"{PACKS}/*/*.toml"):
-            with suppress(OSError):
-                used |= set(re.findall(PICTURE_KEY, pack.read_bytes().replace(b"\0", b"").decode("latin-1")))
+        files = {}
         for path in self._data.glob(f"{PICTURES}/*.jpg"):
             with suppress(OSError):
                 files[path] = path.stat()
-        in_packs = sum(stat.st_size for path, stat in files.items() if path.stem in used)
-        room = min(MOST_LOOSE, MOST_IN_PACKS + MOST_LOOSE - in_packs)
-        for path in sorted((path for path in files if path.stem not in used), key=lambda path: -files[path].st_mtime):
-            if (room := room - files[path].st_size) < 0:
+        named = named_pictures.in_packs(self._data)
+        in_packs = sum(stat.st_size for path, stat in files.items() if path.stem in named)
+        if sum(stat.st_size for stat in files.values()) - in_packs <= MOST_LOOSE:
+            return in_packs
+        try:
+            named |= named_pictures.in_earlier_lists(self._data) | named_pictures.in_games(self._data)
+        except (OSError, sqlite3.Error, ValueError, KeyError, TypeError):  # then any of them may still be wanted
+            return in_packs
+        room = MOST_LOOSE
+        for path in sorted((path for path in files if path.stem not in named), key=lambda path: -files[path].st_mtime):
+            room -= files[path].st_size
+            if room < 0:
                 with suppress(OSError):
                     path.unlink()
         return in_packs

@@ -1,5 +1,6 @@
 """Copying whatever can still be read out of a damaged database."""
 
+import hashlib
 import re
 import shutil
 import sqlite3
@@ -28,6 +29,7 @@ INSERT INTO sqlite_master SELECT 'table', 'twin', 'twin', rootpage,
 'CREATE TABLE twin (game, pack, card, copy, uid, PRIMARY KEY (game, pack, card, copy, uid)) WITHOUT ROWID'
 FROM sqlite_master WHERE type = 'index' AND tbl_name = 'tags'
 """
+_TABLE_LEAF = 0x0D  # the first byte of such a page, in SQLite's file format
 _LONGEST_GAP = 1000  # games that are looked for beyond the last one found
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
 UNREADABLE = (sqlite3.Error, MemoryError, UnicodeError)
@@ -47,6 +49,15 @@ def is_sound(db: sqlite3.Connection, tables: Iterable[str] = ()) -> bool:
         if is_damage(error):
             return False
         raise
+
+
+def _is_whole(digest: object, pack: bytes | str) -> bool:
+    return hashlib.sha256(pack.encode() if isinstance(pack, str) else pack).hexdigest() == digest
+
+
+def has_whole_packs(db: sqlite3.Connection) -> bool:
+    """SQLite's own check does not look into the last page of a long value."""
+    return all(_is_whole(digest, pack) for digest, pack in db.execute("SELECT digest, CAST(pack AS BLOB) FROM packs"))
 
 
 class _UntilDamage:
@@ -81,10 +92,55 @@ def _tags_in_their_index(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
             db.rollback()
 
 
+def _leaf_pages(db: sqlite3.Connection) -> Iterator[int]:
+    """The numbers of the pages in the file that look as if they held a table's rows."""
+    ((_, _, path),), ((size,),) = db.execute("PRAGMA database_list").fetchmany(1), db.execute("PRAGMA page_size")
+    with Path(path).open("rb") as file:
+        for number, page in enumerate(iter(lambda: file.read(size), b""), 1):
+            if page[0] == _TABLE_LEAF:
+                yield number
+
+
+def _rows_on_any_page(db: sqlite3.Connection, table: str, columns: str) -> list[tuple[Any, ...]]:
+    """A page that leads to others may be lost while they are whole. So each page is declared a table of its own, in a
+    transaction that is never committed. Rows of another table have another shape, and are left out later."""
+    rows, read = [], _UntilDamage(db)
+    with suppress(*UNREADABLE):
+        ((sql,),) = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,))
+        stray = sql.replace(table, "stray", 1).replace("TEXT PRIMARY KEY", "TEXT")
+        for page in list(_leaf_pages(db)):
+            try:
+                db.execute("BEGIN")
+                db.execute("PRAGMA writable_schema = ON")
+                db.execute("INSERT INTO sqlite_master VALUES ('table', 'stray', 'stray', ?, ?)", (page, stray))
+                db.execute("PRAGMA writable_schema = RESET")
+                rows += read(f"SELECT keep({columns}) FROM stray")
+            finally:
+                db.rollback()
+                db.execute("PRAGMA writable_schema = RESET")
+    return rows
+
+
 def _rows(db: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
-    """From both ends, up to the damage. A row may come more than once."""
+    """A row may come more than once."""
+    columns = ", ".join(row[0] for row in _UntilDamage(db)("SELECT keep(name) FROM pragma_table_info(?)", table))
+    yield from _rows_in_reach(db, table, columns)
+    if table == "tags":
+        yield from _tags_in_their_index(db)
+    if table in ("games", "packs") and not _can_be_read_through(db, table):
+        yield from _rows_on_any_page(db, table, columns)
+
+
+def _can_be_read_through(db: sqlite3.Connection, table: str) -> bool:
+    with suppress(*UNREADABLE):
+        db.execute(f"SELECT count(*) FROM {table} NOT INDEXED").fetchall()
+        return True
+    return False
+
+
+def _rows_in_reach(db: sqlite3.Connection, table: str, columns: str) -> Iterator[tuple[Any, ...]]:
+    """From both ends, up to the damage."""
     read = _UntilDamage(db)
-    columns = ", ".join(row[0] for row in read("SELECT keep(name) FROM pragma_table_info(?)", table))
     select, key = f"SELECT keep({columns}) FROM {table}", _TABLES[table][0]
     if table in ("games", "moves"):  # one game at a time, since there may be many
         game, last = 0, 0
@@ -95,8 +151,6 @@ def _rows(db: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
         return
     for direction in ("ASC", "DESC"):
         yield from read(f"{select} ORDER BY {key} {direction}")
-    if table == "tags":
-        yield from _tags_in_their_index(db)
 
 
 def _fill(target: sqlite3.Connection, sources: list[sqlite3.Connection], version: int) -> None:
@@ -106,9 +160,15 @@ def _fill(target: sqlite3.Connection, sources: list[sqlite3.Connection], version
     with target:
         for source, (table, (_, types)) in product(sources, _TABLES.items()):
             for row in _rows(source, table):
-                if all(map(isinstance, row, types)) and (table != "settings" or _is_json(row[1])):
+                if all(map(isinstance, row, types)) and _makes_sense(table, row):
                     target.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
     migrate(target)
+
+
+def _makes_sense(table: str, row: tuple[Any, ...]) -> bool:
+    if table == "packs":
+        return _is_whole(*row)
+    return table != "settings" or _is_json(row[1])
 
 
 def _is_json(value: bytes | str) -> bool:

@@ -8,7 +8,8 @@ import msgspec
 from device.storage.database import Database, NotSaved
 from device.system.config import Preferences, convert
 
-PRIVATE = ("pin", "players", "recent names", "calls")  # keys, and who sits here: not for backups
+# Keys, and who sits here and what they are looking at: not for backups.
+PRIVATE = ("pin", "players", "recent names", "calls", "seat notices", "game on show")
 Value = TypeVar("Value")
 
 

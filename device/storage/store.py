@@ -1,16 +1,20 @@
 """One data folder, opened."""
 
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from device.catalogue import Catalogue
 from device.locale.languages import Languages
-from device.storage.database import Database
+from device.storage.database import SET_ASIDE, Database
 from device.storage.journal import Journal
 from device.storage.library import Library
+from device.storage.restore_steps import finish_any_restore
 from device.storage.settings import Settings
 from device.system.config import Preferences
+from device.system.errors import InputError
+from firmware.api.text import plural
 
 
 class Store:
@@ -24,11 +28,23 @@ class Store:
         pretend: bool = False,
     ) -> None:
         self.database = place if isinstance(place, Database) else Database(place, owner=owner)
+        finish_any_restore(self.database)
         self.settings = Settings(self.database, defaults or Preferences())
         self.journal = Journal(self.database)
         self.catalogue = catalogue.with_own(self.database.folder)
         self.library = Library(self.database, self.catalogue, pretend=pretend)
         self._generation = self.database.generation
+        if SET_ASIDE in self.database.notices:
+            self._after_a_rescue()
+
+    def _after_a_rescue(self) -> None:
+        """A game whose copy of its pack was lost can have it again, if the pack has not changed since."""
+        for game, name in self.journal.lost_packs():
+            with suppress(InputError, KeyError):
+                self.journal.put_back(self.library.pack(game, name), self.library.pack_to_play(game, name))
+        if lost := self.journal.count_without_a_story():
+            told = plural("{n} past game has lost its recap.", "{n} past games have lost their recaps.", lost)
+            self.database.notices.append(told)
 
     @cached_property
     def languages(self) -> Languages:
@@ -45,6 +61,8 @@ class Store:
         replaced, self._generation = self._generation != self.database.generation, self.database.generation
         self.catalogue.refresh()
         self.journal.catch_up()
+        if replaced:
+            self._after_a_rescue()
         self.library.catch_up()
         self.settings.catch_up(everything=replaced)
 

@@ -1,7 +1,6 @@
 """The configuration file. docs/configuration.md describes it."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -11,6 +10,7 @@ from msgspec import Meta, Struct, field
 from device.system.errors import InputError
 from device.system.textfile import read_limited
 from device.system.toml_files import toml_text
+from firmware.api.toml import NotToml, table_in
 from hal.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -67,8 +67,8 @@ def load_config(path: Path | None, data: Path | None) -> Config:
 
 def parse_config(data: bytes, name: str) -> Config:
     try:
-        return convert(tomllib.loads(toml_text(data, name)), Config)
-    except tomllib.TOMLDecodeError as error:
+        return convert(table_in(toml_text(data, name)), Config)
+    except NotToml as error:
         raise InputError(f"{name} is not valid TOML: {error}.") from None
     except ValueError as error:
         raise InputError(f"{name}: {error}.") from None

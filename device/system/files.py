@@ -7,12 +7,14 @@ from pathlib import Path
 
 
 @contextmanager
-def replacing(path: Path, data: bytes) -> Iterator[None]:
+def replacing(path: Path, data: bytes, *, private: bool = False) -> Iterator[None]:
     """The data is on the disk before the block runs, and takes the file's place only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     try:
         with draft.open("wb") as file:
+            if private:
+                draft.chmod(0o600)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -22,6 +24,6 @@ def replacing(path: Path, data: bytes) -> Iterator[None]:
         draft.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with replacing(path, data):
+def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
+    with replacing(path, data, private=private):
         pass

@@ -1,5 +1,6 @@
 """Reading text files however people saved them."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from device.system.errors import InputError
 LARGEST_FILE = 5_000_000
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp932", "gb18030", "cp949", "big5")
+_MAC = ("mac-roman", "mac-cyrillic")  # Excel on a Mac writes its plain CSV in these
+_ENCODINGS = (*_UNICODE, *_WINDOWS, *_MAC)
 
 
 class Decoded(NamedTuple):
@@ -34,7 +37,9 @@ def decode(data: bytes, name: str, encoding: str = "", *, keep_spaces: bool = Fa
 
     refuse_if_large(data, name)
     data = data.removesuffix(b"\x1a")  # DOS's mark for the end of a file
-    used = encoding or chardet.detect(data, include_encodings=_UNICODE + _WINDOWS, max_bytes=LARGEST_FILE)["encoding"]
+    # Each word is given once, or a column that says "clue" in every row would outweigh the names.
+    words = b" ".join(dict.fromkeys(re.split(rb"(?<!\0)[\s,;]+(?![\0-\x08])", data)))
+    used = encoding or chardet.detect(words, include_encodings=_ENCODINGS, max_bytes=LARGEST_FILE)["encoding"]
     if not used:
         raise InputError(f"{name} is not text. Save it as UTF-8.")
     try:

@@ -1,7 +1,5 @@
 """`/box`: open to the computer that runs the table, and to others with the PIN."""
 
-import ipaddress
-
 from aiohttp import web
 
 from device.gateway.bundles import ForTheBoxPage
@@ -9,20 +7,11 @@ from device.gateway.table import TableGateway
 from device.protocol.from_pages import BoxHello, BoxRequest
 from device.web.host.site import Site
 from device.web.page_language import table_page
+from device.web.secure import from_this_computer
 from device.web.server import Handler
 from device.web.sockets import PageSocket
 from device.web.sounds import sound_handler
 from device.web.static_files import static_route
-
-_BY_PROXY = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
-
-
-def from_this_computer(request: web.Request) -> bool:
-    """A proxy on this computer speaks for others."""
-    ours = request.get_extra_info("sockname")
-    if not (ours and request.remote) or any(header in request.headers for header in _BY_PROXY):
-        return False
-    return ipaddress.ip_address(request.remote) == ipaddress.ip_address(ours[0])
 
 
 class BoxRoutes:
@@ -50,6 +39,6 @@ class BoxRoutes:
 
         return guarded
 
-    async def _serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def _serve(self, request: web.Request) -> web.StreamResponse:
         socket = PageSocket(request, self._box.socket, BoxHello, BoxRequest)
         return await socket.serve(may_go_on=lambda: self._may(request))

@@ -9,7 +9,7 @@ from pathlib import Path
 from aiohttp import web
 
 from device.gateway.table import TableGateway
-from device.web.limits import keep_open
+from device.web.connections import keep_open
 
 TOKEN_FILE = "events.token"
 MOST_STREAMS, MOST_BEHIND = 8, 1000

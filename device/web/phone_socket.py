@@ -43,7 +43,7 @@ class PhoneSockets:
             self._open.remove(socket)
             socket.cut_off()
 
-    async def _serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def _serve(self, request: web.Request) -> web.StreamResponse:
         socket = PageSocket(request, self._phones, PhoneHello, PhoneRequest)
         self._open.append(socket)
         self._make_room()

@@ -1,4 +1,4 @@
-"""`/photo`: a photo is set upright, cut, looked at and kept. For the host, and in a game for any seated phone."""
+"""`/photo`: a photo is set upright, cut, looked at and kept. For the host, and in a game for any player's phone."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -42,7 +42,7 @@ class PhotoRoutes:
             if not (token or self._is_host(request)):
                 return web.Response(text=words(msg("Sign in again, on the host page.")), status=401)
             try:
-                seat = await self._pictures.seat_in_play(token) if token else _HOST
+                seat = await self._pictures.seat_in_play(token, request.remote or "") if token else _HOST
                 return await self._in_place_of_any_earlier(seat, handler(request, seat))
             except InputError as error:
                 return web.Response(text=words(text_of(error)), status=400)
@@ -106,5 +106,5 @@ class PhotoRoutes:
             game, _, pack = query.get("pack", "").partition("/")
             await self._pictures.keep_for_a_pack(game, pack, query.get("card", ""), cards)
         else:
-            await self._pictures.keep_for_the_game(query.get("photo", ""), cards)
+            await self._pictures.keep_for_the_game(seat, query.get("photo", ""), cards)
         return web.Response(status=204)

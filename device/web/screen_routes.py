@@ -42,7 +42,7 @@ class ScreenRoutes:
             oldest.cut_off()
         self._open.append(socket)
 
-    async def _serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def _serve(self, request: web.Request) -> web.StreamResponse:
         socket = PageSocket(request, self._screen, ScreenHello, Ping)
         try:
             return await socket.serve(greeted=lambda: self._take_in(socket))

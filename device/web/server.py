@@ -7,6 +7,7 @@ import logging
 import os
 import re
 import socket
+import ssl
 import threading
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,9 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from device.system.errors import InputError
-from device.web.limits import CountedConnection, RequestLimits
+from device.web.channels import take_plain_requests
+from device.web.connections import Connections
+from device.web.limits import RequestLimits
 
 _POLICY = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'self'"
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
@@ -61,7 +64,7 @@ def new_app(names: Collection[str], *, framed: bool = False) -> web.Application:
             )
         acts = request.method not in ("GET", "HEAD") or "Upgrade" in request.headers
         origin = request.headers.get("Origin")
-        if (acts or origin) and origin != f"http://{host}":
+        if (acts or origin) and origin != f"{request.scheme}://{host}":
             raise web.HTTPForbidden(text="That request came from another site.")
         return await handler(request)
 
@@ -69,13 +72,15 @@ def new_app(names: Collection[str], *, framed: bool = False) -> web.Application:
         host = request.headers.get("Host", "")
         policy = [_POLICY, "frame-ancestors 'self'" if framed else "frame-ancestors 'none'"]
         if re.fullmatch(r"[\w.-]+(:\d+)?", host):
-            policy.append(f"connect-src 'self' ws://{host}")  # older Safari does not count ws: as 'self'
+            sockets = "wss" if request.secure else "ws"
+            policy.append(f"connect-src 'self' {sockets}://{host}")  # older Safari does not count those as 'self'
         response.headers.update(_HEADERS)
         response.headers["Content-Security-Policy"] = "; ".join(policy)
         response.headers.setdefault("Cache-Control", "no-cache" if request.path.startswith("/static/") else "no-store")
 
     app = web.Application(middlewares=[guard])
     app.on_response_prepare.append(add_headers)
+    take_plain_requests(app)
     return app
 
 
@@ -92,11 +97,17 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server:
-    def __init__(self, app: web.Application, listener: socket.socket) -> None:
+    def __init__(self, app: web.Application, listener: socket.socket, tls: ssl.SSLContext | None = None) -> None:
         self.app = app
+        self._tls = tls
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(listener)), name="web", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(listener,), name="web", daemon=True)
         self._thread.start()
+
+    def _run(self, listener: socket.socket) -> None:
+        """Windows' own loop cannot watch a socket without reading from it."""
+        with listener, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._serve(listener))
 
     async def _serve(self, listener: socket.socket) -> None:
         # A name that is being looked up holds a thread, and the host may have added 40 boxes that are all off.
@@ -104,17 +115,15 @@ class Server:
         runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.2)
         await runner.setup()
         assert runner.server is not None
-        open_now: dict[CountedConnection, str] = {}
-        inner = runner.server
-        server = await asyncio.get_running_loop().create_server(
-            lambda: CountedConnection(inner, open_now), sock=listener
-        )
+        connections = Connections(runner.server, self._tls)
+        accepting = asyncio.create_task(connections.accept_from(listener))
         while not self._stop.is_set():
             await asyncio.sleep(0.25)
-            for connection in list(open_now):
-                if self._stop.is_set() or connection.is_idle:
-                    connection.transport.abort()
-        server.close()
+            connections.close(only_the_idle=True)
+        accepting.cancel()
+        await asyncio.wait([accepting])
+        listener.close()
+        connections.close(only_the_idle=False)
         await runner.cleanup()
 
     def close(self) -> None:

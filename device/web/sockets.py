@@ -1,27 +1,22 @@
 """What every page's socket has in common."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
 import msgspec
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import web
 
 from device.gateway.sockets import SocketGateway
 from device.protocol import Connection
 from device.protocol.from_pages import Ping
 from device.system.errors import InputError
+from device.web.channels import Misbehaved, channel_for
 from device.web.limits import RateLimit
 
-LONGEST_MESSAGE = 2048
 MESSAGES_A_SECOND, MESSAGE_BURST = 20, 60
-_SILENT = 4.0  # seconds. Then it is pinged, and has half as long again to reply
 _TO_SAY_HELLO = 10.0
-
-
-class _Misbehaved(Exception):
-    pass
 
 
 class Outbox:
@@ -39,12 +34,12 @@ class Outbox:
             with suppress(RuntimeError):  # the server has stopped
                 self._loop.call_soon_threadsafe(self._ready.set)
 
-    async def deliver(self, to: web.WebSocketResponse) -> None:
+    async def deliver(self, send: Callable[[str], Awaitable[None]]) -> None:
         with suppress(ConnectionError):
             while True:
                 await self._ready.wait()
                 self._ready.clear()
-                await to.send_str(self._latest)
+                await send(self._latest)
 
 
 class PageSocket:
@@ -56,7 +51,7 @@ class PageSocket:
         self._gateway = gateway
         self._hello = msgspec.json.Decoder(hello)
         self._requests = msgspec.json.Decoder(requests | Ping)
-        self._socket = web.WebSocketResponse(heartbeat=_SILENT, max_msg_size=LONGEST_MESSAGE, compress=False)
+        self._channel = channel_for(request)
         self._outbox = Outbox()
         self.connection = Connection(self._outbox.post, request.remote or "")
 
@@ -66,36 +61,38 @@ class PageSocket:
 
     async def serve(
         self, *, greeted: Callable[[], None] = lambda: None, may_go_on: Callable[[], bool] = lambda: True
-    ) -> web.WebSocketResponse:
+    ) -> web.StreamResponse:
         """Until either end closes it. A page that talks nonsense, or too much, is cut off."""
-        await self._socket.prepare(self._request)
-        sending = asyncio.create_task(self._outbox.deliver(self._socket))
+        sending, in_disgrace = None, False
         try:
-            first = await self._socket.receive(timeout=_TO_SAY_HELLO)
-            if first.type is not WSMsgType.TEXT:
-                raise _Misbehaved
-            await self._gateway.open(self.connection, self._hello.decode(first.data))
+            await self._channel.open()
+            sending = asyncio.create_task(self._outbox.deliver(self._channel.send))
+            async with asyncio.timeout(_TO_SAY_HELLO):
+                hello = await self._channel.receive()
+            await self._gateway.open(self.connection, self._hello.decode(hello or ""))
             greeted()
             await self._pass_on(may_go_on)
         except ConnectionError:
             pass
-        except (_Misbehaved, msgspec.DecodeError, InputError, TimeoutError):
-            await self._socket.close(code=WSCloseCode.POLICY_VIOLATION)
+        except (Misbehaved, msgspec.DecodeError, InputError, TimeoutError):
+            in_disgrace = True
         finally:
-            sending.cancel()
+            if sending:
+                sending.cancel()
             self._gateway.close(self.connection)
-        return self._socket
+            await self._channel.close(in_disgrace=in_disgrace)
+        return self._channel.response
 
     async def _pass_on(self, may_go_on: Callable[[], bool]) -> None:
         """One at a time, so that a flood waits here and not in front of the buttons."""
         limit = RateLimit(MESSAGES_A_SECOND, MESSAGE_BURST)
-        async for message in self._socket:
-            if message.type is not WSMsgType.TEXT or not limit.allows():
-                raise _Misbehaved
-            request = self._requests.decode(message.data)
+        while (message := await self._channel.receive()) is not None:
+            if not limit.allows():
+                raise Misbehaved
+            request = self._requests.decode(message)
             if not may_go_on():
                 return
             if isinstance(request, Ping):
-                await self._socket.send_str("{}")
+                await self._channel.send("{}")
             else:
                 await self._gateway.receive(self.connection, request)

@@ -16,6 +16,7 @@ from device.web.host.role_deck_pages import RoleDeckPages
 from device.web.host.site import Site
 from device.web.metrics import metrics_route
 from device.web.page_language import own_page
+from device.web.secure import tls_for_the_pin
 from device.web.server import new_app
 from device.web.static_files import static_route
 
@@ -26,7 +27,7 @@ def table_app(
     site = Site(guests.table, host.host)
     past_games = PastGames(site, host.history, guests.pictures)
     app = new_app(names)
-    app.middlewares.append(site.no_dead_ends)
+    app.middlewares.extend([tls_for_the_pin, site.no_dead_ends])
     app.add_routes(
         [
             web.get("/", own_page(guests.table, "phone/phone.html")),

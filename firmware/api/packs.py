@@ -1,7 +1,6 @@
 """Packs: the cards of one game, as data. docs/cards.md describes the file."""
 
 import re
-import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from firmware.api.text import Pictured, Quote, Text, Verbatim, msg
+from firmware.api.toml import NotToml, table_in
 
 PACK_VERSION = 2
 CLUE = "clue"  # the kind of a card that states none, and of one that is learnt at its first tap
@@ -125,10 +125,15 @@ class Pack(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
         return replace(self, version=PACK_VERSION, cards=tuple(map(by_name, self.cards))) if self.version < 2 else self
 
 
+_INVISIBLE = "\u115f\u1160\u3164\uffa0\u2800\U0001d159\ufffc"  # the Hangul fillers, blank Braille, and two stand-ins
+
+
 def tidy(text: str) -> str:
-    """One line of composed text, without control characters or stray spaces."""
-    kept = (c for c in " ".join(text.split()) if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return unicodedata.normalize("NFC", re.sub(" +", " ", "".join(kept))).strip(" " + _JOINERS)
+    """One line of composed text, without control characters, invisible letters or stray spaces."""
+    words = text.translate(dict.fromkeys(map(ord, _INVISIBLE), " ")).split()
+    kept = (c for c in " ".join(words) if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    line = unicodedata.normalize("NFC", re.sub(" +", " ", "".join(kept))).strip(" " + _JOINERS)
+    return "" if all(unicodedata.category(c)[0] in "CMZ" for c in line) else line  # a mark alone draws nothing
 
 
 def _keyword(text: str) -> str:
@@ -198,7 +203,7 @@ def with_ids(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 def parse_pack(text: str) -> Pack:
     try:
-        table = tomllib.loads(text)
+        table = table_in(text)
         version = table.get("version")
         if isinstance(version, int) and version > PACK_VERSION:
             raise PackError(f"it has version {version}, and this Letterbox reads up to {PACK_VERSION}")
@@ -207,7 +212,7 @@ def parse_pack(text: str) -> Pack:
                 if isinstance(card, dict) and isinstance(card.get("names"), dict):
                     card["names"] = list(card["names"].items())
         pack = msgspec.convert({"game": MAILBOX} | table, Pack)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+    except (NotToml, msgspec.ValidationError, RecursionError) as error:
         raise PackError(str(error)) from None
     if len(pack.cards) > MOST_CARDS:
         raise PackError(f"it has {len(pack.cards):,} cards; the limit is {MOST_CARDS:,}")

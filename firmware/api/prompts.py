@@ -1,6 +1,7 @@
 """The vocabulary in which a game talks to people. Pods, phones, speech and demo players all read it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from enum import IntEnum
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,20 @@ from firmware.api.text import BLANK, Text, msg, who
 NO_CARD = msg("No card is needed now.")
 ON_THE_BOX = msg("Choose on the box.")
 YES, GO_ON, DONE = msg("yes"), msg("go on"), msg("done")
+
+
+class Deed(IntEnum):
+    """What answering a prompt amounts to, the gravest last. device/core/permissions.py says who may do which.
+
+    A prompt that names none is a MOVE in a seat's view, and a LEADING in the table's.
+    """
+
+    PERSONAL = 1  # it changes no game: looking, calling the host, one's own language
+    MOVE = 2  # a player's own move
+    SHARED = 3  # it is for any player, but changes the game for all: a pause, an undo, a photo
+    LEADING = 4  # starting a game, moving it on, entering what happened on the table
+    FINAL = 5  # what cannot be taken back: ending a game, a vote by hand, dropping a player
+    OWNING = 6  # settings, cards and seats
 
 
 class Action(Struct, frozen=True):
@@ -38,6 +53,7 @@ class Choice(Struct, frozen=True):
     barred: Text = BLANK  # why it cannot be picked; a barred choice is not offered
     then: "Prompt | None" = None
     action: Action | None = None  # in place of the prompt's own
+    deed: Deed | None = None  # if it is graver than the prompt's own
 
 
 class BasePrompt(Struct, frozen=True, cache_hash=True):
@@ -51,6 +67,7 @@ class BasePrompt(Struct, frozen=True, cache_hash=True):
     optional: bool = False  # nobody waits for it, and the box is not passed for it
     aside: bool = False  # it is only read: answering is no move
     say: Text = BLANK  # spoken in place of `text`
+    deed: Deed | None = None
 
 
 class Read(BasePrompt, frozen=True):
@@ -120,7 +137,7 @@ class Row(Struct, frozen=True, cache_hash=True):
 
 
 class PhotoRequest(Struct, frozen=True):
-    """Cards that lie open and have no pictures. Any phone at the table may photograph them, in one go."""
+    """Cards that lie open and have no pictures. Any player's phone may photograph them, in one go."""
 
     key: str
     label: Text
@@ -176,6 +193,7 @@ class View(Struct, frozen=True):
     timed: bool = False  # someone has the floor, so the talk timer may run
     felt: tuple[str, ...] = ()  # touches to pass on through the motor: "pulse" or "throb"
     gone: tuple[int, ...] = ()  # seats whose players have left
+    out: tuple[int, ...] = ()  # seats that the game has put out
     learnt: tuple[Card, ...] = ()  # at the end: cards as the table has described them, for the pack to keep
     known: Any = None  # the same knowledge as the game's own data, for its demo players
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from firmware.api.prompts import YES, Choice, ChooseOne, Prompt, Read
+from firmware.api.prompts import YES, Choice, ChooseOne, Deed, Prompt, Read
 from firmware.api.text import Text, msg, who
 
 LEAVING = "leaving"
@@ -14,7 +14,7 @@ def _confirm(seat: int) -> Prompt:
 
 def leaving_prompt(seats: Iterable[int], then: Callable[[int], Prompt] = _confirm) -> Prompt:
     choices = tuple(Choice(str(seat), who(seat), "user", then=then(seat)) for seat in seats)
-    return ChooseOne(LEAVING, msg("Who has left?"), msg("Someone has left"), choices=choices)
+    return ChooseOne(LEAVING, msg("Who has left?"), msg("Someone has left"), choices=choices, deed=Deed.FINAL)
 
 
 def has_left(seat: int) -> Text:

@@ -14,6 +14,9 @@ CLAIMED = (
     "/etc/modprobe.d/letterbox.conf, run `sudo modprobe -r pn533_usb`, and plug the reader in again."
 )
 _GET_UID, _DONE = [0xFF, 0xCA, 0x00, 0x00, 0x00], [0x90, 0x00]
+# ISO 7816-4's warnings and errors of execution, such as the ACR122U's 63 00 for a card at the edge of its field.
+# Any other status says that the request was understood, and cannot be met.
+_WENT_WRONG = (0x62, 0x63, 0x64, 0x65, 0x6F)
 _ASK_AGAIN = 10  # polls
 _ACR122U = ("072f", "2200")
 
@@ -75,7 +78,7 @@ class Pcsc:
             return None
         result, reply = scard.SCardTransmit(card, protocol, _GET_UID)
         scard.SCardDisconnect(card, scard.SCARD_LEAVE_CARD)
-        if result != scard.SCARD_S_SUCCESS or not reply:
+        if result != scard.SCARD_S_SUCCESS or len(reply) < 2 or reply[-2] in _WENT_WRONG:
             return None
         return bytes(reply[:-2]) if reply[-2:] == _DONE and len(reply) - 2 in UID_LENGTHS else b""
 

@@ -19,6 +19,16 @@ log = logging.getLogger(__name__)
 log.disabled = True  # nfcpy writes to it of every poll that fails
 
 
+class _Chip(pn532.Chipset):  # type: ignore[misc]
+    """nfcpy waits 100 ms for a command to be acknowledged. Its own start-up allows a Pi 1.5 s for the first."""
+
+    _at_least = 1500  # ms
+
+    def read_frame(self, timeout: int) -> Any:
+        timeout, self._at_least = max(timeout, self._at_least), 0
+        return super().read_frame(timeout)
+
+
 class Pn532:
     def __init__(self, port: str) -> None:
         self._port = port
@@ -40,7 +50,7 @@ class Pn532:
 
     def open(self) -> str:
         with self._talking():
-            self._chip = pn532.Chipset(transport.TTY(self._port), log)
+            self._chip = _Chip(transport.TTY(self._port), log)
             self._chip.write_frame(_WAKE)
             self._chip.sam_configuration("normal")
             ic, version, revision, _ = self._chip.get_firmware_version()

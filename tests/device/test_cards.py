@@ -82,7 +82,7 @@ def test_an_import_is_all_or_nothing_and_lists_every_faulty_row(cards):
     [
         (b"x" * 5_000_001, "over the limit of 5 MB"),
         ("name,kind\n" + "a,clue\n" * 10_001, "more than 10,000 cards"),
-        ("title,sort\na,b", "no header row"),
+        ("weight,colour\na,b", "no header row"),
         ("name,kind\n", "no cards"),
         ("", "no header row"),
         ("name,kind,Name\na,clue,b", "two columns named name"),

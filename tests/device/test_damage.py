@@ -32,7 +32,7 @@ from tests.photos import doodle
 from tests.role_decks import MUTINY
 from tests.web.served_table import ServedTable, until
 
-PAGE, PAGES, TAGS = 4096, 36, 300
+PAGE, PAGES, TAGS = 4096, 38, 300
 FOUND = ("at the start", "in use")
 TAPPED = f"04{7:012X}\n"
 DECK = ("--game", LETTERS, "--pack", "mine")

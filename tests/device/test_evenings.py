@@ -17,9 +17,9 @@ from tests.mock_table import GHOSTS, LETTERS, NOISES, MockTable
 
 @pytest.mark.slow
 def test_the_figures_for_effort():
-    figures = [figure for figure in effort.figures(5) if figure.reach]
+    figures = [figure for figure in effort.figures(5) if figure.goal]
     assert len(figures) == 8
-    assert [figure for figure in figures if not 0 < median(figure.counts) <= figure.reach] == []
+    assert [figure for figure in figures if not 0 < median(figure.counts) <= figure.goal] == []
 
 
 def test_effort_is_what_was_pressed_and_with_the_box_alone_every_sender_is_kept():
@@ -122,6 +122,7 @@ def counting(data):
         table.answer(TABLE, "column", key)
     for room in ("0", "1"):
         table.do(Answer(TABLE, "home", (room,)))
+    table.answer(TABLE, "verdict")
     record = table.session.entry.record
     table.close()
     return asked, record

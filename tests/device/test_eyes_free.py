@@ -152,6 +152,8 @@ def test_a_press_cuts_speech_short_and_light_can_be_asked_for():
     table.press(1, "next")
     assert table.hardware.heard[0] is None and table.hardware.seen(1) is None
     table.pick(2, "Light on")
+    assert "Seat 2: Light on" in table.text()
+    table.clear()
     assert "Characters" in table.text()
 
 

@@ -213,7 +213,7 @@ def test_a_seat_has_the_rules_in_any_game_and_before_one(game, rule):
     phones = table.guests().phones
 
     def offers():
-        return {type(offer.prompt.id).__name__: offer.prompt for offer in phones.offers_for(1)}
+        return {type(offer.prompt.id).__name__: offer.prompt for offer in phones.offers_for(1).all}
 
     assert [choice.key for choice in offers()["SeeRules"].choices] == list(GAMES)
     table.start(game, 7 if game == LETTERS else 4)

@@ -243,7 +243,7 @@ def test_a_restore_clones_the_box_and_keeps_what_it_replaces(tmp_path):
         ("../escape.toml", b"", "no part of a backup"),
         ("packs/ghosts/../../../escape.toml", b"", "no part of a backup"),
         (DATABASE, b"rubbish" * 999, "is damaged"),
-        ("letterbox-backup.json", b'{"version": 3}', "newer Letterbox"),
+        ("letterbox-backup.json", b'{"version": 4}', "newer Letterbox"),
         (None, None, "is not a Letterbox backup"),
     ],
 )

@@ -42,13 +42,17 @@ class Letters(Rules):
         laid = {card.id for row in self.state.grid for card in row}
         return [card.name for card in self.setup.pack.of_kind("clue") if card.id not in laid]
 
+    def sign(self, seat):
+        asked_first = any(seat not in claims for _, claims in self.view().known.posted)
+        self.do(seat, "signature", *(["not-yet"] if asked_first else []))
+
     def post(self, *senders):
         """One letter for each; None is unsigned. Returns the cards."""
         used = cards_in_play(self.state)
         cards = [name for name in self.spare()[::-1] if self.card(name).key not in used][: len(senders)]
         for seat, card in zip(senders, cards, strict=True):
             if seat:
-                self.do(seat, "signature")
+                self.sign(seat)
             self.tap(card)
         return cards
 

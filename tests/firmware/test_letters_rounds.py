@@ -18,6 +18,8 @@ def test_rounds_and_letters_by_player_count(players, rounds):
 def test_the_first_to_post_but_the_ghost_takes_the_radio(senders, radio):
     game = Letters("GMDD").first_letters()
     game.post(*senders)
+    if game.text.startswith("Order"):
+        game.ok(TABLE, "unsure")
     assert f"Seat {radio} has the radio" in game.text
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from firmware.api.answers import every_answer
 from firmware.api.moves import TABLE, Answer, Tap, ask_of
 from tests.firmware.letters import RIGHT_TWO, Letters
 
@@ -25,13 +26,30 @@ def test_a_letter_posted_after_somebody_else_signed_is_not_credited_to_them():
     (first,) = game.post(None)  # seat 1's
     assert game.view(2).lines[0] == "A letter went in after you signed."
     others = game.post(3, None, 4)
-    assert shown(game) == {first: None, others[0]: None, others[1]: None, others[2]: 4}
+    assert shown(game) == dict.fromkeys((first, *others))
+
+
+def test_whoever_posts_first_and_signs_afterwards_is_not_credited_with_the_next_letter():
+    game = Letters("GMDD").first_letters()
+    cards = game.post(None, 2, 3, 1)  # seat 2's; then seat 4's, which has no phone, after seat 2 has signed
+    assert shown(game) == dict.fromkeys(cards)
+
+
+def test_the_phone_asks_whether_one_has_posted_before_it_takes_a_signature():
+    game = Letters("GMDD").first_letters()
+    (first,) = game.post(None)
+    assert game.view(2).ask.text == "Have you posted yet?"
+    game.do(2, "signature", "already", 1)
+    assert game.view(2).lines[0] == "Yours is in."
+    others = game.post(4, 3, 1)
+    assert shown(game) == dict(zip((first, *others), (2, 4, 3, 1), strict=True))
 
 
 def test_whoever_was_beaten_to_the_slot_can_say_so_and_sign_again():
     game = Letters("GMDD").first_letters()
     (first,) = game.post(2)
     game.do(2, "disclaimer")
+    game.do(1, "signature", "already", 1)
     others = game.post(2, 3, 4)
     assert shown(game) == dict(zip((first, *others), (1, 2, 3, 4), strict=True))
 
@@ -57,7 +75,8 @@ def test_letters_posted_clockwise_need_no_signature(radio, first):
 
 
 class Crowd:
-    """Anyone may do anything that their screen offers, or post with no regard to it. Nobody says what is false."""
+    """Anyone may do anything that their screen offers, or post with no regard to it: before signing, or never signing.
+    Nobody says what is false."""
 
     def __init__(self, game):
         self.game, self.cards, self.sent = game, [game.card(name) for name in game.spare()], []
@@ -69,7 +88,10 @@ class Crowd:
             prompts = {prompt.id: prompt for prompt in (view.ask, *view.actions) if prompt}
             if self.sent.count(seat) < each:
                 yield seat, Tap(self.cards[len(self.sent)])
-                yield from ((seat, Answer(seat, ask)) for ask in ("signature", "letter") if ask in prompts)
+                if "letter" in prompts:
+                    yield seat, Answer(seat, "letter")
+            if "signature" in prompts:
+                yield from ((seat, Answer(seat, "signature", answer)) for answer in self.truths(seat, prompts, each))
             signed = [at for at, (signer, claims) in enumerate(view.known.posted) if signer == seat and not claims]
             if "disclaimer" in prompts and self.sent[signed[-1]] != seat:
                 yield seat, Answer(seat, "disclaimer")
@@ -77,9 +99,19 @@ class Crowd:
                 if self.sent[int(choice.key) - 1] == seat:
                     yield seat, Answer(seat, "claim", (choice.key,))
 
+    def truths(self, seat, prompts, each):
+        """What a seat can truthfully answer when it is offered the slot, however late."""
+        for answer in every_answer(
+            prompts["signature"], lambda step: [(c.key,) for c in getattr(step, "choices", ())] or [()]
+        ):
+            is_about_a_letter_that_is_in = answer[:1] == ("already",)
+            if self.sent[int(answer[1]) - 1] == seat if is_about_a_letter_that_is_in else self.sent.count(seat) < each:
+                yield answer
+
     def make(self, seat, move):
         self.game.play(move)
-        self.sent += [seat] * (isinstance(move, Tap) or move.ask == "letter")
+        if isinstance(move, Tap) or move.ask == "letter":
+            self.sent.append(seat)
 
     def credited(self):
         shown(self.game)
@@ -120,6 +152,20 @@ def test_at_a_full_table_too_a_sender_is_right_or_unknown(players, rng):
     while len(crowd.sent) < players:
         crowd.make(*next(crowd.moves()))
     assert all(seat in (None, true) for seat, true in zip(crowd.credited(), crowd.sent, strict=True))
+
+
+@settings(max_examples=200)
+@given(order=st.permutations(range(1, 7)), habits=st.lists(st.sampled_from(["signs", "never", "late"]), min_size=6))
+def test_those_who_sign_late_without_reading_make_nobody_a_wrong_sender(order, habits):
+    game, signs_late = Letters("GMDDDD").first_letters(), None
+    for seat, habit in zip(order, habits, strict=False):
+        if signs_late:
+            game.sign(signs_late)
+        game.post(seat if habit == "signs" else None)
+        is_still_asked = "signature" in [prompt.id for prompt in (game.view(seat).ask,) if prompt]
+        signs_late = seat if habit == "late" and is_still_asked else None
+    credited = shown(game).values()
+    assert all(seat in (None, true) for seat, true in zip(credited, order, strict=True))
 
 
 def epilogue(senders, statements):

@@ -222,13 +222,13 @@ def test_an_effect_asks_for_its_choice_and_then_the_rest_follow():
 
 def test_corrections_move_turn_and_discard_cards_move_characters_and_change_points():
     game = lay_all(house(), ("x0", 1), ("x1", 2))
-    game.do(2, "correction", "move", "room 1", "1:0", 2)
+    game.do(TABLE, "correction", "move", "room 1", "1:0", 2)
     assert [laid.card.name for laid in game.state.rooms[2].column] == ["x1", "x0"]
-    game.do(2, "correction", "turn", "room 2", "2:1")
-    game.do(2, "correction", "discard", "room 2", "2:0")
+    game.do(TABLE, "correction", "turn", "room 2", "2:1")
+    game.do(TABLE, "correction", "discard", "room 2", "2:0")
     assert "under the deck" in game.text
-    game.do(2, "correction", "move-character", "1:0", 2)
-    game.do(2, "correction", "points", 2, -3)
+    game.do(TABLE, "correction", "move-character", "1:0", 2)
+    game.do(TABLE, "correction", "points", 2, -3)
     record = finish(game)
     assert record["rooms"]["R2"] == [{"name": "x0", "symbols": ["x"], "face_up": False, "coin": False}]
     assert (record["identities"][0], record["adjustments"], record["scores"]) == (
@@ -336,6 +336,7 @@ def test_an_untagged_copy_gets_reminders_and_a_guided_count():
     game.ok(TABLE, "bathroom", 7, 3, 0)
     game.ok(TABLE, 1)
     game.ok(TABLE, 2)
+    game.do(TABLE, "verdict")
     record = game.record
     assert (record["scores"], record["winners"], record["rooms"]) == ([11, 11], [2], None)
     assert record["identities"][0] == {"name": "Character 1", "symbol": None, "room": "Room 2"}

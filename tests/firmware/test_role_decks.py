@@ -97,7 +97,7 @@ def test_on_a_tie_nobody_is_out_and_those_who_are_out_have_no_say():
     assert game.view(1).ask is None and "You are out. Keep silent." in game.view(1).lines
     vote(game, [3, 2, 2, 3, 2, 3, 4])
     assert "Nobody is out." in game.text and "Seat 2, from seats 3, 4, 6" in game.view().pages[-1].lines
-    game.do(8, "nightfall")
+    game.do(TABLE, "nightfall")
     with game.refuses("not one of the choices"):
         game.do(2, "pick", 1)
     with game.refuses("Nothing for you"):
@@ -147,7 +147,7 @@ def test_role_cards_are_checked_as_a_set_and_name_no_seat():
 def test_the_lookout_sees_the_spies_but_not_the_sleeper_and_a_crew_votes_in_secret():
     game = Rules(SPIES, 7, "untagged", roles=("Lookout", "Spy", "Sleeper", "Spy", *["Loyalist"] * 3))
     assert game.secrets(1).endswith("Spy: Seats 2, 4") and game.secrets(2).endswith("Sleeper: Seat 3 Spy: Seat 4")
-    game.until("Talk").do(5, "call", "few", 2, 5, 6)
+    game.until("Talk").do(TABLE, "call", "few", 2, 5, 6)
     for seat, choice in ((5, 1), (2, 0), (6, 1)):
         game.do(seat, "vote", choice)
     assert game.view().lines == ("Yes: 2, No: 1",)

@@ -23,11 +23,12 @@ from tests.mock_table import LETTERS, NOISES, MockTable, open_store
 from tests.rules import GAMES, SHORT, plant
 from tests.web.served_table import ServedTable
 
-ADDED_BY_MIGRATION = {"claim", "order"}  # the release took each sender's word, and today's rules ask for it
+# The release took each sender's word and the last count on trust, and today's rules ask.
+ADDED_BY_MIGRATION = {"claim", "order", "verdict"}
 NOT_IN_THE_RELEASE = {  # options and steps
     "classic", "reading-order", "dusk", "script", "telling", "claim", "disclaimer", "order", "tapped-hints",
     "statement", "leaving", "clues", "give-point", "take-point", "sharing", "symbol", "description", "column", "home",
-    "photo",
+    "photo", "verdict", "recount",
 }  # fmt: skip
 
 

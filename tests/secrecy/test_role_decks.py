@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from firmware.api.text import who
 from firmware.games.role_deck import board, knowledge, rules
 from firmware.games.role_deck.paired_games import PAIRED_GAMES
 from tests.english import CODES
@@ -77,7 +78,7 @@ def with_the_sleeper(state, seat, honest=knowledge.seen_by):
 
 def naming_the_saved(state, step, then, honest=rules._closed):
     saved = [at for seat, at in getattr(step, "picks", ()) if state.role(seat).at_night == "protect" and not step.out]
-    return replace(honest(state, step, then), news=tuple(map(rules.who, saved)))
+    return replace(honest(state, step, then), news=tuple(map(who, saved)))
 
 
 def living_learners(state):
@@ -93,7 +94,7 @@ def living_learners(state):
         (
             board,
             "tally",
-            lambda vote: rules.who(*[s for s, at in vote.votes if not at]),
+            lambda vote: who(*[s for s, at in vote.votes if not at]),
             lambda: made_up_pairs(range(120)),
         ),
         (rules, "_closed", naming_the_saved, lambda: (pair(GAMES[WEREWOLF], 9, n) for n in range(40))),

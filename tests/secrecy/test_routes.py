@@ -69,6 +69,7 @@ FIXED = {
     ("GET", "/pictures/{key}.jpg"): "",
     ("POST", "/photo"): TOO_LARGE,
     ("POST", "/photo/cut"): {},
+    ("POST", "/link"): {},
     ("GET", "/icon/{name}.svg"): "",
     **{("GET", f"/static/{audience}/{{name}}"): "" for audience in AUDIENCES},
     ("GET", "/host/past"): "",

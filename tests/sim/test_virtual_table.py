@@ -143,7 +143,9 @@ def test_undo_never_takes_a_demo_players_letter_alone_or_crosses_a_reveal():
     assert visitor.mock_table.moves == signed and signed[-1] == Answer(1, "signature")
     visitor.until("", "Talk")
     visitor.mock_table.pick(1, "Undo")
-    assert "hints" in visitor.mock_table.text(1).lower() or "reading" in visitor.mock_table.text(1)
+    assert "Undo it on the box" in visitor.mock_table.text(1)
+    visitor.mock_table.pick(BOX, "Undo")
+    assert "hints" in visitor.mock_table.text().lower() or "reading" in visitor.mock_table.text()
 
 
 def test_one_unsigned_letter_is_all_that_is_asked_for_or_taken():

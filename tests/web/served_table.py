@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import ssl
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from importlib import resources
 from itertools import count
 from urllib.parse import urlencode
@@ -22,6 +24,8 @@ from hal.ports import BOX
 from tests.mock_table import MockTable
 
 IDS = count()
+CLICKED_THROUGH = ssl.create_default_context()  # as a browser is, once its owner has accepted the box's certificate
+CLICKED_THROUGH.check_hostname, CLICKED_THROUGH.verify_mode = False, ssl.CERT_NONE
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 # Tests tap faster than any finger, and would spend their time waiting out the guard against double taps.
 NO_SHIELDS = """new MutationObserver(() => document.querySelector(".shield")?.remove())
@@ -109,11 +113,12 @@ class ServedTable:
         with self.table() as table:
             table.do(Admit(answer == "yes"))
 
-    def request(self, method, path, body=None, address="127.0.0.1", **headers):
+    def request(self, method, path, body=None, address="127.0.0.1", tls=False, **headers):
         if isinstance(body, dict):
             body, headers["Content-Type"] = urlencode(body), "application/x-www-form-urlencoded"
-        headers = {"Origin": self.url, "Cookie": self.cookie} | headers
-        connection = http.client.HTTPConnection(self.host, timeout=60, source_address=(address, 0))
+        headers = {"Origin": self.origin(tls), "Cookie": self.cookie} | headers
+        kind = partial(http.client.HTTPSConnection, context=CLICKED_THROUGH) if tls else http.client.HTTPConnection
+        connection = kind(self.host, timeout=60, source_address=(address, 0))
         try:
             connection.request(method, path, body, {name: value for name, value in headers.items() if value})
             response = connection.getresponse()
@@ -122,6 +127,9 @@ class ServedTable:
             connection.close()
         response.text = response.body.decode(errors="replace")
         return response
+
+    def origin(self, tls):
+        return f"https://{self.host}" if tls else self.url
 
     def upload(self, path, filename, content, **fields):
         parts = [f'name="{name}"\r\n\r\n{value}'.encode() for name, value in fields.items()]
@@ -166,8 +174,8 @@ class ServedTable:
         assert cut.status == 200, cut.text
         return lambda **query: self.request("POST", f"/photo/keep?{urlencode(query)}&cut={cut.headers['X-Cut']}", **who)
 
-    def seated(self, seat, name=""):
-        phone = self.phone()
+    def seated(self, seat, name="", address="127.0.0.1"):
+        phone = self.phone(address=address)
         assert phone.ask(seat, name or f"Guest {seat}") == ""
         self.confirm()
         phone.hear(lambda message: message["seat"] == seat)
@@ -194,9 +202,11 @@ class Laptop(ServedTable):
 class Client:
     """A phone or another page, as its socket."""
 
-    def __init__(self, served, path, hello, address="127.0.0.1", **headers):
-        options = {"source_address": (address, 0), "additional_headers": headers, "ping_interval": None}
-        self.socket = connect(f"ws://{served.host}{path}", origin=served.url, proxy=None, **options).__enter__()
+    def __init__(self, served, path, hello, address="127.0.0.1", tls=False, **headers):
+        options = {"source_address": (address, 0), "additional_headers": headers, "ping_interval": None, "proxy": None}
+        origin = served.origin(tls)
+        url = origin.replace("http", "ws", 1) + path
+        self.socket = connect(url, origin=origin, ssl=CLICKED_THROUGH if tls else None, **options).__enter__()
         self.send(type="hello", **hello)
         self.last = json.loads(self.socket.recv(30))
 

@@ -31,13 +31,13 @@ def test_another_computer_or_a_proxy_needs_the_pin(laptop):
     paths = [path.replace("{number}", "1") for _, path in laptop.routes() if path.startswith("/box")]
     assert len(paths) == 3 and laptop.request("GET", "/box").status == 200
     for path in paths:
-        assert laptop.request("GET", path, address=GUEST).status == 401
-        assert laptop.request("GET", path, **{"X-Forwarded-For": "10.0.0.7"}).status == 401
+        assert laptop.request("GET", path, address=GUEST, tls=True).status == 401
+        assert laptop.request("GET", path, tls=True, **{"X-Forwarded-For": "10.0.0.7"}).status == 401
     with pytest.raises(InvalidStatus):
-        laptop.window(address=GUEST)
-    signed = laptop.request("POST", "/host/sign-in", {"pin": laptop.pin, "then": "/box"}, address=GUEST)
+        laptop.window(address=GUEST, tls=True)
+    signed = laptop.request("POST", "/host/sign-in", {"pin": laptop.pin, "then": "/box"}, address=GUEST, tls=True)
     assert signed.headers["Location"] == "/box"
-    assert laptop.window(address=GUEST, Cookie=signed.headers["Set-Cookie"].split(";")[0]).last["offers"]
+    assert laptop.window(address=GUEST, tls=True, Cookie=signed.headers["Set-Cookie"].split(";")[0]).last["offers"]
 
 
 def test_a_box_with_a_screen_has_no_such_page_and_neither_has_the_virtual_tables(laptop, tmp_path):
@@ -54,7 +54,7 @@ def test_one_action_seats_everyone_but_gives_away_no_seat_that_is_taken(laptop):
     phones[3].ask(3, "Guest 3")
     phones[4].ask(2, "Late")
     assert [phone.caught_up()["seat"] for phone in phones] == [0, 1, 2, 3, 0]
-    (request,) = (offer for offer in window.caught_up()["offers"] if offer["place"] == "request")
+    (request,) = (offer for offer in phones[2].caught_up()["offers"] if offer.get("place") == "request")
     assert request["prompt"]["choices"][1]["label"] == "Yes, with its secrets"
 
 

@@ -190,7 +190,7 @@ def test_a_photo_is_sorted_by_tapping_with_slips_put_right(laptop):
     keep = laptop.cut(saved(photo_of(list(faces().values())[:4], 2)), 2, 2, corners_flag())
     assert keep(pack=f"{LETTERS}/own").status == 204
     tap(laptop, 1, 1)
-    assert desk.hear(lambda sheet: sheet["work"] and sheet["work"]["refused"])["work"]["given"] == ["Card 1"]
+    assert desk.hear(lambda sheet: sheet["work"] and sheet["work"]["refused"])["work"]["sorting"]["given"] == ["Card 1"]
     tap(laptop, 3)  # out of order
     desk.do("undo")
     tap(laptop, 2)

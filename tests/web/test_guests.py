@@ -52,7 +52,7 @@ def test_sockets_without_a_seat_keep_nobody_out(served, address):
 
 
 def test_nor_do_one_seats_sockets_or_bare_connections(served, monkeypatch):
-    token = served.seated(3).last["token"]
+    token = served.seated(3, address=PRANKSTER).last["token"]
     tabs = [served.phone(token, PRANKSTER) for _ in range(70)]
     monkeypatch.setattr(limits, "MOST_CONNECTIONS", 20)
     host, port = served.host.split(":")
@@ -134,7 +134,7 @@ def test_a_malformed_form_gets_a_plain_page_on_every_route(served, kind, body):
             answer = served.request(method, path, body, **{"Content-Type": kind})
             told = (
                 answer.headers.get_content_type() == "text/plain"
-                if path.startswith("/photo")
+                if path.startswith(("/photo", "/link"))
                 else "<h1>" in answer.text
             )
             assert answer.status == 303 or (400 <= answer.status < 500 and told and answer.text), path

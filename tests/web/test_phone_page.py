@@ -3,8 +3,10 @@
 import json
 from contextlib import closing
 
+import msgspec
 import pytest
 
+from device.activities import StartGame
 from device.activities.play import start_game
 from device.demo.effort import touches
 from device.locale.words import Surface, Words
@@ -75,7 +77,7 @@ def answer_on(page, view, answer):
 
 
 def private_part(view):
-    return json.dumps([[secret_data(page, WHOLE) for page in view.secrets], view.felt])
+    return json.dumps(msgspec.to_builtins([[secret_data(page, WHOLE) for page in view.secrets], view.felt]))
 
 
 @pytest.mark.parametrize(("game", "options"), [(LETTERS, ("characters",)), (NOISES, ()), (GHOSTS, ("no-touch",))])
@@ -178,7 +180,7 @@ def test_peek_left_on_shows_nothing_of_the_next_game(tmp_path, new_page, ending)
         with served.table() as table:
             if ending == "finished":
                 table.finish()
-            table.table.go(start_game(table.app.context, LETTERS, 4, ["untagged"], "house"))
+            table.table.go(start_game(table.app.context, StartGame(LETTERS, 4, "house", tags=False), guided=False))
             table.table.refresh()
         expect(page.locator("#now h1")).to_have_text("The grid")
         assert "You:" not in page.content()
@@ -210,5 +212,5 @@ def test_a_phone_that_is_a_move_behind_cannot_take_a_slot_that_is_free_again(tmp
         with served.table():
             table.tap(table.session.hand(1)[0].id)
         assert not Fingers(page.evaluate).answer("game/signature", "", [], 0)
-        assert Fingers(page.evaluate).answer("game/signature", "", [], 0)
-        assert table.moves[-1] == Answer(4, "signature")
+        assert Fingers(page.evaluate).answer("game/signature", "", ["not-yet"], 0)
+        assert table.moves[-1] == Answer(4, "signature", ("not-yet",))

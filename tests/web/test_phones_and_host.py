@@ -16,6 +16,7 @@ from device.activities.play import Abandon, CarryOn, Pause
 from device.app.network import online_if_possible
 from device.remote.absent_phones import GRACE
 from device.remote.phone_menu import CallHost, FreeSeats, LeaveSeat
+from device.remote.seat_requests import Admit
 from device.storage.database import DATABASE
 from device.storage.schema import connect
 from device.system import clock
@@ -90,7 +91,11 @@ def test_no_token_another_seats_and_an_old_one_all_fail_to_move_a_seat(served):
     play_until(served, "Night")
     old = served.seated(3)
     old_token = old.last["token"]
-    third, fourth = served.seated(3), served.seated(4)
+    (third := served.phone()).ask(3, "Guest 3")
+    old.caught_up()
+    old.choose(Admit, "yes")
+    third.hear(lambda message: message["seat"] == 3)
+    fourth = served.seated(4)
     assert len(old_token) >= 43 and "view" not in old.hear(lambda message: message["seat"] == 0)
     turn = third.turn("game/pick")
     for phone in (old, *(served.phone(token) for token in ("", "guess", old_token))):
@@ -380,7 +385,10 @@ def test_a_name_that_is_taken_is_asked_for_again_also_when_two_ask_at_once(serve
     assert first.hear(lambda message: message["seat"])["who"] == "Seat 3: Ada"
     assert not second.hear(lambda message: "Ada is taken" in message.get("why", ""))["seat"]
     assert "ADA is taken" in second.ask(4, "ADA")
-    assert served.seated(3, "Ada").last["who"] == "Seat 3: Ada"  # her other phone
+    assert second.ask(3, "Ada") == ""  # her other phone
+    first.caught_up()
+    first.choose(Admit, "yes")
+    assert second.hear(lambda message: message["seat"])["who"] == "Seat 3: Ada"
 
 
 def test_the_host_names_seats_and_a_form_left_open_undoes_no_later_name(served):

@@ -292,7 +292,7 @@ def test_noises_has_all_its_rooms_whole_words_and_a_count_and_ghosts_is_dark(tmp
         with served.table():
             table.start(GHOSTS, 4)
         expect(screen.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
-        assert screen.locator("body").inner_text() == "" and set(served.screen().last) == {"box", "dark", "lang"}
+        assert screen.locator("body").inner_text() == "" and set(served.screen().last) == {"box", "state", "lang"}
 
 
 @pytest.mark.parametrize(("options", "pack"), [((), "house"), (("untagged",), "house"), ((), "own")])

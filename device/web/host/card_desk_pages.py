@@ -66,7 +66,7 @@ class CardDeskPages:
             message=self._site.told(),
         )
 
-    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
         socket = PageSocket(request, self._desk, DeskHello, DeskRequest)
         return await socket.serve(may_go_on=lambda: self._site.is_signed_in(request))
 

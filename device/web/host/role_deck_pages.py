@@ -115,5 +115,6 @@ class RoleDeckPages:
             icons=_ICONS.split(),
             refusal=refusal,
             focus=focus,
+            unsaved=request.method == "POST",
             **await self._preview(form),
         )

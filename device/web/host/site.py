@@ -13,6 +13,7 @@ from device.locale.words import Names, Words, text_of
 from device.system.errors import InputError
 from device.web.host.sessions import SIGNED_IN_FOR, Sessions
 from device.web.page_language import not_taken, words_of
+from device.web.secure import is_private
 from device.web.server import Handler, read_form
 from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Message, Text, Verbatim, msg
@@ -57,6 +58,7 @@ class Site:
             return words(Message(one, (("n", n),), many))
 
         given = {"box": self._table.name, "words": words, "t": t, "tn": tn, "text_of": text_of}
+        given["for_guests"] = f"http://{request.host}" if request.secure else ""  # who would get a warning from TLS
         text = self._templates.get_template(template).render(given | values)
         return web.Response(text=text, status=status, content_type="text/html")
 
@@ -96,13 +98,13 @@ class Site:
         return polite
 
     def is_signed_in(self, request: web.Request) -> bool:
-        return self._sessions.is_open(request.cookies.get(COOKIE, ""))
+        return is_private(request) and self._sessions.is_open(request.cookies.get(COOKIE, ""))
 
     async def sign_in_page(
         self, request: web.Request, then: str = "/host", message: Text = BLANK, status: int = 401
     ) -> web.Response:
         locked = await self._host.is_locked()
-        return self.page(request, "sign-in.html", status, then=then, message=message, locked=locked)
+        return self.page(request, "sign-in.html", status, then=then, message=message, locked=locked, tls=request.secure)
 
     def behind_pin(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
@@ -127,7 +129,10 @@ class Site:
         accepted, wait = await self._host.try_pin(str(form.get("pin", "")), str(form.get("code", "")))
         if accepted:
             home = web.HTTPSeeOther(then)
-            home.set_cookie(COOKIE, self._sessions.begin(), max_age=SIGNED_IN_FOR, httponly=True, samesite="Strict")
+            token = self._sessions.begin()
+            home.set_cookie(
+                COOKIE, token, max_age=SIGNED_IN_FOR, secure=request.secure, httponly=True, samesite="Strict"
+            )
             raise home
         if wait:
             message = msg("Too many wrong tries. Wait {wait} seconds.", wait=wait)

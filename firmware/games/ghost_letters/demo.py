@@ -11,6 +11,7 @@ from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, Read, View, o
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters import state as s
 from firmware.games.ghost_letters.knowledge import Known
+from firmware.games.ghost_letters.posting import NOT_YET
 from firmware.games.ghost_letters.rounds import PASS, SHOWN, VANISHED
 from firmware.games.ghost_letters.state import GameState
 from firmware.kit.random_player import any_answer, pile
@@ -134,7 +135,7 @@ def _post(me: DemoSeat, known: Known, rng: Random) -> Move | None:
     if not owes_a_card(me):
         return None
     if view.ask and me.has_panel:
-        return answer_to(view.ask, me.seat)
+        return answer_to(view.ask, me.seat, *([NOT_YET] if isinstance(view.ask, ChooseOne) else []))
     if not me.has_panel and len(known.posted) < _posting_order(known).index(me.seat):
         return None
     if known.clues:

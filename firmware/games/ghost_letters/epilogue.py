@@ -18,7 +18,7 @@ _ENDINGS = {
     "solved": (msg("Case solved"), msg("The Ghost is at peace.")),
     "silenced": (msg("Solved, but too late"), msg("The Murderer guessed right.")),
     "blackmail": (msg("Blackmail!"), msg("All three clues named.")),
-    "unsolved": (msg("Case unsolved"), msg("The culprits escape.")),
+    "unsolved": (msg("Case unsolved"), msg("The Murderer escapes.")),
     "cold": (msg("Case unsolved"), msg("The Ghost walks on.")),
 }
 _LEAD = 5
@@ -31,6 +31,8 @@ _HELP = Varied(
 @once_a_state
 def view(state: GameState) -> View:
     title, line = _ENDINGS[outcome.ending(state)]
+    if outcome.ending(state) == "unsolved" and state.decider in outcome.arrested(state):
+        line = msg("The Murderer is arrested, but too few clues are right.")
     winners = outcome.winners(state)
     won = plural("{seats} wins.", "{seats} win.", len(winners), seats=who(*winners)) if winners else msg("Nobody wins.")
     pages = tuple(_pages(state))
@@ -67,7 +69,9 @@ def _photographed(state: GameState, number: int) -> Iterator[Text]:
     """Apart from the senders, since a photo does not tell which card is whose."""
     key = hints_photo(number)
     if count := len(dict(state.photos).get(key, ())):
-        hints = listed(Pictured(msg("Hint {number}", number=n + 1), spot=spot(key, n), bare=True) for n in range(count))
+        first = 1 + sum(map(len, state.hints_by_round()[:number]))  # hints are numbered through the whole game
+        names = (msg("Hint {number}", number=first + at) for at in range(count))
+        hints = listed(Pictured(name, spot=spot(key, at), bare=True) for at, name in enumerate(names))
         yield Varied(plural("{n} hint", "{n} hints", count), hints)
 
 

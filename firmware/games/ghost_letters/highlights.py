@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from firmware.api.prompts import Page
-from firmware.api.text import Text, msg, plural, who
+from firmware.api.text import Text, msg, plural, run_on, who
 from firmware.games.ghost_letters import outcome
 from firmware.games.ghost_letters import roles as r
 from firmware.games.ghost_letters.state import ARREST, ROWS, Ballot, GameState, Round
@@ -99,10 +99,12 @@ def _arrests(state: GameState) -> Iterator[Text]:
 
 def _culprits_letters(state: GameState) -> Iterator[Text]:
     for seat in state.seats_of(*_CULPRITS):
-        if fates := [
-            fate for past in state.rounds if (fate := fate_of(past, seat)) is not None and seat not in state.gone
-        ]:
-            yield msg("{seat}: {some} of {all} shown.", seat=who(seat), some=sum(fates), all=len(fates))
+        fates = [fate_of(past, seat) for past in state.rounds]
+        shown, unknown = fates.count(True), fates.count(None)
+        if seat in state.gone or unknown == len(fates):
+            continue
+        told = msg("{seat}: {some} of {all} shown.", seat=who(seat), some=shown, all=len(fates))
+        yield run_on(told, msg("Not known: {count}.", count=unknown)) if unknown else told
 
 
 def _best(scores: Counter[int]) -> tuple[Text, int] | None:
@@ -132,7 +134,7 @@ def _closest_vote(state: GameState) -> Iterator[Text]:
     if split := [ballot for ballot in state.ballots if len({vote for _, vote in ballot.votes}) > 1]:
         closest = min(split, key=_margin)
         yield STAGES[closest.stage]
-        yield from ballot_lines(state, closest)[:2]
+        yield from ballot_lines(state, closest)
 
 
 def _best_hunch(state: GameState) -> Iterator[Text]:

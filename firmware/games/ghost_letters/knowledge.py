@@ -120,7 +120,7 @@ def _who_is_who(state: GameState, seat: int, roles: tuple[str, ...]) -> Page:
     if role == r.GHOST and state.has("discard-role"):
         facts.append(msg("Dropped: a Detective") if r.MURDERER in state.roles else msg("Dropped: the Murderer"))
     if not facts and roles == _OTHERS:
-        facts.append(msg("You know nobody else."))
+        facts.append(msg("That is all."))
     pulses = tuple(seat for seats in seen.values() for seat in seats)
     lines = tuple(facts) or (msg("You know only the Ghost, {seat}.", seat=who(state.ghost)),)
     return Page(_WHO_IS_WHO, lines, "", pulses, _SEAT_LEGENDS[roles])

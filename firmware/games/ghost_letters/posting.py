@@ -15,6 +15,7 @@ from firmware.games.ghost_letters.state import GameState, Letter, Round
 from firmware.kit.piles import put
 
 UNSURE = "unsure"
+NOT_YET, ALREADY = "not-yet", "already"  # whether one's letter is in
 _DEAD_TAG = Read("letter", msg("Post it without its tag?"), msg("Card will not read"), ok=YES)
 _SIGN = Read("signature", ok=msg("sign"), optional=True)
 _YOURS_IS_IN = msg("Yours is in.")
@@ -22,6 +23,8 @@ _YOURS_IS_IN = msg("Yours is in.")
 
 def apply(state: GameState, move: Move) -> GameState:
     match state.phase, move:
+        case s.Letters(), Answer(seat, "signature", (answer, number)) if answer == ALREADY:
+            return claim(state, seat, int(number))
         case s.Letters(posted), Answer(seat, "signature"):
             return replace(state, phase=s.Letters(posted, seat))
         case s.Letters(posted, signer), Answer(seat, "disclaimer"):
@@ -102,6 +105,29 @@ def _by_its_place(posted: Posted, at: int, viewer: int) -> Text:
     return msg("No. {number}", number=at + 1)
 
 
+def _which_letter(posted: Posted, viewer: int) -> ChooseOne:
+    choices = tuple(
+        Choice(str(at + 1), _by_its_place(posted, at, viewer), "envelope")
+        for at, letter in enumerate(posted)
+        if viewer not in letter.claims
+    )
+    signed = _signed_by(viewer, posted)
+    start = str(signed[0] + 1) if signed else ""
+    return ChooseOne("claim", msg("Which letter was yours?"), msg("Claim my letter"), choices=choices, start=start)
+
+
+def _signature(posted: Posted, viewer: int) -> Prompt:
+    """Once a letter is in, it may be this player's, who then must not sign for the next."""
+    which = _which_letter(posted, viewer)
+    if not which.choices:
+        return _SIGN
+    choices = (
+        Choice(NOT_YET, msg("No. I sign, and post now"), "signature"),
+        Choice(ALREADY, msg("Yes, it is in"), "envelope", then=which),
+    )
+    return ChooseOne("signature", msg("Have you posted yet?"), msg("sign"), optional=True, choices=choices)
+
+
 def with_claim(state: GameState, viewer: int, step: View) -> View:
     """Claims close when the hints are shown, since from then on there is a reason to lie."""
     posted = s.in_the_box(state)
@@ -109,16 +135,9 @@ def with_claim(state: GameState, viewer: int, step: View) -> View:
         return step
     if senders.certain(state, posted).count(viewer) >= senders.quota(state)[viewer]:
         return step
-    choices = tuple(
-        Choice(str(at + 1), _by_its_place(posted, at, viewer), "envelope")
-        for at, letter in enumerate(posted)
-        if viewer not in letter.claims
-    )
-    if not choices:
+    ask = _which_letter(posted, viewer)
+    if not ask.choices:
         return step
-    signed = _signed_by(viewer, posted)
-    start = str(signed[0] + 1) if signed else ""
-    ask = ChooseOne("claim", msg("Which letter was yours?"), msg("Claim my letter"), choices=choices, start=start)
     if step.ask or isinstance(state.phase, s.Letters):
         return replace(step, actions=(*step.actions, ask))
     return replace(step, ask=replace(ask, optional=True))
@@ -177,10 +196,13 @@ def _letters_view(state: GameState, viewer: int, letters: s.Letters) -> View:
         line = msg("A letter went in after you signed.") if actions else _YOURS_IS_IN
         return replace(base, lines=(line, count), tap=None, actions=actions)
     actions += (_DEAD_TAG,)
+    signature = _signature(posted, viewer)
     if signer == viewer:
         return replace(base, lines=(msg("Signed. Post your card now."), count), actions=actions)
     if signer:
         take = Read("signature", msg("Take the slot from {seat}?", seat=who(signer)), msg("Take the slot"), ok=YES)
+        if isinstance(signature, ChooseOne):
+            take = replace(take, then=signature)
         return replace(base, lines=(busy, msg("Wait for the slot."), count), actions=(take, *actions))
     how = Varied(msg("Press ok to sign, then post a card."), msg("Sign, then post a card."))
-    return replace(base, lines=(how, count), ask=_SIGN, actions=actions)
+    return replace(base, lines=(how, count), ask=signature, actions=actions)

@@ -1,7 +1,7 @@
 """Who sent which letter. The box sees only that a card went in, so it credits one only when that is certain.
 
-A signature says "mine is not in yet", and a claim says "that one is mine". Neither is made false by anyone else
-posting out of turn, and nothing else is relied on.
+A claim says "that one is mine". A signature says only "mine is not in yet", and people forget to sign, or sign after
+they have posted. Either leaves a letter that nobody accounts for. So signatures count only in a round that has none.
 """
 
 from collections import Counter
@@ -10,7 +10,6 @@ from firmware.games.ghost_letters.roles import letters_each
 from firmware.games.ghost_letters.state import GameState, Letter
 
 Posted = tuple[Letter, ...]
-ANONYMOUS = "anonymous"  # in the deal
 
 
 def quota(state: GameState) -> Counter[int]:
@@ -19,30 +18,29 @@ def quota(state: GameState) -> Counter[int]:
 
 
 def certain(state: GameState, posted: Posted) -> list[int | None]:
-    """Once all are in, the last is its signer's, who had not posted before it. So then is the one before, and so on."""
+    """Each letter's sender, or None. If all are accounted for, the last is its signer's, who had not posted it before.
+    So then is the one before it, and so on."""
     found = [letter.claims[0] if len(letter.claims) == 1 else None for letter in posted]
     due = quota(state)
     if len(posted) < due.total() or any(len(letter.claims) > 1 for letter in posted):
         return found
-    for at in reversed(range(len(posted))):
-        if found[at] is None:
-            signer = posted[at].signer
-            if signer is None or signer in found[at:] or found.count(signer) >= due[signer]:
+    if Counter(map(presumed, posted)) == due:
+        for at in reversed(range(len(posted))):
+            if found[at] is None and posted[at].signer in found[at:]:  # with two letters each, it may be either
                 break
-            found[at] = signer
+            found[at] = presumed(posted[at])
     left = due - Counter(filter(None, found))
     return [seat or next(iter(left)) for seat in found] if len(left) == 1 else found
 
 
+def settled_key(state: GameState) -> str:
+    """Under this, the deal of an older saved game has the senders that this round was closed with."""
+    return f"senders of round {len(state.rounds) + 1}"
+
+
 def credited(state: GameState, posted: Posted) -> list[int | None]:
-    """As the round is closed. A saved game that has a letter on record as nobody's keeps it so."""
-    anonymous = state.deal.get(ANONYMOUS, ())
-    return [None if letter_id(state, at) in anonymous else seat for at, seat in enumerate(certain(state, posted))]
-
-
-def letter_id(state: GameState, at: int) -> str:
-    """The number of this round and a letter's place in it, as in 2/5."""
-    return f"{len(state.rounds) + 1}/{at + 1}"
+    """As the round is closed."""
+    return list(state.deal.get(settled_key(state)) or certain(state, posted))
 
 
 def presumed(letter: Letter) -> int | None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from firmware.api.moves import TABLE, Answer, Move
-from firmware.api.prompts import GO_ON, ON_THE_BOX, Choice, ChooseOne, Read, View, seat_choices
+from firmware.api.prompts import GO_ON, ON_THE_BOX, Choice, ChooseOne, Deed, Read, View, seat_choices
 from firmware.api.text import BLANK, Text, Varied, digits, msg, run_on, who
 from firmware.games.ghost_letters import knowledge, outcome
 from firmware.games.ghost_letters import roles as r
@@ -184,9 +184,8 @@ def _vote_view(state: GameState, viewer: int, vote: s.Vote) -> View:
         help = msg("The one option with more than half of the votes is chosen. An undecided vote is held once more.")
     choices = _options(state, vote.stage, viewer)
     if _by_hand(state):
-        enter = ChooseOne(
-            "outcome", question, choices=(*choices, Choice(_UNDECIDED, msg("Undecided"), "scale-balanced"))
-        )
+        undecided = Choice(_UNDECIDED, msg("Undecided"), "scale-balanced")
+        enter = ChooseOne("outcome", question, choices=(*choices, undecided), deed=Deed.FINAL)
         lines = (msg("Vote by hand, then tell the box."),)
         return View(title, lines, enter if viewer == TABLE else None, help=help)
     voted = dict(vote.votes)

@@ -155,5 +155,5 @@ RULES = Rules(
         "ending": msg("ending"),
         "leaving": msg("leaving"),
     },
-    upgrades=(upgrade.from_1,),
+    upgrades=(upgrade.from_1, upgrade.from_2),
 )

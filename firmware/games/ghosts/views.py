@@ -6,7 +6,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from firmware.api.moves import TABLE
-from firmware.api.prompts import YES, Choice, ChooseOne, EnterNumber, Page, Piece, Prompt, Read, Row, View, watching
+from firmware.api.prompts import (
+    YES,
+    Choice,
+    ChooseOne,
+    Deed,
+    EnterNumber,
+    Page,
+    Piece,
+    Prompt,
+    Read,
+    Row,
+    View,
+    watching,
+)
 from firmware.api.text import Text, Varied, listed, msg, run_on, who
 from firmware.games.ghosts import state as s
 from firmware.games.ghosts.characters import CAST, SETTING
@@ -26,7 +39,7 @@ _LABELS = {
     "dominate": msg("Dominate"),
 }
 _PULSES = {"influence": "pulse", "dominate": "throb"}
-_END = Read("ending", msg("End the story now?"), msg("End the story"), ok=YES)
+_END = Read("ending", msg("End the story now?"), msg("End the story"), ok=YES, deed=Deed.FINAL)
 _TURNING_POINT = Read("turning-point", ok=msg("turning point"))
 _FEWEST = 3  # two in a scene, and a ghost
 _VIGOR = msg("Vigor")
@@ -63,9 +76,9 @@ def view(state: GameState, viewer: int) -> View:
     if viewer in seated:
         count = Read("vigor", msg("Here is your vigor."), msg("Count my vigor"), aside=True, count=vigor[viewer - 1])
         actions += (count,)
-    if all(state.aims):
+    if viewer == TABLE and all(state.aims):
         actions += (_END,)
-        if viewer == TABLE and len(state.present) > _FEWEST:
+        if len(state.present) > _FEWEST:
             actions += (leaving_prompt(state.present),)
     aim = state.aims[viewer - 1] if viewer else None
     standings = tuple(
@@ -212,13 +225,12 @@ def _set_scene(state: GameState, viewer: int) -> View:
         "Anyone may set a scene for two characters, or for people who stand for them. End the story from the menu."
     )
     if state.is_spent:
-        return View(
-            msg("The last vigor"),
-            (msg("Hardly any vigor is left. This may be the time to end the story."),),
-            _for_anyone(Read("ending", ok=msg("end the story")), viewer),
-            actions=(replace(ask, label=msg("Another scene")),),
-            help=help,
-        )
+        title, lines = msg("The last vigor"), (msg("Hardly any vigor is left. This may be the time to end the story."),)
+        another = replace(ask, label=msg("Another scene"))
+        if viewer != TABLE:
+            return View(title, lines, _for_anyone(Read("scene", ok=another.label, then=ask), viewer), help=help)
+        end = Read("ending", ok=msg("end the story"), deed=Deed.FINAL)
+        return View(title, lines, end, actions=(another,), help=help)
     title = msg("Scene {number}", number=len(state.scenes) + 1)
     return View(title, (msg("Anyone may set the scene."),), _for_anyone(ask, viewer), help=help)
 

@@ -107,7 +107,8 @@ def apply(state: GameState, move: Move) -> GameState:
         case s.FindingRooms(), Answer(values=(at,)):
             room, (seat, *rest) = state.rooms[int(at)], _homeless(state)
             room = replace(room, characters=(*room.characters, state.identities[seat - 1]))
-            return replace(state, rooms=put(state.rooms, int(at), room), phase=s.FindingRooms() if rest else s.Over())
+            phase = s.FindingRooms() if rest else s.Checking()
+            return replace(state, rooms=put(state.rooms, int(at), room), phase=phase)
     raise AssertionError("a move that no prompt asks for")
 
 

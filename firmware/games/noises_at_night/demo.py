@@ -3,11 +3,11 @@
 import math
 from random import Random
 
-from firmware.api.answers import chain
+from firmware.api.answers import Values, answer_with, chain
 from firmware.api.game import DemoPlayer, DemoSeat
 from firmware.api.moves import TABLE, Answer, Move, Tap, answer_to
 from firmware.api.packs import Card, numbered
-from firmware.api.prompts import ChooseOne, ChooseSeveral, Prompt, offered
+from firmware.api.prompts import ChooseOne, ChooseSeveral, EnterNumber, Prompt, offered
 from firmware.games.noises_at_night import count_by_tapping, effects
 from firmware.games.noises_at_night import state as s
 from firmware.games.noises_at_night.knowledge import Known
@@ -163,8 +163,14 @@ def _count(ask: Prompt, rng: Random) -> tuple[str, ...]:
     """The box cannot see untagged cards, and nor can a demo player: these counts are made up."""
     if ask.id == "tie-break":
         return (str(rng.randint(0, 2)),)
-    room = (rng.choice(ask.choices).key, str(rng.randint(3, 10))) if isinstance(ask, ChooseOne) else ()
-    return (*room, str(rng.randint(3, 10)), str(rng.randint(0, 2)))
+
+    def made_up(step: Prompt) -> Values:
+        if isinstance(step, ChooseOne):
+            return (rng.choice(step.choices).key,)
+        is_for_coins = isinstance(step, EnterNumber) and step.then is None
+        return (str(rng.randint(0, 2) if is_for_coins else rng.randint(3, 10)),)
+
+    return tuple(value for step in answer_with(ask, made_up) for value in step.values)
 
 
 DEMO_PLAYER = DemoPlayer(decide, hand)

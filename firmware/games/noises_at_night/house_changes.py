@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from firmware.api.prompts import Choice, ChooseOne, Prompt, seat_choices
+from firmware.api.prompts import Choice, ChooseOne, Deed, Prompt, seat_choices
 from firmware.api.text import Numbered, Text, msg, who
 from firmware.games.noises_at_night.effect_words import gain
 from firmware.games.noises_at_night.state import GameState, Room, is_mystery
@@ -103,16 +103,18 @@ def corrections(rooms: tuple[Room, ...], players: int) -> Prompt:
     ):
         if choices := targets(rooms, do, ask):
             kinds.append(Choice(do, label, icon, then=ChooseOne(ask, QUESTIONS[do], choices=choices)))
-    return ChooseOne(ask, label=msg("Tell the box"), say=msg("What has changed?"), choices=tuple(kinds))
+    return ChooseOne(
+        ask, label=msg("Tell the box"), say=msg("What has changed?"), choices=tuple(kinds), deed=Deed.SHARED
+    )
 
 
 def one_point(players: int, start: int) -> tuple[Prompt, ...]:
     """The usual correction, in the fewest presses."""
     seats = seat_choices(range(1, players + 1))
-    return (
-        ChooseOne("give-point", msg("A point to whom?"), msg("Give a point"), choices=seats, start=str(start)),
-        ChooseOne("take-point", msg("A point from whom?"), msg("Take a point"), choices=seats, start=str(start)),
+    give = ChooseOne(
+        "give-point", msg("A point to whom?"), msg("Give a point"), choices=seats, start=str(start), deed=Deed.SHARED
     )
+    return give, replace(give, id="take-point", text=msg("A point from whom?"), label=msg("Take a point"))
 
 
 def correct(state: GameState, values: Sequence[str]) -> GameState:

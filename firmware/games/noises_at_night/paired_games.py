@@ -56,7 +56,7 @@ class NoisesPair(PairedGames[GameState]):
             (state.guesses, [laid.card for room in state.rooms for laid in room.column if laid.face_up])
             for state in (one, other)
         ]
-        return isinstance(one.phase, s.Counting | s.CountingByTap | s.Over) or public[0] != public[1]
+        return isinstance(one.phase, s.Counting | s.CountingByTap | s.Checking | s.Over) or public[0] != public[1]
 
     def probes(self, state: GameState) -> list[Card]:
         laid = [laid for room in state.rooms for laid in room.column]

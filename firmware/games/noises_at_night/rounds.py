@@ -137,11 +137,13 @@ def _next_round(state: GameState) -> GameState:
 
 def view(state: GameState, viewer: int) -> View:
     timer, table = state.round.timer, viewer == TABLE
-    actions: tuple[Prompt, ...] = (
-        *house_changes.one_point(state.setup.players, viewer or getattr(state.phase, "seat", state.round.first)),
-        house_changes.corrections(state.rooms, state.setup.players),
-        *([leaving_prompt(sorted(state.in_turn))] if table and len(state.in_turn) > min(s.TIMER) else []),
-    )
+    actions: tuple[Prompt, ...] = ()
+    if table or viewer == getattr(state.phase, "seat", None):  # a player corrects things only in their own turn
+        whose_turn = getattr(state.phase, "seat", state.round.first)
+        actions += house_changes.one_point(state.setup.players, whose_turn)
+        actions += (house_changes.corrections(state.rooms, state.setup.players),)
+    if table and len(state.in_turn) > min(s.TIMER):
+        actions += (leaving_prompt(sorted(state.in_turn)),)
     match state.phase:
         case s.Turn() as turn:
             step = _turn_view(state, viewer, turn)

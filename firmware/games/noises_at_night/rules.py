@@ -1,5 +1,7 @@
 """Which part of the rules has each phase, and what every view has in it."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from firmware.api.game import Rules
@@ -39,6 +41,8 @@ STEPS = {
     "event": msg("event"),
     "count": msg("count"),
     "tie-break": msg("tie-break"),
+    "recount": msg("correction"),
+    "verdict": msg("count"),
     "sharing": msg("symbol"),
     "symbol": msg("symbol"),
     "description": msg("correction"),
@@ -69,8 +73,12 @@ def view(state: GameState, viewer: int) -> View:
         step = setting_up.view(state, viewer)
     elif isinstance(state.phase, s.CountingByTap):
         step = count_by_tapping.view(state, viewer)
+    elif isinstance(state.phase, s.InRound):
+        step = rounds.view(state, viewer)
+    elif isinstance(state.phase, s.Checking):
+        step = final_count.checking_view(state, viewer)
     else:
-        step = (rounds.view if isinstance(state.phase, s.InRound) else final_count.counting_view)(state, viewer)
+        step = final_count.counting_view(state, viewer)
     return replace(
         step,
         pages=knowledge.open_pages(state),
@@ -91,6 +99,6 @@ RULES = Rules(
     view=view,
     record=scoring.record,
     steps=STEPS,
-    upgrades=(upgrade.from_1,),
+    upgrades=(upgrade.from_1, partial(upgrade.from_2, setting_up.start, apply)),
     story=final_count.story,
 )

@@ -3,10 +3,13 @@
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware.api.game import Record
 from firmware.api.text import Text, msg
 from firmware.games.noises_at_night.state import Count, GameState, LaidCard, Over, symbol_of
+
+ROOM_CARDS = "room cards"  # in the deal of an older saved game that ended with two counts for one room: each seat's
 
 
 class Score(Struct, frozen=True):
@@ -38,6 +41,8 @@ def coin_bonus(column: tuple[LaidCard, ...], symbol: str) -> int:
 
 
 def count_for(state: GameState, seat: int) -> Count:
+    if settled := state.deal.get(ROOM_CARDS):
+        return replace(state.counts[seat - 1], room_cards=settled[seat - 1])
     if not state.scores_itself:
         return state.counts[seat - 1]
     identity = state.identities[seat - 1]

@@ -139,6 +139,10 @@ class FindingRooms(Struct, frozen=True):
     pass
 
 
+class Checking(Struct, frozen=True):
+    """All is counted, and can still be corrected."""
+
+
 class Over(Struct, frozen=True):
     pass
 
@@ -146,7 +150,7 @@ class Over(Struct, frozen=True):
 Opening = PickLayout | EnterLayout | ShowLayout | PickIdentities | GiveIdentities | Look
 InRound = Turn | Place | Choose | Guessing | NewEvent | LightsOut
 CountingByTap = Sharing | Tapping | Describing | FindingRooms
-Phase = Opening | InRound | Counting | CountingByTap | Over
+Phase = Opening | InRound | Counting | CountingByTap | Checking | Over
 
 
 class GameState(Struct, frozen=True):
@@ -192,7 +196,7 @@ class GameState(Struct, frozen=True):
     def scores_itself(self) -> bool:
         """Whether the box knows every card in every room."""
         if self.taps_at_the_end:
-            return isinstance(self.phase, Over)
+            return isinstance(self.phase, Checking | Over)
         pack = self.setup.pack
         return not (self.setup.untagged or pack.learns) and all(c.symbols for c in pack.of_kind("character"))
 

@@ -1,10 +1,17 @@
 """Older saved games, brought up to date. What an old version meant is stated here, and never changes."""
 
+from collections.abc import Callable
+from functools import reduce
+
 from msgspec.structs import replace
 
-from firmware.api.game import SavedGame
-from firmware.api.moves import Answer, Move, Tap
+from firmware.api.game import Deal, SavedGame, Setup
+from firmware.api.moves import TABLE, Answer, Move, Tap, ask_of
 from firmware.games.noises_at_night.cards import by_name
+from firmware.games.noises_at_night.scoring import ROOM_CARDS
+from firmware.games.noises_at_night.state import Checking, GameState
+
+_CORRECTIONS = ("correction", "give-point", "take-point")
 
 
 def from_1(saved: SavedGame) -> SavedGame:
@@ -38,3 +45,28 @@ def from_1(saved: SavedGame) -> SavedGame:
         },
         tuple(map(upgraded, saved.moves)),
     )
+
+
+def from_2(
+    start: Callable[[Setup, Deal], GameState], apply: Callable[[GameState, Move], GameState], saved: SavedGame
+) -> SavedGame:
+    """In version 2 any seat could make a correction at any time. Each seat counted its room for itself, and the last
+    count ended the game. One that ended keeps its counts. In any other, a room's first count stands."""
+    moves: list[Move] = []
+    counts: list[tuple[str, int]] = []  # each seat's room, and its cards
+    for move in saved.moves:
+        if isinstance(move, Answer) and move.ask in _CORRECTIONS:
+            move = replace(move, seat=TABLE)
+        elif isinstance(move, Answer) and move.ask == "count" and len(move.values) == 4:
+            room, cards, *rest = move.values
+            if room in dict(counts):
+                move = replace(move, values=(room, *rest))
+            counts.append((room, int(cards)))
+        moves.append(move)
+    counts_differ = len(set(counts)) > len(dict(counts))
+    deal = saved.deal | {ROOM_CARDS: tuple(cards for _, cards in counts)} if counts_differ else saved.deal
+    if isinstance(reduce(apply, moves, start(saved.setup, deal)).phase, Checking):
+        return SavedGame(saved.setup, deal, (*moves, Answer(TABLE, "verdict")))
+    if counts_differ:  # a tie may then be none
+        moves = [move for move in moves if ask_of(move) != "tie-break"]
+    return replace(saved, moves=tuple(moves))

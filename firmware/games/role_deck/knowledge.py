@@ -105,9 +105,10 @@ def _role_pages(deck: RoleDeck, role: Role, seen: Facts, most: int) -> tuple[Pag
     )
     pages = []
     for at, facts in enumerate(_shared_out(seen, most, taken=1)):
-        lines = _lines(deck, facts) or (msg("You know nobody else."),)
+        lines = _lines(deck, facts)
         if at == 0:
-            lines = (team, *lines)
+            lines = (team, *(lines or (msg("You know nobody else."),)))
+        lines = lines or (msg("That is all."),)
         pages.append(Page(msg("Who is who"), lines, "", _felt(deck, facts), BLANK if at else _facts_legend(deck)))
     return own, *pages
 

@@ -11,7 +11,7 @@ from firmware.api.moves import Answer, Move, Refusal, Tap
 from firmware.api.packs import Card
 from firmware.api.role_decks import PROTECT, REMOVE, RoleDeck
 from firmware.api.text import BLANK, msg
-from firmware.games.role_deck import epilogue, views
+from firmware.games.role_deck import epilogue, upgrade, views
 from firmware.games.role_deck.cards import role_on
 from firmware.games.role_deck.state import (
     Dusk,
@@ -41,7 +41,7 @@ def shuffle(deck: RoleDeck, setup: Setup, rng: Random) -> Deal:
 
 
 def start(deck: RoleDeck, setup: Setup, deal: Deal) -> GameState:
-    state = GameState(deck, setup, deal["roles"], Tapping())
+    state = GameState(deck, setup, deal["roles"], Tapping(), ballots_that_stay=deal.get(upgrade.BALLOTS_THAT_STAY, ()))
     if setup.untagged:
         return _seat(state, state.shuffled)
     if Counter(state.shuffled) - Counter(role_on(deck, card) for card in setup.pack.cards):
@@ -116,8 +116,15 @@ def _call(state: GameState, values: tuple[str, ...]) -> GameState:
     return replace(state, phase=Vote(state.living, yes_or_no=values == ("all",)))
 
 
+def _without_voter(vote: Vote, seat: int) -> Vote:
+    voters = tuple(voter for voter in vote.voters if voter != seat)
+    return replace(vote, voters=voters, votes=tuple(ballot for ballot in vote.votes if ballot[0] != seat))
+
+
 def _leave(state: GameState, seat: int) -> GameState:
-    """With nights, whoever leaves is out."""
+    """Whoever leaves takes their ballot with them. With nights, they are out."""
+    if isinstance(state.phase, Vote) and seat not in state.ballots_that_stay:
+        state = replace(state, phase=_without_voter(state.phase, seat))
     was_in = state.deck.has_nights and seat in state.living
     state = replace(state, gone=tuple(sorted((*state.gone, seat))), news=(has_left(seat),))
     if was_in:
@@ -146,7 +153,8 @@ def apply(state: GameState, move: Move) -> GameState:
         case Talk(), Answer(values=values):
             return _call(state, values)
         case Vote(votes=votes) as vote, Answer(seat, _, (choice,)):
-            return _go_on(replace(state, phase=replace(vote, votes=tuple(sorted((*votes, (seat, int(choice))))))))
+            cast = dict(votes) | {seat: int(choice)}
+            return _go_on(replace(state, phase=replace(vote, votes=tuple(sorted(cast.items())))))
         case RolesShown(), Answer(values=(number,)):
             return replace(
                 state, phase=Over(tuple(t.name for n, t in enumerate(state.deck.teams, 1) if n == int(number)))
@@ -173,4 +181,5 @@ def rules_for(deck: RoleDeck) -> Rules[GameState]:
             "outcome": msg("outcome"),
             "leaving": msg("leaving"),
         },
+        upgrades=(partial(upgrade.from_1, partial(start, deck), apply),),
     )

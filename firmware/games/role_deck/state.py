@@ -58,6 +58,7 @@ class GameState(Struct, frozen=True):
     shuffled: tuple[str, ...]  # the roles, if the box deals
     phase: Phase
     roles: tuple[Role, ...] = ()
+    ballots_that_stay: tuple[int, ...] = ()  # of a saved game: seats that left in a vote that was then counted
     past: tuple[Night | Vote, ...] = ()
     out: tuple[int, ...] = ()  # in the order in which they went
     gone: tuple[int, ...] = ()

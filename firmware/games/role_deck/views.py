@@ -11,6 +11,7 @@ from firmware.api.prompts import (
     Choice,
     ChooseOne,
     ChooseSeveral,
+    Deed,
     Page,
     Prompt,
     Read,
@@ -29,7 +30,7 @@ from firmware.kit.leaving import leaving_prompt
 from firmware.kit.view_cache import once_a_state
 
 _FEWEST = 2
-_ENDING = Read("ending", msg("Show every role, and end the game?"), msg("End the game"), ok=YES)
+_ENDING = Read("ending", msg("Show every role, and end the game?"), msg("End the game"), ok=YES, deed=Deed.FINAL)
 _NIGHTFALL = Read("nightfall", ok=msg("night falls"))
 
 
@@ -114,18 +115,17 @@ def _ways_to_vote(state: GameState) -> Prompt:
     by_hand = ChooseOne("call", msg("All point at once. Who has most?"), choices=(*outcomes, tie))
     how = (
         Choice("screens", msg("On our screens"), "mobile-screen"),
-        Choice("hands", msg("By hand"), "hand", then=by_hand),
+        Choice("hands", msg("By hand"), "hand", then=by_hand, deed=Deed.FINAL),
     )
     return Read("call", ok=msg("vote"), then=ChooseOne("call", msg("How do you vote?"), choices=how))
 
 
-def _for_anyone(state: GameState, viewer: int, prompt: Prompt) -> Prompt | None:
-    """The box asks it, and any player who is still in may answer from their own screen."""
-    return prompt if viewer == TABLE else replace(prompt, optional=True) if viewer in state.living else None
+def _for_the_table(viewer: int, prompt: Prompt) -> Prompt | None:
+    return prompt if viewer == TABLE else None
 
 
 def _talk(state: GameState, viewer: int) -> View:
-    ask = _for_anyone(state, viewer, _ways_to_vote(state))
+    ask = _for_the_table(viewer, _ways_to_vote(state))
     if state.deck.has_nights:
         help = msg("Say what you know, or what you want believed. Those who are out keep silent.")
         return View(_day(state), (*epilogue.aftermath(state), msg("Talk it over.")), ask, help=help, timed=True)
@@ -141,19 +141,22 @@ def _vote(state: GameState, vote: s.Vote, viewer: int) -> View:
     else:
         question = msg("Who is to be out?") if state.deck.has_nights else msg("Who gets your vote?")
         choices = seat_choices(state.living, {viewer: msg("Not yourself.")})
-    ask = ChooseOne("vote", question, secret=True, choices=choices) if viewer in state.waiting else None
+    ballot = ChooseOne("vote", question, msg("Change my vote"), secret=True, choices=choices)
     shown = msg("When all are in, everyone sees who voted how.")
     help = shown if state.deck.vote == OPEN else msg("Only the totals are told, until the game is over.")
-    return View(msg("Vote"), (question,), ask, help=help)
+    if viewer in (voted := dict(vote.votes)):
+        change = replace(ballot, start=str(voted[viewer]))
+        return View(msg("Vote"), (msg("Your vote is in."),), actions=(change,), help=help)
+    return View(msg("Vote"), (question,), ballot if viewer in state.waiting else None, help=help)
 
 
 def _unmasked(state: GameState, viewer: int) -> View:
     deck = state.deck
     teams = (Choice(str(n), deck.said(team.name), "crown") for n, team in enumerate(deck.teams, 1))
     ask = ChooseOne("outcome", msg("Who has won?"), choices=(*teams, Choice("0", msg("Nobody"), "minus")))
-    show = Read("outcome", ok=msg("who has won"), then=ask)
+    show = Read("outcome", ok=msg("who has won"), then=ask, deed=Deed.FINAL)
     lines = epilogue.who_was_who(state).lines
-    return View(msg("Who was who"), lines, _for_anyone(state, viewer, show), help=ON_THE_BOX)
+    return View(msg("Who was who"), lines, _for_the_table(viewer, show), help=ON_THE_BOX)
 
 
 def _step(state: GameState, viewer: int) -> View:
@@ -169,16 +172,14 @@ def _step(state: GameState, viewer: int) -> View:
         case s.Vote() as vote:
             return _vote(state, vote, viewer)
         case s.Dusk():
-            ask, help = _for_anyone(state, viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
+            ask, help = _for_the_table(viewer, _NIGHTFALL), msg("The next night begins when you are ready.")
             return View(msg("The vote"), epilogue.aftermath(state), ask, help=help)
     return _unmasked(state, viewer)
 
 
 def _actions(state: GameState, viewer: int, step: View) -> tuple[Prompt, ...]:
-    if not state.roles or isinstance(state.phase, s.RolesShown):
+    if viewer != TABLE or not state.roles or isinstance(state.phase, s.RolesShown):
         return step.actions
-    if viewer != TABLE:
-        return ()
     actions: list[Prompt] = []
     if isinstance(state.phase, s.Talk) and state.deck.has_nights:
         actions.append(_ENDING)
@@ -199,6 +200,7 @@ def view(state: GameState, viewer: int) -> View:
         step,
         lines=(*step.lines, msg("You are out. Keep silent.")) if viewer in state.out else step.lines,
         waiting=state.waiting,
+        out=state.out,
         pages=board.pages(state),
         secrets=knowledge.secret_pages(state, viewer),
         actions=_actions(state, viewer, step),

@@ -4,6 +4,7 @@ import { $, el, fill, find, icon } from "../shared/dom.js";
 import { Link, newId } from "../shared/link.js";
 import { Peek } from "../shared/peek.js";
 import { pageNodes } from "../shared/prompt.js";
+import { requestNode, showBulletin } from "../shared/requests.js";
 import { Speaker } from "../shared/speaker.js";
 import { watchKeys } from "../shared/typing-reader.js";
 import { showLink, showPeek, showReceipt, showView } from "../shared/view.js";
@@ -15,6 +16,8 @@ const HAND_OVER = 800; // peek is dead this long after a secret answer, so that 
 
 const page = newId();
 const peekButton = find(document, "#peek", HTMLButtonElement);
+const seatField = find($("naming"), "[name=seat]", HTMLInputElement);
+const nameField = find($("naming"), "[name=player]", HTMLInputElement);
 /** @type {Protocol.BoxHere | undefined} It is undefined while another page has the panel. */
 let table;
 let take = true;
@@ -25,8 +28,9 @@ const link = new Link({
   path: "/box/socket",
   hello: () => ({ type: "hello", page, take }),
   received: receive,
-  settled(_, receipt) {
+  settled(request, receipt) {
     if (!receipt.taken) showReceipt(receipt);
+    else if (request.type === "name") goToTheNextSeat(request.seat, request.name);
   },
   changed() {
     showLink(link);
@@ -109,6 +113,8 @@ function showTable(state, before) {
   showMenu();
   fill($("troubles"), state.troubles, () => state.troubles.map((trouble) => el("p.alert", {}, trouble)));
   $("host").textContent = state.host;
+  showBulletin(state.bulletin);
+  if (state.game_number !== before?.game_number) $("caption").replaceChildren();
   speaker.hear(state.sounds);
 }
 
@@ -124,15 +130,6 @@ function buttonFor({ key, seat, label }, tag = "button") {
 /** @param {Offer[]} some */
 const looksOf = (some) => some.map(({ key, seat, label, group }) => [key, seat, label, group]);
 
-/** @param {Offer} request */
-function requestNode(request) {
-  const choices = request.prompt?.kind === "one" ? request.prompt.choices : [];
-  const buttons = choices.map(({ key, label }) =>
-    el("button", { "data-key": key, onclick: () => asker.finish(request, [key]) }, label),
-  );
-  return el("div", {}, el("span", {}, request.text), buttons);
-}
-
 /** @param {Protocol.BoxHere} state */
 function showJoining({ address, open }) {
   if ($("address").textContent !== address) $("code").setAttribute("src", `/code.svg?${newId()}`);
@@ -145,7 +142,7 @@ function showJoining({ address, open }) {
     !underTheRequests && switches.map((offer) => buttonFor(offer, open ? "button" : "button.primary")),
   ]);
   fill($("requests"), [requests, underTheRequests], () => [
-    requests.map(requestNode),
+    requests.map((request) => requestNode(request, (offer, values) => asker.finish(offer, values))),
     underTheRequests && buttonFor(switches[0], "button.primary"),
   ]);
 }
@@ -231,9 +228,12 @@ $("take-over").onclick = () => {
 };
 find($("naming"), "form", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
-  const seat = find($("naming"), "[name=seat]", HTMLInputElement);
-  const player = find($("naming"), "[name=player]", HTMLInputElement);
-  link.send({ type: "name", seat: Number(seat.value), name: player.value });
-  seat.value = String(Math.min(Number(seat.max), Number(seat.value) + 1));
-  player.value = "";
+  link.send({ type: "name", seat: Number(seatField.value), name: nameField.value });
 };
+
+/** @type {(seat: number, name: string) => void} Only once that name has been taken, and unless more has been typed. */
+function goToTheNextSeat(seat, name) {
+  if (Number(seatField.value) !== seat || nameField.value !== name) return;
+  seatField.value = String(Math.min(Number(seatField.max), seat + 1));
+  nameField.value = "";
+}

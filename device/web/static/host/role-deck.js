@@ -4,8 +4,9 @@ import { fetchPage, patch } from "./live.js";
 
 const form = find(document, "#deck", HTMLFormElement);
 let timer = 0;
+let retry = 0;
 let previewsAsked = 0;
-let unsaved = false;
+let unsaved = form.hasAttribute("data-unsaved"); // as it is after a refusal, or from a file
 
 function followNames() {
   /** @param {string} [row] */
@@ -14,19 +15,29 @@ function followNames() {
   for (const node of findAll(form, "[data-row]")) node.hidden = !nameIn(node.dataset.row);
 }
 
-// While saving would lose what has been typed, it is not offered.
+/** @param {string} action */
+function send(action) {
+  const body = new URLSearchParams({ do: action });
+  for (const [name, value] of new FormData(form)) body.append(name, String(value));
+  return fetchPage(form.action, { method: "POST", body });
+}
+
+/** @type {(reached: boolean, status?: number) => void} While saving would lose what has been typed, it is not offered. */
+function showReach(reached, status) {
+  $("signed-out").hidden = status !== 401;
+  $("unreached").hidden = reached || status === 401;
+  for (const button of form.querySelectorAll("button")) button.disabled = !reached;
+  clearTimeout(retry);
+  if (!reached) retry = setTimeout(preview, 2000);
+}
+
 async function preview() {
   previewsAsked += 1;
   const number = previewsAsked;
-  const body = new URLSearchParams({ do: "preview" });
-  for (const [name, value] of new FormData(form)) body.append(name, String(value));
-  const { page, status } = await fetchPage(form.action, { method: "POST", body });
+  const { page, status } = await send("preview");
   if (number !== previewsAsked) return;
   if (page) patch($("preview"), page);
-  $("signed-out").hidden = status !== 401;
-  $("unreached").hidden = Boolean(page) || status === 401;
-  for (const button of form.querySelectorAll("button")) button.disabled = !page;
-  if (!page) timer = setTimeout(preview, 2000);
+  showReach(Boolean(page), status);
 }
 
 form.addEventListener("input", () => {
@@ -35,9 +46,27 @@ form.addEventListener("input", () => {
   clearTimeout(timer);
   timer = setTimeout(preview, 300);
 });
+// A row is added in place. Sending the form would lose it if the box could not be reached, or Back were pressed.
+/** @param {string} kind */
+async function addRow(kind) {
+  const { page, status } = await send(kind);
+  showReach(Boolean(page), status);
+  const fields = page?.getElementById("fields");
+  if (!fields) return;
+  unsaved = true;
+  $("fields").replaceChildren(...fields.childNodes);
+  followNames();
+  findAll(form, "[autofocus]")[0]?.focus();
+}
+
 form.addEventListener("submit", (event) => {
-  if (event.submitter?.getAttribute("value") === "preview") event.preventDefault();
-  else unsaved = false;
+  const action = event.submitter?.getAttribute("value") ?? "";
+  if (action === "save" || action === "remove") {
+    unsaved = false;
+    return;
+  }
+  event.preventDefault();
+  if (action !== "preview") addRow(action);
 });
 addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

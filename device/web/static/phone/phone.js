@@ -6,6 +6,7 @@ import { shield } from "../shared/fingers.js";
 import { Link } from "../shared/link.js";
 import { Peek } from "../shared/peek.js";
 import { pageNodes } from "../shared/prompt.js";
+import { requestNode, showBulletin } from "../shared/requests.js";
 import { showLink, showPeek, showReceipt, showView } from "../shared/view.js";
 import WORDS, { followLanguage } from "../shared/words.js";
 import { offerLanguages, recall, remember } from "./memory.js";
@@ -127,7 +128,7 @@ $("rules").onclick = () => {
 };
 
 // A button outlasts its offer's number, so it looks its offer up when it is pressed.
-const menuOffers = () => seated?.offers.slice(seated.asked ? 1 : 0) ?? [];
+const menuOffers = () => seated?.offers.slice(seated.asked ? 1 : 0).filter((offer) => !offer.place) ?? [];
 
 /** @param {Protocol.OfferData} offer */
 function openFromMenu(offer) {
@@ -135,9 +136,20 @@ function openFromMenu(offer) {
   asker.open(offer);
 }
 
+/** @param {Protocol.OfferData[]} requests */
+function showRequests(requests) {
+  const build = () => requests.map((request) => requestNode(request, (offer, values) => asker.finish(offer, values)));
+  if (!fill($("requests"), requests, build) || requests.length === 0) return;
+  shield(); // it may have come up under a finger
+  scrollTo(0, 0);
+  vibrate(BUZZES.yourTurn);
+}
+
 /** @param {Protocol.PhoneSeated} state */
 function showSeat(state) {
   showView(state);
+  showBulletin(state.bulletin);
+  showRequests(state.offers.filter((offer) => offer.place === "request"));
   /** @param {Protocol.PhotoRequestData} photo */
   const isTaken = (photo) => photo.key in state.album.photos;
   /** @param {Protocol.PhotoRequestData} photo */
@@ -148,12 +160,13 @@ function showSeat(state) {
   const due = state.to_photograph.filter((photo) => photo.needed && !isTaken(photo));
   const others = state.to_photograph.filter((photo) => !due.includes(photo));
   fill($("photos"), due, () => due.map(shutter));
-  const items = menuOffers().map(({ key, label }) => ({ key, label }));
+  const items = menuOffers().map(({ key, label, who }) => ({ key, label, who }));
   fill($("menu"), [items, others, others.map(isTaken)], () => [
-    items.map(({ key, label }, at) =>
-      el("button", { "data-offer": key, onclick: () => openFromMenu(menuOffers()[at]) }, label),
-    ),
     others.map(shutter),
+    items.map(({ key, label, who }, at) => [
+      who && who !== items[at - 1]?.who && el("p.whose", {}, who),
+      el("button", { "data-offer": key, onclick: () => openFromMenu(menuOffers()[at]) }, label),
+    ]),
   ]);
 }
 

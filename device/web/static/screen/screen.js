@@ -36,7 +36,7 @@ function receive(state) {
   document.body.classList.toggle("teaching", Boolean(game?.view.lesson));
   $("idle").hidden = state.state !== "idle";
   $("play").hidden = !game;
-  $("host").textContent = state.state === "dark" ? "" : state.host;
+  $("host").textContent = state.state === "dark" ? "" : [...state.bulletin, state.host].filter(Boolean).join("\n");
   stock(game?.album);
   if (state.state === "idle") invite(state);
   const show = game ? showOf(game) : [];

@@ -17,6 +17,8 @@ export class Asker {
   action = null;
   /** @type {Map<number, Begun>} by turn */
   begun = new Map();
+  /** @type {{key: string, seat?: number, own: string[]} | null} */
+  ticks = null;
   serial = 0;
   arriving = false; // it has yet to be scrolled into view
   moveFocus = false;
@@ -63,8 +65,13 @@ export class Asker {
       const isBeingRead = offer.aside && !offer.secret && offer.key === this.action?.key; // it outlasts the step
       return isBeingRead || offer.turn === this.action?.turn;
     };
+    const ticking = this.current && this.begun.get(this.current.turn);
+    if (ticking) this.ticks = { key: ticking.offer.key, seat: ticking.offer.seat, own: ticking.walk.ownTicks };
+    /** @param {Offer} offer A tap adds a tick, and so renews the question. */
+    const isBeingTicked = (offer) => offer.key === this.ticks?.key && offer.seat === this.ticks.seat;
+    if (!this.ticks?.own.length || !offers.some(isBeingTicked)) this.ticks = null;
     this.main = main;
-    this.action = offers.find(staysOpen) ?? null;
+    this.action &&= offers.find(staysOpen) ?? offers.find((offer) => offer !== main && isBeingTicked(offer)) ?? null;
     for (const turn of this.begun.keys()) {
       if (!offers.some((offer) => offer.turn === turn)) this.begun.delete(turn);
     }
@@ -104,9 +111,10 @@ export class Asker {
    */
   finish(offer, values) {
     if (this.sending) return;
-    if (!offer.aside) this.link.send({ type: "answer", turn: offer.turn, values });
+    if (!offer.aside) this.link.send({ type: "answer", turn: offer.turn, values, mark: offer.mark });
     this.page.answered(offer);
-    this.close();
+    if (offer.place === "request") this.page.changed();
+    else this.close();
   }
 
   /** @param {Offer | null} offer */
@@ -114,7 +122,9 @@ export class Asker {
     if (!offer?.prompt) return undefined;
     if (!same(this.begun.get(offer.turn)?.offer, offer)) {
       this.serial += 1;
-      this.begun.set(offer.turn, { offer, walk: new Walk(offer.prompt), serial: this.serial });
+      const walk = new Walk(offer.prompt);
+      if (offer.key === this.ticks?.key && offer.seat === this.ticks.seat) walk.addTicks(this.ticks.own);
+      this.begun.set(offer.turn, { offer, walk, serial: this.serial });
       if (offer.secret) fetchEveryIcon(offer.prompt);
     }
     return this.begun.get(offer.turn);

@@ -1,4 +1,6 @@
 // A socket for real Wi-Fi. It notices silence, comes back by itself, and sends a message again until it has a receipt.
+import { PlainSocket } from "./plain-socket.js";
+
 const TICK = 100;
 const PING_EVERY = 500;
 const DOUBT_AFTER = 700;
@@ -21,8 +23,10 @@ export class Link {
   /** @type {(Request & {id: string})[]} What has no receipt yet. Only the first is under way. */
   outbox = [];
   live = false;
-  /** @type {WebSocket | null} */
+  /** @type {WebSocket | PlainSocket | null} */
   socket = null;
+  /** @type {"websocket" | "plain" | null} the kind that has worked in this browser */
+  worked = null;
   greeted = false; // the table has sent its state on this socket
   tries = 0;
   openedAt = 0;
@@ -56,12 +60,17 @@ export class Link {
 
   open() {
     this.letGo();
-    const socket = new WebSocket(`ws://${location.host}${this.page.path}`);
+    this.tries += 1;
+    const { path } = this.page;
+    const givesPlainATry = this.worked === null && this.tries % 3 === 0;
+    const socket =
+      this.worked === "plain" || givesPlainATry
+        ? new PlainSocket(path, newId())
+        : new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
     this.socket = socket;
     this.openedAt = Date.now();
-    this.tries += 1;
     socket.onopen = () => socket.send(JSON.stringify(this.page.hello()));
-    socket.onmessage = (event) => this.hear(JSON.parse(event.data));
+    socket.onmessage = (/** @type {{data: string}} */ event) => this.hear(JSON.parse(event.data));
     socket.onclose = () => this.drop();
   }
 
@@ -98,6 +107,7 @@ export class Link {
     const isFirst = !this.greeted;
     if (isFirst) {
       this.greeted = true;
+      this.worked = this.socket instanceof PlainSocket ? "plain" : "websocket";
       this.tries = 0;
       this.pingedAt = Date.now();
     }

@@ -1,5 +1,7 @@
 // Plays what the box's speaker plays, one after another, and captions it.
 
+const CAPTION_STAYS = 4000; // after its words have been said
+
 export class Speaker {
   /** @type {number | null} the newest sound that it has been told of */
   last = null;
@@ -7,6 +9,7 @@ export class Speaker {
   queue = [];
   /** @type {(() => void) | null} ends the sound that is playing */
   stop = null;
+  fading = 0;
 
   /**
    * @param {string} folder where the sounds are fetched
@@ -41,13 +44,17 @@ export class Speaker {
     const sound = this.stop ? undefined : this.queue.shift();
     if (!sound) return;
     const { number, caption, speech } = sound;
-    if (speech) this.caption.textContent = `“${caption}”`;
+    if (speech) {
+      clearTimeout(this.fading);
+      this.caption.textContent = `“${caption}”`;
+    }
     const audio = new Audio();
     let timer = 0;
     let spokenByBrowser = false;
     const done = () => {
       if (this.stop !== done) return;
       this.stop = null;
+      if (speech) this.fading = setTimeout(() => this.caption.replaceChildren(), CAPTION_STAYS);
       clearTimeout(timer);
       audio.pause();
       if (spokenByBrowser) speechSynthesis.cancel();

@@ -43,6 +43,21 @@ export class Walk {
     else if (step.ticked.length < (step.prompt.most ?? Infinity)) step.ticked = [...step.ticked, key];
   }
 
+  /** What has been ticked here, and was not ticked to begin with. */
+  get ownTicks() {
+    const { prompt, ticked } = this.steps[0];
+    return prompt.kind === "several" ? ticked.filter((key) => !prompt.ticked?.includes(key)) : [];
+  }
+
+  /** @param {string[]} keys */
+  addTicks(keys) {
+    const { prompt, ticked } = this.step;
+    if (prompt.kind !== "several") return;
+    for (const { key } of prompt.choices) {
+      if (keys.includes(key) && !ticked.includes(key)) this.toggle(key);
+    }
+  }
+
   /** @param {number} amount */
   add(amount) {
     const { step } = this;
