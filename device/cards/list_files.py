@@ -73,7 +73,7 @@ def _is_a_bare_list(rows: Sequence[Sequence[object]]) -> bool:
 
 
 def _from_text(data: bytes, name: str, encoding: str) -> ListFile | None:
-    text, assumed = decode(data, name, encoding)
+    text, assumed = decode(data, name, encoding, is_csv=True)
     csv.field_size_limit(LARGEST_FILE + 2)
 
     def rows_by(delimiter: str) -> Iterable[list[str]]:

@@ -45,6 +45,7 @@ class PhoneSockets:
         self._open: dict[Connection, Socket] = {}
         self._last_from: dict[str, str] = {}  # by phone: an address other than the one from which it joined
         requests.on_token_refused = self._change_token
+        requests.on_admitted = self._keep_to_one_address
 
     def __getitem__(self, connection: Connection) -> Socket:
         return self._open[connection]
@@ -76,17 +77,19 @@ class PhoneSockets:
 
     def open(self, connection: Connection, token: str, language: str) -> Socket:
         socket = Socket(connection.address, token_digest(token), language)
-        rivals = [other for other in self._of(socket.phone) if other.address != socket.address]
         self._open[connection] = socket
-        if not self.seat_of(socket):
-            return socket
-        if rivals and not self.is_at_home(socket):
-            self._make_it_ask(socket)
-            return socket
-        for rival in rivals:
-            self._make_it_ask(rival)
-        self._let_in(socket)
+        if self.seat_of(socket):
+            self._keep_to_one_address(socket.phone)
         return socket
+
+    def _keep_to_one_address(self, phone: str) -> None:
+        """The address from which it joined comes first, and then whichever was here before the others."""
+        sockets = sorted(self._of(phone), key=lambda socket: not self.is_at_home(socket))
+        for socket in sockets:
+            if socket.address == sockets[0].address:
+                self._let_in(socket)
+            else:
+                self._make_it_ask(socket)
 
     def close(self, connection: Connection) -> Socket | None:
         closed = self._open.pop(connection, None)

@@ -57,6 +57,7 @@ class SeatRequests:
     ) -> None:
         self.waiting: list[SeatRequest] = []
         self.on_token_refused: Callable[[int], None] = lambda seat: None  # its owner says that the copy is not theirs
+        self.on_admitted: Callable[[str], None] = lambda phone: None
         self._notices = notices
         self._live = live
         self._open_until = 0.0
@@ -206,6 +207,7 @@ class SeatRequests:
         if moves_secrets:
             told = msg("{owner} is now on a new phone, as {name}.", owner=owner, name=self._roster.title(seat))
             self._table.announce(told)
+        self.on_admitted(request.phone)
 
     def give(self, seat: int, phone: str, address: str = "") -> None:
         if earlier := self._roster.player(seat).phone:

@@ -105,6 +105,7 @@ def test_a_rematch_drops_an_option_that_the_smaller_table_cannot_have():
 def counting(data):
     """Two characters share each symbol: the first and second, the third and fourth, and so on."""
     table = MockTable(data=data, pretend=False)
+    table.players.to_the_menu()
     table.do(StartGame(NOISES, 2, "own"))
     table.until("Morning").answer(TABLE, "count")
     asked = []

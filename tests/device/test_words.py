@@ -32,6 +32,7 @@ TABLES = [
     (GHOSTS, 4, ()),
 ]
 NOT_WORDS = {
+    "mark",
     "state",
     "key",
     "kind",

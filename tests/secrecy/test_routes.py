@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import zipfile
 from collections import Counter
 from contextlib import closing
@@ -19,6 +20,7 @@ from device.remote.status import StatusTracker
 from device.storage import backup
 from device.storage.journal import JournalEntry, Opening
 from device.storage.library import pretend_uid
+from device.system.certificate import CERTIFICATE_FILE, certificate_in
 from device.web import limits
 from device.web.static_files import files_for
 from firmware.api.moves import Tap, ask_of
@@ -190,6 +192,10 @@ class Watcher:
 def check_routes(tmp_path, pair, each=3, *, learns=False, last=""):
     """Watches the first few moves that differ between the games, in each phase up to `last`. Returns the phases."""
     deals = (pair.deal, pair.other_deal())
+    certificate_in(tmp_path, ())
+    for n in range(2):  # or each box would make one of its own
+        (tmp_path / str(n)).mkdir()
+        shutil.copy(tmp_path / CERTIFICATE_FILE, tmp_path / str(n))
     watchers = [Watcher(tmp_path / str(n), pair, deal, learns) for n, deal in enumerate(deals)]
     sessions, watched = [watcher.served.mock_table.session for watcher in watchers], Counter()
     with closing(watchers[0].served), closing(watchers[1].served):

@@ -342,8 +342,8 @@ def test_past_games_have_charts_a_csv_and_a_recap_that_opens_without_the_pin(ser
 
 def test_a_backup_from_the_page_holds_no_game_in_play_and_clones_onto_another_box(served, tmp_path):
     served.sign_in().upload("/host/pack", "a.csv", b"name,kind,uid\nOwl,clue,DEADBEEF", game=LETTERS, pack="mine")
-    served.seated(5)
     play_until(served, "Letters")
+    served.seated(5)
     backup = served.request("GET", "/host/backup.zip").body
     stored = zipfile.ZipFile(io.BytesIO(backup)).read(DATABASE)
     assert not any(secret in stored for secret in (b'"deal"', b'"pick"', b'"hash"', b'"token"'))
