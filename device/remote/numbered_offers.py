@@ -66,7 +66,7 @@ class NumberedOffers:
         shown = (self._table.game_number, view(TABLE).title if covered else prompt)
         if isinstance(prompt.id, Undo):
             return shown, len(session.entry.moves) if session else 0
-        if prompt is view(offer.seat).ask or isinstance(prompt.id, str):
+        if isinstance(prompt.id, str) or prompt == view(offer.seat).ask:
             return shown, view(TABLE).title, session.moves_by[offer.seat] if session else 0
         return shown
 
@@ -100,7 +100,7 @@ class NumberedOffers:
     def _submit(self, offer: Offer | None, answer: SendAnswer) -> Text:
         if offer is None or offer.prompt.aside:
             raise Refusal(MOVED_ON)
-        was_asked = offer.prompt is self._table.offers.view(offer.seat).ask
+        was_asked = offer.prompt == self._table.offers.view(offer.seat).ask
         try:
             refusal = self._table.submit(offer, answer.values, None)
         except Exception as error:

@@ -84,6 +84,28 @@ def test_on_a_tie_nobody_pays_and_the_table_may_compare_again():
     assert [(past["totals"], past["winner"]) for past in ended(game)["scenes"]] == [([3, 3], None), ([2, 1], 3)]
 
 
+def test_a_tie_is_part_of_the_story_even_if_the_story_ends_there():
+    game = city()
+    for _ in range(4):
+        scene(game, (1, 2), (1, 0))
+    assert "A tie" in scene(game, (1, 2), (3, 3))  # with one vigor left, nobody is a puppet yet
+    assert [past["winner"] for past in ended(game)["scenes"]] == [1, 1, 1, 1, None]
+
+
+def test_only_the_table_ends_the_story():
+    with (game := city()).refuses("Nothing for you"):
+        game.do(2, "ending")
+
+
+def test_a_scene_is_dropped_when_someone_leaves():
+    game = city(5)
+    game.do(TABLE, "scene", 1, 2)
+    game.do(TABLE, "leaving", 2)
+    assert game.text.startswith("Scene 1 Seat 2 has left.")
+    game.do(TABLE, "scene", 1, 3)
+    assert game.view().news == ()
+
+
 def drain(game, *seats):
     for seat in seats:
         for _ in range(5):
@@ -118,8 +140,10 @@ def test_without_touch_everyone_outside_the_scene_haunts_and_partners_feel_it():
     assert game.view(2).felt == ()
     game.ok(5, "influence", "influence")
     assert [game.view(seat).felt for seat in (1, 2, 4)] == [(), ("throb", "pulse", "pulse"), ("pulse",)]
+    assert game.view().revealed == "The ghosts have been felt."
     game.ok()
-    assert ended(game)["scenes"] == [{"seats": [2, 4], "totals": [5, 1], "winner": 2}]
+    assert game.view().revealed == "The totals are told."
+    assert ended(game)["scenes"] == [{"seats": [2, 4], "totals": [5, 1], "winner": 2}] and not game.view().revealed
 
 
 def test_the_epilogue_tells_the_aims_and_the_scenes():

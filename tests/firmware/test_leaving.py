@@ -70,6 +70,12 @@ def test_a_ballot_is_counted_when_the_last_to_vote_leaves_and_a_murderer_who_lef
     assert game.record["solved"] and game.record["winners"] == [1, 3, 4]
 
 
+def test_a_murderer_who_leaves_makes_no_last_guess():
+    game = Letters("GMAWDDD", "untagged").verdict(TRUE, 2)
+    game.do(TABLE, LEAVING, 2)
+    assert (game.record["ending"], game.record["murderer_guess"]) == ("solved", None)
+
+
 def test_the_ghost_cannot_be_dropped():
     assert [choice.key for choice in leaving(Letters("DGMD").first_letters()).choices] == ["1", "3", "4"]
 

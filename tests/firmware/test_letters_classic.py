@@ -72,3 +72,14 @@ def test_a_grid_that_is_laid_first_is_tapped_in_reading_order(options):
         assert f"Next: {('Reason', 'Place', 'Means')[number // 4]} {number % 4 + 1}" in game.text
         game.tap(card.id)
     assert game.state.grid == (cards[:4], cards[4:8], cards[8:])
+
+
+def test_in_free_talk_a_statement_is_made_once_on_a_phone_or_on_the_box():
+    game = Rules(LETTERS, 4, "classic")
+    game.do(TABLE, "ghost", 1)
+    game.until("Talk")
+    assert [bool(game.view(seat).ask) for seat in (1, 2, 3, 4)] == [False, True, True, True]
+    game.do(2, "statement", "shown")
+    game.do(TABLE, "statement", 3, "vanished")
+    assert [bool(game.view(seat).ask) for seat in (2, 3, 4)] == [False, False, True]
+    assert game.state.rounds[0].statements == ((2, True), (3, False))

@@ -1,10 +1,13 @@
+import re
 from collections import Counter
 
 import pytest
 
+from device.locale.words import Surface, Words
 from device.tools.bench.play import play_by_rules
 from firmware.api.moves import TABLE
 from tests.firmware.letters import RIGHT_ONE, RIGHT_TWO, TRUE, Letters
+from tests.photos import picture_key
 
 SEVEN, TEN, BLACKMAIL = "GMAWDDD", "GMAAWEDDDD", "GMAWBDDD"
 
@@ -157,6 +160,50 @@ def test_a_vote_by_hand_is_entered_on_the_box():
     assert [(ballot["votes"], ballot["outcome"]) for ballot in game.record["ballots"]] == [
         ({}, n) for n in (None, 1, 2, 4, 3, 2)
     ]
+
+
+@pytest.mark.parametrize(
+    ("arrest", "line"), [(2, "The Murderer is arrested, but too few clues are right."), (3, "The Murderer escapes.")]
+)
+def test_an_arrested_murderer_is_not_said_to_escape(arrest, line):
+    assert line in game_of("GMDD").verdict(RIGHT_ONE, arrest).view().lines
+
+
+def pages_of(game):
+    return {page.title: page.lines for page in game.view().pages}
+
+
+def test_the_closest_vote_has_every_ballot_of_a_three_way_tie():
+    game = game_of("GMDD").to_vote()
+    game.ballot(1, 2, 3)
+    game.ok()
+    for choice in (*TRUE, 2):
+        game.agree(choice)
+    assert pages_of(game)["The closest vote"][1:] == tuple(f"Seat {n + 1} for Reason {n}" for n in (1, 2, 3))
+
+
+def test_a_culprits_letters_are_counted_over_every_round_even_where_one_is_not_known():
+    game = Letters("GMDD").first_letters()
+    first, *_ = game.post(None, None, None, None)
+    game.do(TABLE, "radio", 2)
+    game.do(TABLE, "order", "unsure")
+    game.until("Hints").do(1, "hints", game.card(first).id)
+    rounds = len(game.until("Case").record["rounds"])
+    (line,) = pages_of(game)["The culprits' letters"]
+    assert line.endswith(f" of {rounds} shown. Not known: 1.")
+
+
+def test_photographed_hints_have_the_same_numbers_in_the_story_as_on_the_board():
+    game = game_of("GMDD")
+    while game.record is None:
+        for photo in game.view().to_photograph:
+            if photo.key != "grid" and photo.key not in dict(game.state.photos):
+                game.do(TABLE, "photo", photo.key, *[picture_key(0)] * len(photo.cards))
+        game.play(game.dry_run.demo_move())
+    whole = Words(Surface.WHOLE)
+    story = " ".join(whole(line) for page in game.dry_run.view().pages for line in page.lines)
+    numbers = list(map(int, re.findall(r"Hint (\d+)", story)))
+    assert len(numbers) > 4 and numbers == list(range(numbers[0], len(game.state.hints()) + 1))
 
 
 def test_the_epilogue_tells_everything():

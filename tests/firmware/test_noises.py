@@ -202,6 +202,7 @@ def test_whom_an_effect_pays(who, expected):
         ("mystery", "", "up", 0),
         ("card", "anywhere", "down", 2),
         ("face-down", "anywhere", "down", 1),
+        ("face-down", "anywhere", "up", 0),
         ("character", "", "up", 2),
     ],
 )
@@ -218,6 +219,31 @@ def test_an_effect_asks_for_its_choice_and_then_the_rest_follow():
     game.ok(1, "1:0", 3)
     assert game.view().news == ("Move a face-down card to the R3.", "R1: +1 point to seat 1.")
     assert [len(room.column) for room in game.state.rooms] == [0, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(("on", "offered"), [("", {"2:0"}), ("anywhere", {"1:0", "1:1", "2:0"}), ("mystery", {"1:0"})])
+def test_which_cards_an_effect_may_touch(on, offered):
+    game = lay_all(house(ability=(Effect("move", on=on),)), ("Mystery box", 1), ("x0", 1), ("able", 2))
+    choices = game.view(2).ask.choices[:-1]
+    assert {
+        card.key for one in choices for card in (one.then.choices if one.key.startswith("room") else [one])
+    } == offered
+
+
+def test_if_the_first_player_leaves_between_rounds_the_next_one_begins():
+    game = to_guesses(house(4, event=()))
+    while game.view().title.startswith("Guesses"):
+        game.ok(game.view().waiting[0], "pass")
+    game.do(TABLE, "leaving", game.state.round.first)
+    game.ok()
+    assert game.view().waiting == (game.state.round.first,) and game.state.round.first not in game.state.gone
+
+
+def test_a_player_makes_corrections_only_in_their_own_turn():
+    game = house(3)
+    game.do(1, "give-point", 1)
+    with game.refuses("Nothing for you"):
+        game.do(2, "give-point", 2)
 
 
 def test_corrections_move_turn_and_discard_cards_move_characters_and_change_points():
@@ -340,6 +366,33 @@ def test_an_untagged_copy_gets_reminders_and_a_guided_count():
     record = game.record
     assert (record["scores"], record["winners"], record["rooms"]) == ([11, 11], [2], None)
     assert record["identities"][0] == {"name": "Character 1", "symbol": None, "room": "Room 2"}
+
+
+def at_the_count():
+    return Rules(GAME, 3, "untagged", pack=GAMES.packs(GAME)["own"]).until("Count")
+
+
+def test_a_room_is_counted_once_however_many_are_in_it():
+    game = at_the_count()
+    game.do(TABLE, "count", "room-1", 4, 3, 0)
+    with game.refuses("does not fit"):
+        game.do(TABLE, "count", "room-1", 9, 5, 0)
+    game.do(TABLE, "count", "room-1", 5, 0)
+    game.do(TABLE, "count", "room-1", 7, 0)
+    game.do(TABLE, "verdict")
+    assert [part["room"] for part in game.record["parts"]] == [4, 4, 4]
+
+
+def test_no_winner_is_told_until_the_counts_are_confirmed_and_any_can_be_corrected_until_then():
+    game = at_the_count()
+    for count in (("room-1", 4, 3, 0), ("room-1", 5, 0), ("room-2", 2, 30, 0)):
+        game.do(TABLE, "count", *count)
+    assert game.record is None and not game.view().revealed
+    assert game.view().lines[2] == "Seat 3: Room 2 2, symbols 30, coins 0"
+    game.do(TABLE, "recount", 3, "room-1", 6, 3, 1)
+    game.do(TABLE, "verdict")
+    parts = [(part["room"], part["symbols"], part["coins"]) for part in game.record["parts"]]
+    assert parts == [(6, 3, 0), (6, 5, 0), (6, 3, 1)]
 
 
 def test_the_house_pack_is_a_whole_game():

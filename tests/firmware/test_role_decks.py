@@ -2,6 +2,7 @@ import tomllib
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from firmware.api.moves import TABLE
 from firmware.api.role_deck_file import deck_from, table_of
@@ -132,6 +133,121 @@ def test_whoever_goes_home_is_out_and_is_not_waited_for_or_removed_again():
     game.do(TABLE, "leaving", 2)
     game.do(TABLE, "leaving", 5)
     assert game.record["teams"] == ["Village"] and game.record["left"] == [2, 5, 8]
+
+
+@pytest.mark.parametrize("has_voted", [True, False])
+def test_whoever_leaves_during_a_vote_has_no_ballot_in_it(has_voted):
+    game = eight()
+    night(game, {2: 1, 5: 1})
+    game.do(TABLE, "call", "screens")
+    if has_voted:
+        game.do(8, "vote", 2)
+    game.do(TABLE, "leaving", 8)
+    (ballots,) = (row for row in game.view().board if row.title == "Ballots")
+    assert len(ballots.pieces) == 6 and game.view().waiting == (2, 3, 4, 5, 6, 7)
+    for seat, choice in zip(game.view().waiting, [3, 2, 2, 3, 2, 3], strict=True):
+        game.do(seat, "vote", choice)
+    assert "Nobody is out." in game.text and 8 not in dict(game.state.past[-1].votes)
+
+
+def test_a_ballot_can_be_changed_until_the_last_is_in_and_most_votes_are_enough():
+    game = eight()
+    night(game, {2: 1, 5: 1})
+    game.do(TABLE, "call", "screens")
+    game.do(3, "vote", 4)
+    assert [(action.label, action.start) for action in game.view(3).actions] == [("Change my vote", "4")]
+    for seat, choice in {3: 2, 4: 2, 6: 2, 2: 3, 5: 3, 7: 6, 8: 7}.items():
+        game.do(seat, "vote", choice)
+    assert "Seat 2 is out." in game.text and game.view(3).actions == ()
+
+
+@pytest.mark.parametrize(("deck", "move"), [(WEREWOLF, ("call", "hands", 2)), (SPIES, ("call", "end"))])
+def test_no_seat_can_make_the_tables_moves(deck, move):
+    game = Rules(deck, 8, "untagged").until("Day" if deck == WEREWOLF else "Talk")
+    for seat in game.setup.seats:
+        with game.refuses("Nothing for you"):
+            game.do(seat, *move)
+    game.do(TABLE, *move)
+    assert game.view().revealed
+
+
+def test_undo_stops_at_whatever_has_told_somebody_something():
+    game = eight()
+    assert game.view().revealed == "The roles are dealt."
+    night(game, {2: 1, 5: 1})
+    assert game.view().revealed == "The night is over."
+    game.do(TABLE, "call", "screens")
+    assert game.view().revealed == ""
+    game.do(TABLE, "leaving", 8)
+    assert game.view().revealed == "Seat 8 has left. The game goes on."
+    game.until("The vote")
+    assert game.view().revealed == "The votes are counted."
+
+
+def three_teams():
+    table = tomllib.loads(MUTINY)
+    table["players"], table["teams"][0]["wins_without"] = [8, 8], ["Mutineers", "Deep"]
+    table["teams"] += [{"name": "Deep", "wins_without": ["Mutineers"]}]
+    table["roles"] += [{"name": "Kraken", "team": "Deep", "at_night": "remove"}]
+    return deck_from(table)
+
+
+@pytest.mark.parametrize(
+    ("left", "winners"),
+    [
+        (["Crew", "Crew", "Mutineers"], ()),
+        (["Crew", "Crew", "Deep"], ("Deep",)),
+        (["Crew", "Crew"], ("Crew",)),
+        (["Crew", "Mutineers"], ("Mutineers",)),
+        ([], ()),
+    ],
+)
+def test_a_team_wins_once_all_that_it_names_are_gone_but_not_if_it_is_gone_itself(left, winners):
+    assert three_teams().winners(left) == winners
+
+
+def test_each_team_that_removes_has_a_victim_of_its_own():
+    roles = ("Ring Leader", "Ring Leader", "Kraken", "Parrot", *["Sailor"] * 4)
+    game = Rules(game_of("mutiny", three_teams()), 8, "untagged", roles=roles)
+    night(game, {1: 5, 2: 5, 3: 6})
+    assert game.state.out == (5, 6)
+
+
+def test_a_role_that_sees_others_is_not_told_that_it_knows_nobody():
+    table = tomllib.loads(MUTINY)
+    table["roles"][1]["sees"], table["roles"][0]["sees"] = ["Ring Leader", "Sailor"], ["Ring Leader", "Parrot"]
+    roles = ("Ring Leader", "Ring Leader", "Parrot", *["Sailor"] * 5)
+    game = Rules(game_of("mutiny", deck_from(table)), 8, "untagged", roles=roles)
+    assert "Ring Leader: Seat 2 Parrot: Seat 3" in game.secrets(1)
+    assert ["You know nobody else." in game.secrets(seat) for seat in (1, 3, 4)] == [False, False, True]
+
+
+def test_pulses_tell_a_role_and_each_known_seat_by_the_numbers_in_their_legend():
+    own, known, *_ = eight().view(2).secrets
+    assert own.legend.startswith("Your role, in pulses: 1 Werewolf, 2 Seer") and own.pulses == (1,)
+    assert "1 Village, 2 Werewolves, 3 Werewolf" in known.legend and known.pulses == (5, 3)
+
+
+def test_without_nights_all_look_first_all_may_be_asked_to_vote_and_whoever_leaves_keeps_their_secret():
+    game = Rules(SPIES, 5, "untagged")
+    assert game.view(1).ask.id == "look"
+    game.until("Talk").do(TABLE, "leaving", 5)
+    assert game.view().news == ("Seat 5 has left. The game goes on.",) and not game.state.out
+    game.do(TABLE, "call", "all")
+    assert game.view().waiting == (1, 2, 3, 4) and [choice.label for choice in game.view(1).ask.choices] == [
+        "Yes",
+        "No",
+    ]
+
+
+def test_the_box_deals_if_it_is_asked_to_or_if_too_few_role_cards_have_tags():
+    game = Rules(WEREWOLF, 5)
+    game.tap("seer")
+    game.do(TABLE, "deal")
+    assert [role.name for role in game.state.roles] == list(game.dry_run.deal["roles"])
+    pack = game.setup.pack
+    game = Rules(GAMES[WEREWOLF], 5, pack=replace(pack, cards=tuple(card for card in pack.cards if card.id != "seer")))
+    assert game.view().title == "Night 1" and "Too few role cards" in game.text
 
 
 def test_role_cards_are_checked_as_a_set_and_name_no_seat():

@@ -96,10 +96,8 @@ class Evening:
 
     def _give(self, page, offer, values):
         session, (kind, name) = self.party.session, offer["key"].split("/")
-        if page is self.party.box:
-            seat = offer.get("seat", TABLE)
-        else:
-            seat = TABLE if offer.get("who") else page.seat
+        is_a_phones_own = page is not self.party.box and not offer.get("who")
+        seat = page.seat if is_a_phones_own else offer.get("seat", TABLE)
         if kind == "game" and session.game.name == LETTERS and not honesty.is_honest(session, seat, name, values):
             return
         if (name, *values) == ("Admit", "yes"):

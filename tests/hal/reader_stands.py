@@ -69,7 +69,7 @@ class PcscStand(Stand):
         os.environ["PCSCLITE_CSOCK_NAME"] = str(self.SOCKET)
         self._folder, self._daemon, self._line = folder / "reader.conf.d", None, None
         self._folder.mkdir()
-        self.times_asked = 0
+        self.times_asked = self.failures_to_come = 0
         self.put_back()
 
     def open(self, worker):
@@ -134,6 +134,8 @@ class PcscStand(Stand):
                 if message == bytes.fromhex("FFCA000000"):
                     self.times_asked += 1
                     reply = uid + b"\x90\x00" if (uid := self.card) else b"\x6a\x81"
+                    if self.failures_to_come:  # as an ACR122U answers for a card at the edge of its field
+                        self.failures_to_come, reply = self.failures_to_come - 1, b"\x63\x00"
                 elif len(message) > 1 or message == b"\x04":
                     reply = self.ATR if message == b"\x04" else b"\x6d\x00"
                 else:
@@ -162,7 +164,7 @@ class Pn532Stand(Stand):
             pytest.skip("there are no pseudo-terminals here")
         pytest.importorskip("nfc", reason="nfcpy is not installed")
         self.port, self._thread, self.garble = folder / "ttyUSB0", None, False
-        self.name = f"pn532:{self.port}"
+        self.name, self.first_delay = f"pn532:{self.port}", 0
         self.put_back()
 
     def open(self, worker):
@@ -200,6 +202,7 @@ class Pn532Stand(Stand):
                     break
                 heard = heard[at + 5 + length :]
                 if body[0] == 0xD4 and sum(body) % 256 == 0 and (self._configured or body[1] == 0x14):
+                    time.sleep(0 if self._configured else self.first_delay)
                     os.write(ours, self.ACK)
                     self._pending = body[1], body[2:-1]
             if self._pending and (reply := self._reply(*self._pending)) is not None:

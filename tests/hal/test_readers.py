@@ -101,6 +101,22 @@ def test_a_card_that_takes_anothers_place_unseen_by_pcscd_is_read(stand, compute
     assert next_card(computer) == UIDS[1] and computer.wait(1) is None
 
 
+@only("pcsc")
+def test_a_card_whose_first_request_fails_is_asked_again(stand, computer):
+    stand.failures_to_come = 2
+    stand.lay(UIDS[1])
+    assert next_card(computer) == UIDS[1] and stand.times_asked >= 3
+
+
+@only("pn532")
+def test_a_chip_that_is_slow_to_wake_is_waited_for(stand):
+    from hal.readers.pn532 import Pn532
+
+    stand.first_delay = 0.4
+    with closing(Pn532(str(stand.port))) as reader:
+        assert reader.open().endswith("firmware 1.6")
+
+
 @only("pn532")
 def test_one_garbled_frame_troubles_nobody_and_counts_no_card_twice(stand, computer):
     stand.lay(UIDS[1])

@@ -18,6 +18,12 @@
     evening.json  its PIN, tokens, link, roles and card list, and the facts about carried-on/
     evening.zip   its backup
     carried-on/   the game from 7917b04's evening, which 0f884ff resumed and left in the middle of a later round
+
+`0f884ff-faults.zip` has:
+
+    faults/       three whole games that today's rules would not allow: Werewolf with the ballot of someone who had
+                  left, Noises at Night with three counts for one room, and Ghost Letters with a late signature
+    faults.json   their records, and the seat that left
 """
 
 import json

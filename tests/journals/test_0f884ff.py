@@ -9,6 +9,7 @@ import pytest
 
 from device.activities.play import CarryOn, Play
 from device.storage.database import DATABASE
+from device.storage.journal import PLAYING
 from firmware.api.moves import TABLE, ask_of
 from firmware.api.text import mentioned, run_on
 from tests.command import succeeds
@@ -135,3 +136,34 @@ def test_a_game_that_two_releases_have_played_keeps_its_senders(release):
     senders = [[letter["seat"] for letter in played["letters"]] for played in record["rounds"]]
     assert record["roles"] == frozen["roles"] and senders[:2] == frozen["senders"]
     assert all(now == then for now, then in zip(senders[2], frozen["in_the_box"], strict=False) if then)
+
+
+FAULTS = facts("faults", "0f884ff-faults")
+
+
+@pytest.fixture
+def faults(tmp_path):
+    return unpacked(tmp_path, "0f884ff-faults") / "faults"
+
+
+def test_a_finished_game_keeps_the_result_that_its_players_were_told(faults):
+    lines = succeeds("history", "--json", "--replay", "--data", faults).splitlines()
+    assert list(map(json.loads, lines)) == [FAULTS["werewolf"], FAULTS["noises"], FAULTS["letters"]]
+
+
+def resumed(faults, row, last_ask, more=0):
+    """As if the table had stopped so many moves after the first of that kind."""
+    table = MockTable(8, data=faults)
+    entry = table.store.journal.entry(row)
+    entry.moves = entry.moves[: list(map(ask_of, entry.moves)).index(last_ask) + 1 + more]
+    entry.record, entry.status = None, PLAYING
+    return Play(table.app.context, entry).session
+
+
+def test_a_vote_that_is_still_open_loses_the_ballot_of_whoever_has_left(faults):
+    assert str(FAULTS["leaver"]) in FAULTS["werewolf"]["ballots"][0]["votes"]
+    assert resumed(faults, 1, "leaving").state.phase.votes == ()
+
+
+def test_a_count_that_is_still_open_has_one_number_for_each_room(faults):
+    assert [count.room_cards for count in resumed(faults, 2, "count", 2).state.counts] == [4, 4]

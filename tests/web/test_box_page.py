@@ -111,3 +111,33 @@ def test_twelve_requests_leave_the_code_clear_and_the_open_door_is_told_only_unt
     with laptop.table() as table:
         table.start(LETTERS, 12)
     expect(page.locator("#let-in")).to_be_empty()
+
+
+def test_a_refused_name_is_tried_again_for_the_same_seat(laptop, page):
+    page.get_by_text("Name a seat").click()
+    name, seat = page.locator("#naming [name=player]"), page.locator("#naming [name=seat]")
+    name.fill("Ada")
+    name.press("Enter")
+    expect(seat).to_have_value("2")
+    name.fill("ada")
+    name.press("Enter")
+    expect(page.locator("#note")).to_contain_text("is taken")
+    name.fill("Ben")
+    name.press("Enter")
+    expect(page.locator("[data-seat='2']")).to_contain_text("Ben")
+
+
+def test_the_story_stays_open_while_phones_lock_and_join(laptop, page):
+    phone = laptop.seated(5)
+    with laptop.table() as table:
+        table.name("Ada", "Ben", "Cy", "Dee").start(LETTERS, 4, "untagged").finish()
+    page.locator("#ask [data-do=ok]").click()
+    page.locator("#ask [data-key=story]").click()
+    expect(page.locator("#ask")).to_contain_text("The roles")
+    phone.socket.close()
+    expect(page.locator("[data-seat='5']")).to_contain_text("phone asleep")
+    laptop.seated(6)
+    expect(page.locator("[data-seat='6']")).to_contain_text("by phone")
+    assert "The roles" in page.locator("#ask").text_content()
+    page.locator("#ask [data-do=ok]").click()
+    expect(page.locator("#ask")).to_contain_text("What next")

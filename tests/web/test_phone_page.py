@@ -214,3 +214,19 @@ def test_a_phone_that_is_a_move_behind_cannot_take_a_slot_that_is_free_again(tmp
         assert not Fingers(page.evaluate).answer("game/signature", "", [], 0)
         assert Fingers(page.evaluate).answer("game/signature", "", ["not-yet"], 0)
         assert table.moves[-1] == Answer(4, "signature", ("not-yet",))
+
+
+def test_the_ghosts_ticks_stay_when_a_card_is_tapped(tmp_path, new_page):
+    with closing(ServedTable(tmp_path)) as served:
+        with served.table() as table:
+            state = table.start(LETTERS, 4).until("Hints").session.state
+        page = join(served, new_page, state.ghost, "Ada")
+        first, second, *_ = (letter.card.id for letter in state.phase.round.letters)
+        page.locator("#peek").tap()
+        page.locator(f'#ask [data-key="{first}"]').tap()
+        with served.table() as table:
+            table.tap(second)
+        expect(page.locator("#ask [aria-pressed=true]")).to_have_count(2)
+        page.locator("#ask [data-do=ok]").tap()
+        served.until(lambda: served.mock_table.session.state.rounds)
+        assert {one.card.id for one in table.session.state.rounds[0].letters if one.shown} == {first, second}

@@ -9,7 +9,7 @@ from tests.role_decks import MUTINY, SPIES, WEREWOLF, made_up
 from tests.rules import GAMES
 from tests.web.browser import expect
 from tests.web.evening import Evening, Fingers
-from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, signed_in
+from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, serious_findings, signed_in, until
 
 WOLF = "<i>Wolf</i> {0}"
 
@@ -83,3 +83,17 @@ def test_a_deck_is_opened_from_a_file_saved_once_changed_passed_on_and_removed(t
         assert "mutiny" not in served.mock_table.store.catalogue and "deck" in served.mock_table.store.catalogue
         for key in form:
             assert served.request("POST", "/host/deck", form | {key: "²", "do": "preview"}).status == 200
+
+
+def test_a_deck_that_is_being_typed_is_not_lost_by_adding_a_role_and_then_leaving(tmp_path, new_page):
+    with closing(Laptop(tmp_path)) as served:
+        page, asked = signed_in(served, new_page()), []
+        page.get_by_role("link", name="Make a deck").click()
+        page.get_by_role("textbox", name="Title").fill("Full moon")
+        page.get_by_role("button", name="Add a role").click()
+        expect(page.get_by_role("textbox", name="Role 4")).to_be_focused()
+        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        page.get_by_role("link").first.click(no_wait_after=True)
+        until(lambda: page.wait_for_timeout(20) or asked)
+        assert asked == ["beforeunload"]
+        expect(page.get_by_role("textbox", name="Title")).to_have_value("Full moon")

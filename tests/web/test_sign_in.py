@@ -76,6 +76,11 @@ def test_the_pin_has_six_digits_may_be_typed_with_spaces_and_is_shown_only_once(
     assert pin.hand_over() == "" and pin.interruption() is None
 
 
+def test_a_pin_may_be_any_of_a_million():
+    pins = [HostPin(TableThread(SimpleQueue()), open_store(None).settings).hand_over() for _ in range(25)]
+    assert all(len({pin[place] for pin in pins}) > 2 for place in range(6))  # by chance, once in 10**15 runs
+
+
 def test_from_the_third_wrong_pin_the_wait_doubles_up_to_a_quarter_of_an_hour(pin, clock):
     waits = []
     for _ in range(15):

@@ -19,6 +19,8 @@ export class Asker {
   begun = new Map();
   /** @type {{key: string, seat?: number, own: string[]} | null} */
   ticks = null;
+  /** @type {Begun | undefined} It is kept while its question is renewed, as when someone joins. */
+  reading;
   serial = 0;
   arriving = false; // it has yet to be scrolled into view
   moveFocus = false;
@@ -65,8 +67,9 @@ export class Asker {
       const isBeingRead = offer.aside && !offer.secret && offer.key === this.action?.key; // it outlasts the step
       return isBeingRead || offer.turn === this.action?.turn;
     };
-    const ticking = this.current && this.begun.get(this.current.turn);
-    if (ticking) this.ticks = { key: ticking.offer.key, seat: ticking.offer.seat, own: ticking.walk.ownTicks };
+    const open = this.current ? this.begun.get(this.current.turn) : undefined;
+    if (open) this.ticks = { key: open.offer.key, seat: open.offer.seat, own: open.walk.ownTicks };
+    this.reading = this.sending || open?.offer.secret ? undefined : open;
     /** @param {Offer} offer A tap adds a tick, and so renews the question. */
     const isBeingTicked = (offer) => offer.key === this.ticks?.key && offer.seat === this.ticks.seat;
     if (!this.ticks?.own.length || !offers.some(isBeingTicked)) this.ticks = null;
@@ -89,6 +92,7 @@ export class Asker {
       return;
     }
     this.begun.delete(offer.turn);
+    this.reading = undefined;
     this.action = offer;
     this.arriving = true;
     this.stepped();
@@ -111,6 +115,8 @@ export class Asker {
    */
   finish(offer, values) {
     if (this.sending) return;
+    this.begun.delete(offer.turn);
+    this.reading = undefined;
     if (!offer.aside) this.link.send({ type: "answer", turn: offer.turn, values, mark: offer.mark });
     this.page.answered(offer);
     if (offer.place === "request") this.page.changed();
@@ -124,6 +130,7 @@ export class Asker {
       this.serial += 1;
       const walk = new Walk(offer.prompt);
       if (offer.key === this.ticks?.key && offer.seat === this.ticks.seat) walk.addTicks(this.ticks.own);
+      if (offer.key === this.reading?.offer.key) walk.goToThePagesOf(this.reading.walk);
       this.begun.set(offer.turn, { offer, walk, serial: this.serial });
       if (offer.secret) fetchEveryIcon(offer.prompt);
     }

@@ -58,6 +58,19 @@ export class Walk {
     }
   }
 
+  /**
+   * Goes on to the pages that were being read in an earlier walk, if the same way leads to them in this one.
+   * @param {Walk} earlier
+   */
+  goToThePagesOf({ steps, step: { prompt, before } }) {
+    if (prompt.kind !== "read" || !prompt.pages) return;
+    for (const { before: soFar } of steps.slice(0, -1)) {
+      const here = this.step.prompt;
+      this.answer(here.kind === "one" ? here.choices.find(({ key }) => key === before[soFar.length]) : undefined);
+    }
+    if (JSON.stringify(this.step.prompt) !== JSON.stringify(prompt)) this.steps.length = 1;
+  }
+
   /** @param {number} amount */
   add(amount) {
     const { step } = this;
