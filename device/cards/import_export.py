@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from device.cards.card_list import NAME_THE_ENCODING, CardList, ListedCard
+from device.cards.card_list import NAME_THE_ENCODING, CardList, ListedCard, read_card_list
 from device.cards.columns import COLUMNS, EXTRA_COLUMNS, plain
 from device.cards.pack_changes import Contents, contents_of, losses, replace_contents, replaces_ours
 from device.catalogue import no_cards
@@ -109,11 +109,19 @@ def _as_it_is(library: Library, game: str, name: str) -> Pack:
     return library.pack(game, name) if exists else replace(no_cards(game), title=name)
 
 
+def from_file(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> Upload:
+    """A card list, or a pack's own file."""
+    if source.casefold().endswith(".toml"):
+        return _from_toml(library, data, source, game, name, encoding)
+    listed = read_card_list(data, source, library.catalogue.with_cards[game], encoding)
+    return _from_list(library, listed, source, game, name)
+
+
 def import_cards(library: Library, listed: CardList, source: str, game: str, name: str) -> str:
-    return install(library, name, from_list(library, listed, source, game, name))
+    return install(library, name, _from_list(library, listed, source, game, name))
 
 
-def from_list(library: Library, listed: CardList, source: str, game: str, name: str) -> Upload:
+def _from_list(library: Library, listed: CardList, source: str, game: str, name: str) -> Upload:
     """The list replaces the pack's. A card that stays keeps its tag, unless the list gives it another."""
     old = _as_it_is(library, game, name)
     cards, which = _merge(listed, old, library.tags(game, name))
@@ -146,7 +154,7 @@ def from_list(library: Library, listed: CardList, source: str, game: str, name: 
     return Upload(Contents(replace(old, cards=cards), tags), listed.notes)
 
 
-def from_toml(library: Library, data: bytes, source: str, game: str, name: str, encoding: str = "") -> Upload:
+def _from_toml(library: Library, data: bytes, source: str, game: str, name: str, encoding: str) -> Upload:
     """A card that keeps its id keeps its tags and its picture."""
     text, assumed = decode(data, source, encoding)
     pack = pack_in(text, source, library.catalogue.with_cards[game])

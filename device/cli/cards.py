@@ -99,14 +99,13 @@ def check(game: str, pack: str, data: Path, copy: int, **desk: Any) -> int:
 @pack_options
 @click.option("--encoding", default="", metavar="NAME", help="Of a CSV file that is not Unicode, such as windows-1251.")
 def import_(file: Path, game: str, pack: str, data: Path, encoding: str) -> None:
-    """Read a card list: CSV, .xlsx, .xls or .ods with name, kind, and optionally uid, icon and symbols."""
-    from device.cards.card_list import read_card_list
-    from device.cards.import_export import import_cards
+    """Read a card list (CSV, .xlsx, .xls or .ods), or a pack's .toml file."""
+    from device.cards.import_export import from_file, install
     from device.system.textfile import read_limited
 
-    listed = read_card_list(read_limited(file), str(file), installed_games().with_own(data).with_cards[game], encoding)
+    content = read_limited(file)
     with Store(data, installed_games()) as store:
-        click.echo(import_cards(store.library, listed, str(file), game, pack))
+        click.echo(install(store.library, pack, from_file(store.library, content, str(file), game, pack, encoding)))
 
 
 @cards.command()

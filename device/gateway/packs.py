@@ -6,8 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from device.cards.card_list import read_card_list
-from device.cards.import_export import card_rows, from_list, from_toml, install
+from device.cards.import_export import card_rows, from_file, install
 from device.cards.pack_changes import changes, contents_of, losses, replaces_ours, with_the_rest
 from device.gateway.data_folder import DataFolder
 from device.gateway.threads import SlowWork, on_worker_thread
@@ -89,11 +88,7 @@ class PackGateway:
         self._check(game, pack)
         with self._folder.between_games(alters=True) as store:
             library = store.library
-            if filename.casefold().endswith(".toml"):
-                upload = from_toml(library, data, filename, game, pack, encoding)
-            else:
-                listed = read_card_list(data, filename, store.catalogue.with_cards[game], encoding)
-                upload = from_list(library, listed, filename, game, pack)
+            upload = from_file(library, data, filename, game, pack, encoding)
             old, new = contents_of(library, game, pack), upload.contents
             drops = not {card.id for card in old.pack.cards} <= {card.id for card in new.pack.cards}
             what_changes = [*filter(None, upload.notes), *changes(old, new)]

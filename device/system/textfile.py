@@ -9,6 +9,7 @@ from device.system.errors import InputError
 LARGEST_FILE = 5_000_000
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp932", "gb18030", "cp949", "big5")
+_ANYWHERE = (*_UNICODE, *_WINDOWS)
 _MAC = ("mac-roman", "mac-cyrillic")  # Excel on a Mac writes its plain CSV in these, but no editor still does
 
 
@@ -30,16 +31,19 @@ def refuse_if_large(data: bytes, name: str) -> None:
         raise InputError(f"{name} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
 
 
+def _each_word_once(csv: bytes) -> bytes:
+    """Or a column that says "clue" in every row would outweigh the names."""
+    return b" ".join(dict.fromkeys(re.split(rb"(?<!\0)[\s,;]+(?![\0-\x08])", csv)))
+
+
 def decode(data: bytes, name: str, encoding: str = "", *, is_csv: bool = False, keep_spaces: bool = False) -> Decoded:
     """With any line ends. No-break spaces, which come with pasting, become spaces unless they are to be kept."""
     import chardet
 
     refuse_if_large(data, name)
     data = data.removesuffix(b"\x1a")  # DOS's mark for the end of a file
-    # Each word is given once, or a column that says "clue" in every row would outweigh the names.
-    words = b" ".join(dict.fromkeys(re.split(rb"(?<!\0)[\s,;]+(?![\0-\x08])", data)))
-    likely = (*_UNICODE, *_WINDOWS, *_MAC) if is_csv else (*_UNICODE, *_WINDOWS)
-    used = encoding or chardet.detect(words, include_encodings=likely, max_bytes=LARGEST_FILE)["encoding"]
+    sample, likely = (_each_word_once(data), (*_ANYWHERE, *_MAC)) if is_csv else (data, _ANYWHERE)
+    used = encoding or chardet.detect(sample, include_encodings=likely, max_bytes=LARGEST_FILE)["encoding"]
     if not used:
         raise InputError(f"{name} is not text. Save it as UTF-8.")
     try:

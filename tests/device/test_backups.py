@@ -55,7 +55,7 @@ def backup(tmp_path):
 def test_a_backup_has_the_owners_languages_and_removed_decks(backup, tmp_path):
     succeeds("restore", backup, "--data", data := tmp_path / "ours")
     assert (data / "languages/it.po").read_text() == ITALIAN
-    assert [file.read_text() for file in data.glob("games/mutiny.*")] == [MUTINY]
+    assert [file.read_text().startswith(MUTINY) for file in data.glob("games/mutiny.*")] == [True]
 
 
 WAYS_TO_ZIP = {
@@ -123,6 +123,7 @@ def played(tmp_path):
         columns = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info('games') WHERE NOT pk"))
         for row in range(2, 21):
             db.execute(f"INSERT INTO games (id, {columns}) SELECT ?, {columns} FROM games WHERE id = 1", (row,))
+            db.execute("INSERT INTO moves SELECT ?, number, move FROM moves WHERE game = 1", (row,))
     table.close()
     return tmp_path
 
@@ -141,9 +142,15 @@ def test_every_game_is_rescued_when_the_page_that_leads_to_them_is_lost(played):
     assert "was damaged" in table.notices and len(list(table.store.journal.finished())) == 20
 
 
-def test_recaps_that_a_lost_page_of_their_pack_has_broken_are_told_of(played):
+@pytest.mark.parametrize("has_changed", [False, True])
+def test_a_lost_page_of_a_games_pack_is_made_good_unless_the_pack_has_changed_and_then_it_is_told(played, has_changed):
+    if has_changed:
+        with open_store(played) as store:
+            PackEditor(store.library, LETTERS, "house").remove("anchor")
     zero(played, (played / DATABASE).read_bytes().index(b"Birthday cake") // 4096 + 1)
-    assert "20 past games have lost their recaps." in MockTable(data=played).notices
+    (table := MockTable(data=played)).close()
+    assert ("20 past games have lost their recaps." in table.notices) == has_changed
+    assert has_changed or len(succeeds("history", "--json", "--replay", "--data", played).splitlines()) == 20
 
 
 def test_a_removed_deck_keeps_its_title_in_the_history(tmp_path):

@@ -95,13 +95,13 @@ def test_a_region_gets_its_own_file_and_shares_it_with_the_rest_of_its_language(
 )
 @pytest.mark.parametrize("kind", ["deck", "pack", "configuration"])
 def test_toml_beyond_the_limits_is_refused_with_the_cause(tmp_path, kind, line, cause):
-    (file := tmp_path / "file.toml").write_text(f"{line}\n{MUTINY}")
+    (file := tmp_path / "config.toml").write_text(f"{line}\n{MUTINY}")
     command = {
         "deck": ("games", "add", file),
         "pack": ("cards", "import", file, "--game", WEREWOLF, "--pack", "mine"),
-        "configuration": ("demo", "ghosts", "--config", file),
+        "configuration": ("demo", "ghosts"),
     }
-    assert cause in refused(*command[kind], "--data", tmp_path / "data")
+    assert cause in refused(*command[kind], "--data", tmp_path)
 
 
 @pytest.mark.parametrize(("transfer", "white"), [(16, 148), (18, 191)], ids=["PQ", "HLG"])

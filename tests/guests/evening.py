@@ -66,12 +66,12 @@ class Evening:
             self.play: 60,
             self.press: 22,
             self.answer_a_request: 8,
-            self.post_with_no_regard: 8,
             self.join: 3,
             self.rename: 1,
+            self.propose: 0.7,
             self.lock: 3,
             self.unlock: 6,
-            self.copy_a_token: 1,
+            self.copy_a_token: 2,
             self.peek: 3,
             self.wait: 3,
             self.restart: 0.5,
@@ -116,6 +116,10 @@ class Evening:
                 self.happened["rematch"] += way in ("again", "company")
         elif offer := party.box.offer("CarryOn"):
             party.box.answer(offer, "on")
+        elif (
+            isinstance(party.session.state.phase, Letters) and not party.session.setup.untagged and rng.random() < 0.25
+        ):
+            self.post_with_no_regard()
         elif offer := party.box.offer("GoOn"):
             party.box.answer(offer)
         else:
@@ -149,6 +153,13 @@ class Evening:
             prompt = offer.get("prompt") or self._peek_at(offer)["peeked"]["prompt"]
             self._give(page, offer, _any_values(prompt, self.rng))
 
+    def propose(self):
+        """The lead wants to drop a player, or to abandon the game."""
+        offers = [(phone, phone.offer(name)) for phone in self.party.awake for name in ("leaving", "Abandon")]
+        if offered := [(phone, offer) for phone, offer in offers if offer]:
+            phone, offer = self.rng.choice(offered)
+            self._give(phone, offer, _any_values(offer["prompt"], self.rng))
+
     def answer_a_request(self):
         pages = (self.party.box, *self.party.awake)
         if asked := [(page, offer) for page in pages for offer in page.offers if offer.get("place") == "request"]:
@@ -156,12 +167,12 @@ class Evening:
             self._give(page, offer, _any_values(offer["prompt"], self.rng))
 
     def post_with_no_regard(self):
+        """Whoever has signed, someone else may be quicker."""
         session = self.party.session
-        if session and isinstance(session.state.phase, Letters) and not session.setup.untagged:
-            sent = [honesty.sender(session, letter) for letter in in_the_box(session.state)]
-            if owing := [seat for seat in session.state.present if seat not in sent]:
-                self.party.tap(session.hand(self.rng.choice(owing))[0])
-                self.happened["unsigned letter"] += 1
+        sent = [honesty.sender(session, letter) for letter in in_the_box(session.state)]
+        if owing := [seat for seat in session.state.present if seat not in sent]:
+            self.party.tap(session.hand(self.rng.choice(owing))[0])
+            self.happened["unsigned letter"] += 1
 
     def join(self):
         standing = [phone for phone in self.party.awake if phone.last["state"] == "choosing"]

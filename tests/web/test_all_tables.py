@@ -45,6 +45,7 @@ def test_twenty_tables_on_one_page_with_the_oldest_call_first(tmp_path, new_page
         assert serious_findings(page) == [] and page.evaluate("document.documentElement.scrollWidth") == 375
         page.get_by_role("button", name=f"Remove {boxes[16].host}").click()
         expect(tiles).to_have_count(20)
+        page.wait_for_load_state()  # or the box would be gone before the new page had its script
         boxes[0].close()
         expect(page.get_by_role("alert")).to_contain_text("This box does not answer")
         expect(tiles.first).to_be_hidden()

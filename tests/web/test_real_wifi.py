@@ -130,7 +130,7 @@ def test_a_silent_drop_is_told_within_5_s_and_made_good_within_2(laptop, new_gue
     guest.live_through(5)
     expect(guest.lost).to_be_visible()
     guest.live_through(silence - 5)
-    expect(guest.ask).to_be_empty()
+    expect(guest.ask).to_have_attribute("data-ask", "box/ToMenu")  # as before the drop
     guest.relay.mend()
     guest.live_through(2)
     expect(guest.lost).to_be_hidden()

@@ -14,7 +14,7 @@ from tests.web.browser import expect
 from tests.web.served_table import CLICKED_THROUGH, Client, Laptop
 
 ELSEWHERE = "127.0.0.2"
-NO_WEBSOCKETS = "window.WebSocket = class { constructor() { setTimeout(() => this.onclose?.()) } close() {} }"
+NO_WEBSOCKETS = "window.WebSocket = class extends WebSocket { constructor(url) { super(`${url}-refused`) } }"
 
 
 @pytest.fixture
