@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,6 +20,7 @@ _WIDEST_HEADER = 200  # cells
 _DELIMITERS = ",;\t|"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip for .xlsx and .ods, and OLE for .xls
 _LARGEST_SHEET = 2_000_000  # cells
+_NO_NAME = re.compile(r"sep=.?|# .*|```.*")  # Excel's hint, a comment, or the fence round a pasted list
 _END = "\0"  # a last row, which an open quote would swallow
 
 
@@ -93,7 +95,7 @@ def _from_text(data: bytes, name: str, encoding: str) -> ListFile | None:
     if last != [_END]:
         raise InputError(f"{name}, row {len(rows) + 1}: a quote is opened and never closed. Nothing was imported.")
     if len(header.headings) == 1:
-        rows = [[cell.rstrip(_DELIMITERS) for cell in cells] for cells in rows]
+        rows = [[cell.rstrip(_DELIMITERS) for cell in cells if not _NO_NAME.fullmatch(cell)] for cells in rows]
     cells: list[list[object]] = [[unprotect(cell.strip()) for cell in cells] for cells in rows[header.row :]]
     return ListFile(header, cells, delimiter, assumed)
 

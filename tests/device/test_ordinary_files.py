@@ -44,8 +44,10 @@ def test_every_column_that_is_ignored_is_named(cards):
     assert "These columns were ignored: Price, column 4." in cards.load("name,Price,kind,\nOwl,3,clue,x\n")
 
 
-def test_a_bare_list_of_names_loses_not_even_its_first(cards):
-    assert "has no header" in cards.load("Owl\nOld key\n\nAnchor\n") and names_in(cards) == ["Owl", "Old key", "Anchor"]
+@pytest.mark.parametrize("around", ["{}", "sep=,\n{}", "# From the attic\n{}", "```csv\n{}```\n"])
+def test_a_bare_list_of_names_gives_those_names_and_no_others(cards, around):
+    assert "has no header" in cards.load(around.format("Owl\nOld key\n\n#7\n"))
+    assert names_in(cards) == ["Owl", "Old key", "#7"]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 
 from device.core.history import recap_of
+from device.remote.absent_phones import GRACE
 from device.remote.seat_requests import token_digest
 from firmware.api.moves import TABLE, Tap
 from firmware.games.ghost_letters.state import Letters, in_the_box
@@ -73,6 +74,7 @@ class Evening:
             self.unlock: 6,
             self.copy_a_token: 2,
             self.peek: 3,
+            self.leave_a_phone_locked: 1,
             self.wait: 3,
             self.restart: 0.5,
         }
@@ -204,6 +206,11 @@ class Evening:
     def peek(self):
         if secret := [offer for offer in self.party.box.offers if offer.get("secret")]:
             self._peek_at(self.rng.choice(secret))
+
+    def leave_a_phone_locked(self):
+        self.lock()
+        self.party.wait(GRACE + 1)
+        self.peek()
 
     def _peek_at(self, offer):
         peeking, player = self.party.box.peek(offer), self.party.roster.player(offer.get("seat", TABLE))
