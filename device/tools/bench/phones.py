@@ -23,7 +23,7 @@ from device.storage.store import Store
 from device.tools.bench import percentile_99
 from device.tools.bench.page_clients import Data, PageClient, first_answer, serving
 from device.tools.bench.photos import LAYOUT, large_photo
-from device.tools.bench.pi import QUIET, family, modelled_pi
+from device.tools.bench.pi import configure, family, modelled_pi
 from device.tools.bench.process import Row, resident_megabytes
 from device.tools.bench.relay import Relay
 from device.web.phrases import PHRASES
@@ -184,7 +184,7 @@ def configure_for_phones(data: Path) -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port: int = probe.getsockname()[1]
     network = f'[network]\nenabled = true\nlisten = "127.0.0.1"\nport = {port}\n'
-    (data / "config.toml").write_text(QUIET + network, "utf-8")
+    configure(data, more=network)
     return port
 
 

@@ -12,13 +12,19 @@ from pathlib import Path
 from typing import Any
 
 from device.system.errors import InputError
+from device.system.toml_files import with_mark
 from hal.ports import BOX
 from hal.twin import live_rig
 from hal.twin.kernel import Kernel, environment
 
 PODS = range(1, 13)
 RUN = ("-m", "device", "run")
-QUIET = '[table]\nlanguage = "en"\n[sound]\ndevice = "null"\n'  # ALSA's own sink
+
+
+def configure(data: Path, language: str = "en", more: str = "") -> None:
+    """As the installer writes it. The device is ALSA's own sink."""
+    text = f'[table]\nlanguage = "{language}"\n[sound]\ndevice = "null"\n{more}'
+    (data / "config.toml").write_bytes(with_mark(text.encode()))
 
 
 class ModelledPi(Kernel):
@@ -31,7 +37,7 @@ class ModelledPi(Kernel):
         """Until it has told systemd that it is ready."""
         data.mkdir(exist_ok=True)
         if not (data / "config.toml").exists():
-            (data / "config.toml").write_text(QUIET, "utf-8")
+            configure(data)
         (address := self.root / "notify").unlink(missing_ok=True)
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
             manager.bind(str(address))

@@ -22,7 +22,7 @@ from device.sound.voice import Voice
 from device.storage.store import Store
 from device.system.config import SoundConfig
 from device.tools.bench import percentile_99
-from device.tools.bench.pi import QUIET, ModelledPi, family, modelled_pi
+from device.tools.bench.pi import ModelledPi, configure, family, modelled_pi
 from device.tools.bench.stores import stock_journal
 from hal.mock import MockHardware
 from hal.pi.speaker import AlsaSpeaker
@@ -62,7 +62,7 @@ def _languages(pi: ModelledPi, data: Path, rounds: int) -> Iterator[Row]:
     folders, sizes = [data / code for code in Languages().names], []
     for folder in folders:
         folder.mkdir()
-        (folder / "config.toml").write_text(QUIET.replace('"en"', f'"{folder.name}"'), "utf-8")
+        configure(folder, folder.name)
     _, *times = _start_times(pi, rounds, *folders)
     for folder in folders:
         with pi.started(folder) as table:
