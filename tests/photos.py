@@ -24,7 +24,7 @@ _DOTS = 4  # to the millimetre
 def faces(game=LETTERS, count=45):
     """By name: the first cards of the house pack, cut from its PDF."""
     cards = house_pack(game).cards[:count]
-    pdf = print_pack(GAMES[game], replace(house_pack(game), cards=cards), "a4", Words(Surface.WHOLE))
+    pdf = print_pack(GAMES[game], replace(house_pack(game), cards=cards), "a4", Words(Surface.WHOLE), lambda key: b"")
     left, top, found = (210 - 3 * CARD_WIDTH) / 2, (297 - 3 * CARD_HEIGHT) / 2, {}
     for at, card in enumerate(cards):
         if at % 9 == 0:

@@ -65,7 +65,7 @@ def pages(scratch: Path) -> None:
         signed_in(served, page)
         take("/host/cards?deck=ghost-letters/house", "card-desk")
         with served.table() as table:
-            table.start("ghost-letters", 6).until("Talk, round 2")
+            table.start("ghost-letters", 6).until("Talk · round 2")
         take("/host", "host-page")
         take("/screen", "shared-screen")
 

@@ -186,4 +186,7 @@ class Sorting(DeskWork):
     def request(self) -> Text:
         if len(self.given) == len(self.pictures):
             return msg("This photo is done. Take the next.")
-        return msg("Tap card {number} of {all} in the photo.", number=len(self.given) + 1, all=len(self.pictures))
+        place = {"number": len(self.given) + 1, "all": len(self.pictures)}
+        if not self._context.equipment.reads:
+            return msg("Which card is number {number} of {all} in the photo?", **place)
+        return msg("Tap card {number} of {all} in the photo.", **place)

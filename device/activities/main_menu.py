@@ -24,6 +24,7 @@ from firmware.api.prompts import Action, Choice, ChooseOne, ChooseSeveral, Deed,
 from firmware.api.text import Quote, Text, Varied, Verbatim, msg, plural
 
 _INVITE_AFTER, _TURN = 60, 12
+_NO_GAME = Varied(msg("Pick a game on the box."), msg("No game has started yet."))  # a phone may be the lead's
 _HELP = Varied(
     msg("Move with prev and next, choose with ok, and go back with back. Hold back for speech in place of screens."),
     msg("Pick a game on the box."),
@@ -169,7 +170,7 @@ class MainMenu(Activity):
     def view(self, viewer: int) -> View:
         if viewer != TABLE:
             rules = _rulebooks(self._context.store, self._edition)
-            return replace(idle_view(viewer, msg("Pick a game on the box.")), actions=rules)
+            return replace(idle_view(viewer, _NO_GAME), actions=rules)
         actions = (Read(ToMenu(), label=msg("All games")),) if self._guide else ()
         return View(
             Verbatim(self._settings.preferences.name), ask=self._guide or self._menu, help=_HELP, actions=actions

@@ -87,7 +87,16 @@ class TableOnline(GuestPages):
         if not isinstance(playlist, Playlist):
             return None
         offers = self.new_offers()
-        self.box_page = BoxPage(app.table, app.presenter, app.roster, self.guests, offers, playlist, self.typed_lines)
+        self.box_page = BoxPage(
+            app.table,
+            app.presenter,
+            app.roster,
+            self.guests,
+            offers,
+            playlist,
+            self.typed_lines,
+            self.addresses.for_phones,
+        )
         app.table.add(self.box_page)
         return ForTheBoxPage(SocketGateway(app.table.thread, self.box_page), SoundGateway(app.table.thread, playlist))
 

@@ -1,6 +1,7 @@
 """A pack as a print-and-play PDF. All lengths are millimetres."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Callable, Sequence
 
 import font_roboto
 from fpdf import FPDF
@@ -76,16 +77,31 @@ class _Sheets(FPDF):
                 self.line(x, y - (5 if down == 0 else 1.5), x, y + (5 if down == _DOWN else 1.5))
 
 
-def _face(pdf: _Sheets, game: WithCards, card: Card, x: float, y: float) -> None:
+def _photographed_face(pdf: _Sheets, card: Card, picture: bytes, x: float, y: float) -> None:
+    """The photo is whole, whatever its shape, with the card's name beneath it if it has one."""
+    for_the_name = 0 if card.nameless else 8
+    height = CARD_HEIGHT - 6 - for_the_name
+    pdf.image(io.BytesIO(picture), x + 3, y + 3, CARD_WIDTH - 6, height, keep_aspect_ratio=True)
+    if for_the_name:
+        pdf.words(card.title, (x + 5, y + 3 + height, CARD_WIDTH - 10, for_the_name), 12, "B")
+
+
+def _face(pdf: _Sheets, game: WithCards, card: Card, picture: bytes, x: float, y: float) -> None:
     accent, middle = _ACCENTS.get(card.kind, _INK), x + CARD_WIDTH / 2
     tagged, rules = game.cards.is_tagged(card), game.cards.describe(card)
+    marks = card.marks if game.cards.prints_symbols else ()
+    if picture and not (rules or marks):
+        _photographed_face(pdf, card, picture, x, y)
+        return
     pdf.pen(accent, 0.5)
     pdf.rect(x + 3, y + 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, round_corners=True, corner_radius=3)
     pdf.words(card.title, (x + 5, y + 5, CARD_WIDTH - 10, 11), 15, "B")
-    pdf.icon(card.icon, middle, y + (28 if rules else 35), 19 if rules else 30, accent)
+    if picture:  # it takes the icon's place, since the game needs the rest of the card
+        pdf.image(io.BytesIO(picture), x + 5, y + 16, CARD_WIDTH - 10, 23 if rules else 40, keep_aspect_ratio=True)
+    else:
+        pdf.icon(card.icon, middle, y + (28 if rules else 35), 19 if rules else 30, accent)
     if rules:
         pdf.words(Series(rules, "\n"), (x + 5, y + 40, CARD_WIDTH - 10, 16 if tagged else 38), 9 if tagged else 10.5)
-    marks = card.marks if game.cards.prints_symbols else ()
     for number, mark in enumerate(marks):
         left, down = x + (10 if number < 3 else CARD_WIDTH - 10), y + 62 + 8.5 * (number % 3)
         if svg_path(mark):
@@ -160,7 +176,8 @@ def _pieces(pdf: _Sheets, game: WithCards, pack: Pack, tokens: Sequence[Tokens])
         pdf.add_page()  # blank, so that each page of cards has its backs behind it
 
 
-def print_pack(game: WithCards, pack: Pack, paper: str, words: Words) -> bytes:
+def print_pack(game: WithCards, pack: Pack, paper: str, words: Words, picture_of: Callable[[str], bytes]) -> bytes:
+    """`picture_of` gives a picture's file by its key, or nothing."""
     pdf = _Sheets(paper, words)
     pdf.set_title(words(_title(game, pack)))
     own = [
@@ -173,6 +190,6 @@ def print_pack(game: WithCards, pack: Pack, paper: str, words: Words) -> bytes:
         pdf.add_page()
         pdf.cut_marks()
         for card, (x, y) in zip(pack.cards[start : start + _ACROSS * _DOWN], pdf.places(), strict=False):
-            _face(pdf, game, card, x, y)
+            _face(pdf, game, card, picture_of(card.picture), x, y)
         _backs(pdf, game)
     return bytes(pdf.output())

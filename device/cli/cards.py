@@ -188,5 +188,7 @@ def print_(file: Path | None, game: str, pack: str, data: Path, paper: str, lang
     with Store(data, installed_games()) as store:
         cards = store.library.pack(game, pack)
         words = Words(Surface.WHOLE, store.languages.named(lang), letters=drawable)
-        write_whole(file, print_pack(store.catalogue.with_cards[game], cards, paper, words))
+        write_whole(
+            file, print_pack(store.catalogue.with_cards[game], cards, paper, words, store.library.pictures.read)
+        )
     click.echo(f"Saved {file}. Print it at 100%, on both sides.\n{letters_note(cards.cards)}".rstrip())

@@ -1,5 +1,6 @@
 """A table on any computer, and the reader by itself."""
 
+import io
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -8,6 +9,17 @@ import click
 from device.cli.options import config_option, data_option, open_browser, reader_option, uid_format_option
 from device.system import backends, readers, service
 from device.system.config import load_config
+
+_BLACK, _WHITE = 16, 231  # of the 256 colours. A theme changes only the first 16
+
+
+def _print_code(address: str) -> None:
+    """Its blocks are the light parts of the code, so it sets both colours, whatever the terminal's own are."""
+    import segno
+
+    segno.make_qr(address).terminal(code := io.StringIO(), compact=True, border=2)
+    for line in code.getvalue().splitlines():
+        click.secho(line, fg=_WHITE, bg=_BLACK)
 
 
 @click.command()
@@ -28,7 +40,6 @@ def serve(
     config_file: Path | None,
 ) -> None:
     """Run a real table on this computer, for phones on its network."""
-    import segno
     from msgspec.structs import replace
 
     from device.app.network import TableOnline
@@ -55,7 +66,7 @@ def serve(
         address, *others = online.addresses.for_phones()
         panel = f"{online.addresses.for_this_computer()}/box"
         click.echo(f"Phones on this network join at {address}/")
-        segno.make_qr(address).terminal(compact=True, border=2)
+        _print_code(address)
         if others:
             click.echo(f"If they cannot reach it, try: {' '.join(others)}")
         if online.certificate:

@@ -39,6 +39,7 @@ class PackFacts(NamedTuple):
     game_title: Text
     kinds: tuple[tuple[str, Text], ...]  # none, if the owner may make them up
     is_built_in: bool
+    has_a_reader: bool
 
 
 class SignIn(NamedTuple):
@@ -117,7 +118,8 @@ class HostGateway:
         editor = self._desk.editor(game, pack)
         kinds = () if editor.kit.any_kind else tuple(editor.kit.kinds.items())
         is_built_in = editor.library.pack_files.is_built_in(game, pack)
-        return PackFacts(self._context.store.catalogue.title_of(game), kinds, is_built_in)
+        title = self._context.store.catalogue.title_of(game)
+        return PackFacts(title, kinds, is_built_in, self._context.equipment.reads)
 
     @on_table_thread
     def make_pack(self, game: str, pack: str) -> None:

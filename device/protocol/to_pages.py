@@ -89,6 +89,7 @@ class BoxHere(PageState, frozen=True, tag="here"):
     teach: bool
     dark: bool
     address: str
+    other_addresses: tuple[str, ...]  # to try, if phones cannot reach that one
     open: bool  # everyone is let in
     seats: tuple[SeatData, ...]
     notices: tuple[NoticeData, ...]

@@ -74,6 +74,7 @@ class BoxPage(Addon):
         offers: NumberedOffers,
         playlist: Playlist,
         typed_lines: TypedLines | None,
+        addresses: Callable[[], Sequence[str]],
     ) -> None:
         """`typed_lines` is where a reader's typing goes, if the table has such a reader."""
         self._table = table
@@ -83,6 +84,7 @@ class BoxPage(Addon):
         self._offers = offers
         self._playlist = playlist
         self._typed_lines = typed_lines
+        self._addresses = addresses
         self._windows: dict[Connection, _Window] = {}
         self._holder = ""  # the page that has the panel
         self._shown_since: dict[int, float] = {}  # by notice
@@ -145,7 +147,7 @@ class BoxPage(Addon):
         if any(window.page == self._holder for window in self._windows.values()):
             self._shown_since = {notice.number: self._shown_since.get(notice.number, now) for notice in notices}
         notices[:] = [notice for notice in notices if now - self._shown_since.get(notice.number, now) < NOTICE_FOR]
-        timed = (list(notices), self._presenter.box.timer, max(self._playlist.sounds, default=0))
+        timed = (list(notices), self._presenter.box.timer, max(self._playlist.sounds, default=0), self._addresses())
         if timed != self._last_sent:
             self._last_sent = timed
             self.table_changed()
@@ -238,6 +240,7 @@ class BoxPage(Addon):
             teach=status.teach,
             dark=status.dark and not self._presenter.light_asked,
             address=guests.address(),
+            other_addresses=tuple(self._addresses()[1:]),
             open=guests.phones.requests.lets_everyone_in,
             seats=tuple(self._seat_data(seat, status, words) for seat in sorted(seats)),
             notices=tuple(NoticeData(page_data(one.page, words), one.refusal) for one in self._presenter.notices),

@@ -1,6 +1,7 @@
 """The addresses at which phones and browsers may find this computer."""
 
 import ipaddress
+import re
 import socket
 from collections.abc import Callable
 
@@ -10,19 +11,28 @@ from device.system.config import Network
 
 EVERYWHERE = ("0.0.0.0", "::")
 _ADDRESSES_LAST = 5.0  # seconds; a laptop may join the Wi-Fi after the table has started
-_NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt", "bridge")
-_NOT_THE_ROOM_ON_WINDOWS = ("virtual", "vpn", "tunnel")
+# VPNs and containers go by any name, so an adapter counts as real only if it is named as real ones are. Windows gives
+# a description in place of a name.
+_WIFI = re.compile(r"wl\w*|en0|.*(wi-fi|wireless|802\.11).*")
+_CABLE = re.compile(r"(en|eth|usb)\w*|.*(ethernet|gbe|gigabit).*")
+_VIRTUAL_ON_WINDOWS = re.compile(r"virtual|vpn|tunnel|tap-")
+
+
+def _rank(adapter: str) -> int:
+    if _VIRTUAL_ON_WINDOWS.search(adapter):
+        return 2
+    if _WIFI.fullmatch(adapter):
+        return 0
+    return 1 if _CABLE.fullmatch(adapter) else 2
 
 
 def own_addresses() -> list[str]:
     """This machine's IPv4 addresses, with the likeliest for phones first: Wi-Fi, then cables, then the rest."""
     found = []
     for adapter in ifaddr.get_adapters():
-        name = adapter.nice_name.casefold()
-        unreal = name.startswith(_NOT_THE_ROOM) or any(word in name for word in _NOT_THE_ROOM_ON_WINDOWS)
-        wifi = name.startswith(("wl", "en0")) or any(word in name for word in ("wi-fi", "wireless"))
         addresses = (ipaddress.ip_address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str))
-        found += [((ip.is_link_local, unreal, not wifi), str(ip)) for ip in addresses if not ip.is_loopback]
+        rank = _rank(adapter.nice_name.casefold())
+        found += [((ip.is_link_local, rank), str(ip)) for ip in addresses if not ip.is_loopback]
     return [address for _, address in sorted(found)]
 
 
@@ -31,7 +41,7 @@ def _url(host: str, port: int) -> str:
 
 
 def local_name() -> str:
-    return f"{socket.gethostname().removesuffix('.local')}.local"
+    return f"{socket.gethostname().partition('.')[0]}.local"
 
 
 def known_names(network: Network) -> tuple[str, ...]:
@@ -48,9 +58,11 @@ class Addresses:
         self._looked = float("-inf")
 
     def for_phones(self) -> list[str]:
-        """The likeliest is first."""
+        """The likeliest is first. The computer's own name is offered second: not every network passes it on, but some
+        iPhones open a WebSocket only to a name."""
         if self._now() - self._looked > _ADDRESSES_LAST:
-            self._own, self._looked = own_addresses() or [local_name()], self._now()
+            numeric, self._looked = own_addresses(), self._now()
+            self._own = [*numeric[:1], local_name(), *numeric[1:]]
         listen = self._network.listen
         hosts = self._own if listen in EVERYWHERE else [listen]
         return [_url(host, self._port) for host in (*self._network.names[:1], *hosts)]

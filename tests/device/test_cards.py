@@ -11,6 +11,7 @@ from device.activities.card_menu import CardTask, Erase, Rename, SaveName, Spell
 from device.activities.tagging import Enrol, PickCard, Replace, SkipCard
 from device.cards.card_list import read_card_list
 from device.cards.import_export import export_cards, import_cards
+from device.cards.pack_editor import PackEditor
 from device.panels.icons import svg_path
 from device.panels.typeset import picture
 from device.storage.library import pretend_uid
@@ -18,6 +19,7 @@ from firmware.api.packs import tidy
 from hal.ports import BOX
 from tests.command import letterbox, succeeds
 from tests.mock_table import LETTERS, NOISES, MockTable, open_store
+from tests.photos import doodle
 from tests.rules import GAMES, house_pack
 
 CLEAN = "name,kind,uid,icon,symbols\nCafé,clue,04A1B2C3D4E580,mug-hot,drink home\n"
@@ -310,3 +312,17 @@ def test_a_new_name_gives_a_card_no_trait_but_a_list_without_the_column_does(car
     succeeds("cards", "rename", "Sock", "Mystery sock", *cards.where(game=NOISES))
     with open_store(tmp_path / "data") as store:
         assert [card.traits for card in store.library.pack(NOISES, "mine").cards] == [("mystery",), (), ("bathroom",)]
+
+
+@pytest.mark.needs("pdfimages", "pdftotext")
+@pytest.mark.parametrize("game", [LETTERS, NOISES])
+def test_a_printed_pack_has_its_photos_and_still_its_names(cards, tmp_path, game):
+    cards.load("name,kind,symbols\nOwl,clue,paw\nBat,clue,\nFox,clue,\n", game=game)
+    with open_store(tmp_path / "data") as store:
+        editor, pictures = PackEditor(store.library, game, "mine"), [doodle(1), doodle(2)]
+        for card, key in zip(("owl", "bat"), store.library.pictures.keep(pictures, for_a_pack=True), strict=True):
+            editor.give_picture(editor.card(card), key)
+    succeeds("cards", "print", pdf := tmp_path / "out.pdf", *cards.where(game=game))
+    subprocess.run(["pdfimages", "-j", pdf, tmp_path / "photo"], check=True)
+    assert [file.read_bytes() for file in sorted(tmp_path.glob("photo-*"))] == pictures
+    assert {"Owl", "Bat", "Fox"} <= set(subprocess.check_output(["pdftotext", pdf, "-"], text=True).split())

@@ -139,7 +139,14 @@ class Party:
         pages = GuestPages(app, lambda: "http://192.0.2.1:8080")
         self.table, self.store, self.roster, self.guests = app.table, app.store, app.roster, pages.guests
         self.box.handler = BoxPage(
-            app.table, app.presenter, app.roster, self.guests, pages.new_offers(), hardware.speaker, pages.typed_lines
+            app.table,
+            app.presenter,
+            app.roster,
+            self.guests,
+            pages.new_offers(),
+            hardware.speaker,
+            pages.typed_lines,
+            list,
         )
         self.table.add(self.box.handler)
         self.box.open()

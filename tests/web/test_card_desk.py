@@ -248,3 +248,12 @@ def test_photos_are_for_the_host_and_in_a_game_for_seated_phones(laptop):
     keep = laptop.cut(doodle(0), 1, 1, "0,0,63,0,63,88,0,88", token["Authorization"].split()[1])
     assert "no longer fits" in keep(photo="grid", pack=MINE, card="teddy").text
     assert not laptop.mock_table.store.library.pack(NOISES, "mine").cards[0].picture
+
+
+def test_with_no_reader_the_desk_says_so_and_asks_for_no_tap(tmp_path, new_page):
+    with closing(Laptop(tmp_path, reader="none", pretend=False)) as laptop:
+        page = open_desk(laptop, new_page, f"{LETTERS}/house")
+        expect(page.locator("#start")).to_contain_text("This table has no card reader")
+        assert page.locator("[data-do=naming], [data-do=tag]").count() == 0
+        laptop.cut(doodle(0), 1, 1, "0,0,63,0,63,88,0,88")(pack=f"{LETTERS}/house")
+        expect(page.locator("#request")).to_have_text("Which card is number 1 of 1 in the photo?")

@@ -185,7 +185,7 @@ def test_every_host_route_refuses_no_cookie_a_seats_token_and_an_old_cookie(serv
     assert served.request("GET", "/host").status == 200
     served.request("POST", "/host/sign-out", {})
     assert len(host_routes(served)) == 21
-    for cookie in ("", f"letterbox_host={seat_token}", old):
+    for cookie in ("", f"{old.partition('=')[0]}={seat_token}", old):
         assert {served.request(method, path, Cookie=cookie).status for method, path in host_routes(served)} == {401}
 
 

@@ -1,5 +1,7 @@
 """The host's PIN and sign-in, on a clock that the tests move."""
 
+import html
+import re
 from contextlib import closing
 from queue import SimpleQueue
 
@@ -12,7 +14,8 @@ from device.web.host.sessions import Sessions
 from firmware.api.moves import TABLE
 from tests.mock_table import open_store
 from tests.rules import SHORT
-from tests.web.served_table import ServedTable
+from tests.web.browser import expect
+from tests.web.served_table import ServedTable, signed_in
 
 HOURS = 3600
 
@@ -47,18 +50,18 @@ def lock(pin):
 
 
 def test_a_sign_in_lasts_twelve_hours(clock):
-    signed_in = Sessions(clock)
-    token = signed_in.begin()
+    open_ones = Sessions(clock)
+    token = open_ones.begin()
     clock.now += 12 * HOURS - 1
-    assert signed_in.is_open(token) and not signed_in.is_open("") and not signed_in.is_open(token[:-1])
+    assert open_ones.is_open(token) and not open_ones.is_open("") and not open_ones.is_open(token[:-1])
     clock.now += 1
-    assert not signed_in.is_open(token)
+    assert not open_ones.is_open(token)
 
 
 def test_the_seventeenth_sign_in_ends_the_oldest(clock):
-    signed_in = Sessions(clock)
-    tokens = [signed_in.begin() for _ in range(17)]
-    assert [signed_in.is_open(token) for token in tokens] == [False] + [True] * 16
+    open_ones = Sessions(clock)
+    tokens = [open_ones.begin() for _ in range(17)]
+    assert [open_ones.is_open(token) for token in tokens] == [False] + [True] * 16
 
 
 def test_the_host_page_asks_for_the_pin_again_once_a_sign_in_has_run_out_or_been_ended(tmp_path, monkeypatch):
@@ -120,3 +123,37 @@ def test_a_code_gives_three_tries_and_the_next_comes_a_minute_later(pin, clock):
         assert code_on_the_box(pin) == "Look again in a minute."
         clock.now += 1
     assert pin.accepts(pin.right, code_on_the_box(pin))
+
+
+@pytest.mark.parametrize(
+    ("asked", "led_to"),
+    [
+        ("/host/cards?deck=ghost-letters%2Fown", "/host/cards?deck=ghost-letters/own"),
+        ("/host/deck?game=werewolf", "/host/deck?game=werewolf"),
+        ("/host/floor", "/host/floor"),
+        ("/host/backup.zip", "/host"),
+    ],
+)
+def test_signing_in_leads_to_the_page_that_was_asked_for(tmp_path, asked, led_to):
+    with closing(ServedTable(tmp_path)) as served:
+        then = html.unescape(re.search(r'name="then" value="(.*?)"', served.request("GET", asked).text)[1])
+        assert served.request("POST", "/host/sign-in", {"pin": served.pin, "then": then}).headers["Location"] == led_to
+
+
+@pytest.mark.parametrize("then", ["//example.org/host", "https://example.org", "/host/../socket", "/host?\r\nA: b"])
+def test_signing_in_leads_nowhere_else(tmp_path, then):
+    with closing(ServedTable(tmp_path)) as served:
+        assert served.request("POST", "/host/sign-in", {"pin": served.pin, "then": then}).headers["Location"] == "/host"
+
+
+@pytest.mark.parametrize("other_host", ["127.0.0.1", "localhost"], ids=["on one address", "on two"])
+def test_a_host_stays_signed_in_at_two_tables_and_follows_a_link_between_them(tmp_path, new_page, other_host):
+    with closing(ServedTable(tmp_path / "one")) as one, closing(ServedTable(tmp_path / "two")) as two:
+        two.url = two.url.replace("127.0.0.1", other_host)
+        page = signed_in(one, signed_in(two, new_page()), "/host/floor")
+        page.get_by_label("addresses").fill(two.url)
+        page.get_by_role("button", name="Add").click()
+        page.locator(f"#tables a[href='{two.url}/host']").click()
+        expect(page).to_have_url(f"{two.url}/host")
+        expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+        assert page.goto(f"{one.url}/host").status == 200

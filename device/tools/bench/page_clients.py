@@ -1,5 +1,7 @@
 """Stand-ins for the pages: they keep to the same protocol, and send again whatever has no receipt."""
 
+import asyncio
+import json
 import re
 import subprocess
 import sys
@@ -16,14 +18,51 @@ _IDS = count()
 _HELLOS: dict[str, Data] = {"box": {"page": "bench", "take": True}, "screen": {}}
 
 
+class _PlainSocket:
+    """As plain-socket.js, with the pings of link.js."""
+
+    def __init__(self, session: aiohttp.ClientSession, url: str, events: aiohttp.ClientResponse) -> None:
+        self._session, self._url, self._events = session, url, events
+        self._pinging = asyncio.create_task(self._ping())
+
+    async def _ping(self) -> None:
+        with suppress(aiohttp.ClientError):
+            while True:
+                await asyncio.sleep(0.5)
+                await self.send_json({"type": "ping"})
+
+    async def send_json(self, message: Data) -> None:
+        link, headers = self._events.url.query, {"Origin": self._url}
+        async with self._session.post(f"{self._url}/link", params=link, json=message, headers=headers) as reply:
+            reply.raise_for_status()
+
+    async def receive_json(self, timeout: float) -> Any:
+        async with asyncio.timeout(timeout):
+            async for line in self._events.content:
+                if line.startswith(b"data: ") and (state := json.loads(line.removeprefix(b"data: "))):
+                    return state
+        raise ConnectionError
+
+    async def close(self) -> None:
+        self._pinging.cancel()
+        self._events.close()
+
+
 class PageClient:
-    def __init__(self, session: aiohttp.ClientSession, port: int, token: str = "") -> None:
-        """`token` is a seat's, or "box" or "screen" for those pages."""
+    def __init__(self, session: aiohttp.ClientSession, port: int, token: str = "", *, plain: bool = False) -> None:
+        """`token` is a seat's, or "box" or "screen" for those pages. A `plain` one opens no WebSocket."""
         self.state: Data = {}
         self.token, self.connections = token, 0
         self._session, self._url = session, f"http://127.0.0.1:{port}"
-        self._socket: aiohttp.ClientWebSocketResponse | None = None
+        self._plain = plain
+        self._socket: aiohttp.ClientWebSocketResponse | _PlainSocket | None = None
         self._unsettled: Data | None = None
+
+    async def _connect(self, path: str) -> aiohttp.ClientWebSocketResponse | _PlainSocket:
+        if not self._plain:
+            return await self._session.ws_connect(self._url + path, origin=self._url)
+        events = await self._session.get(f"{self._url}{path}?link={next(_IDS)}", read_bufsize=2**20)
+        return _PlainSocket(self._session, self._url, events)
 
     async def hear(self) -> Data:
         """The next state, over as many connections as it takes."""
@@ -32,7 +71,7 @@ class PageClient:
                 if self._socket is None:
                     self.connections += 1
                     path = f"/{self.token}/socket" if self.token in _HELLOS else "/socket"
-                    self._socket = await self._session.ws_connect(self._url + path, origin=self._url)
+                    self._socket = await self._connect(path)
                     hello = _HELLOS.get(self.token, {"token": self.token})
                     for message in filter(None, ({"type": "hello", **hello}, self._unsettled)):
                         await self._socket.send_json(message)

@@ -8,7 +8,7 @@ import socket
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
@@ -56,9 +56,14 @@ def page_bytes() -> int:
 
 
 @asynccontextmanager
-async def _pages(port: int, tokens: list[str]) -> AsyncIterator[list[PageClient]]:
-    async with aiohttp.ClientSession() as session:
-        pages = [PageClient(session, port, token) for token in tokens]
+async def _pages(port: int, tokens: list[str], *, plain: bool = False) -> AsyncIterator[list[PageClient]]:
+    """Plain requests count towards the limit for their address, so then each page has its own."""
+    async with AsyncExitStack() as stack:
+        pages = []
+        for number, token in enumerate(tokens, 1):
+            connector = aiohttp.TCPConnector(local_addr=(f"127.0.1.{number}", 0) if plain else None)
+            session = await stack.enter_async_context(aiohttp.ClientSession(connector=connector))
+            pages.append(PageClient(session, port, token, plain=plain))
         try:
             await asyncio.gather(*(page.hear() for page in pages))
             yield pages
@@ -119,9 +124,9 @@ def _has_moved_on(waiting: list[int], state: Data) -> bool:
     return bool(state["view"]["waiting"] != waiting)
 
 
-async def _moves(port: int, tokens: list[str], moves: int, loads: list[Load]) -> list[float]:
+async def _moves(port: int, tokens: list[str], moves: int, loads: list[Load], *, plain: bool = False) -> list[float]:
     """The speaker passes the radio on and takes that back, in turn. Each changes what every page shows."""
-    async with _pages(port, tokens) as pages, aiohttp.ClientSession() as session:
+    async with _pages(port, tokens, plain=plain) as pages, aiohttp.ClientSession() as session:
         if pages[0].turn_of("box/CarryOn"):
             await pages[0].answer("box/CarryOn", "on")
         await asyncio.gather(*(page.until(lambda state: state["view"]["waiting"]) for page in pages))
@@ -214,6 +219,8 @@ def figures(scale: float) -> Iterator[Row]:
         tokens = twelve_in_the_talk(data := Path(scratch))
         with serving(data) as (_, port):
             yield from _latencies("serve", port, [*tokens, "box", "screen"], moves)
+            latency = percentile_99(asyncio.run(_moves(port, [*tokens, "screen"], moves, [], plain=True)))
+            yield "`serve`: the same with no load, and no WebSocket", f"{latency * 1e3:.0f} ms", "150 ms"
         port = configure_for_phones(data)
         with modelled_pi() as pi, pi.started(data) as table:
             yield from _latencies("run", port, [*tokens, "screen"], moves)

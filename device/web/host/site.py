@@ -1,5 +1,6 @@
 """What the host's pages share: their templates, the PIN, and saying politely what went wrong."""
 
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,7 @@ from device.web.server import Handler, read_form
 from firmware.api.moves import Refusal
 from firmware.api.text import BLANK, Message, Text, Verbatim, msg
 
-COOKIE = "letterbox_host"
+_PAGE_BEHIND_THE_PIN = re.compile(r"/box|/host(/cards|/deck|/floor|/past)?(\?[\w%+./=&~-]*)?", re.ASCII)
 Form = Mapping[str, Any]
 FormHandler = Callable[[web.Request], Awaitable[str]]  # returns what to tell
 
@@ -98,7 +99,7 @@ class Site:
         return polite
 
     def is_signed_in(self, request: web.Request) -> bool:
-        return is_private(request) and self._sessions.is_open(request.cookies.get(COOKIE, ""))
+        return is_private(request) and self._sessions.is_open(request.cookies.get(_cookie(request), ""))
 
     async def sign_in_page(
         self, request: web.Request, then: str = "/host", message: Text = BLANK, status: int = 401
@@ -110,7 +111,7 @@ class Site:
         async def guarded(request: web.Request) -> web.StreamResponse:
             if self.is_signed_in(request):
                 return await handler(request)
-            return await self.sign_in_page(request, _then(request.path))
+            return await self.sign_in_page(request, _then(request.raw_path))
 
         return self.politely(guarded)
 
@@ -124,14 +125,15 @@ class Site:
         return self.behind_pin(handler)
 
     async def _sign_in(self, request: web.Request) -> web.StreamResponse:
-        form = await read_form(request, 1024)
+        form = await read_form(request, 4096)
         then = _then(form.get("then"))
         accepted, wait = await self._host.try_pin(str(form.get("pin", "")), str(form.get("code", "")))
         if accepted:
             home = web.HTTPSeeOther(then)
             token = self._sessions.begin()
+            # With "Strict", a link from another box's All tables would arrive signed out. No page acts as it is opened.
             home.set_cookie(
-                COOKIE, token, max_age=SIGNED_IN_FOR, secure=request.secure, httponly=True, samesite="Strict"
+                _cookie(request), token, max_age=SIGNED_IN_FOR, secure=request.secure, httponly=True, samesite="Lax"
             )
             raise home
         if wait:
@@ -140,9 +142,15 @@ class Site:
         return await self.sign_in_page(request, then, msg("That is not the PIN."))
 
     async def _sign_out(self, request: web.Request) -> str:
-        self._sessions.end(request.cookies[COOKIE])
+        self._sessions.end(request.cookies[_cookie(request)])
         return ""
 
 
+def _cookie(request: web.Request) -> str:
+    """Its name. Browsers share cookies between all ports of one address, and each port may be another table."""
+    port = request.host.rpartition(":")[2]
+    return f"letterbox_host_{port}" if port.isascii() and port.isdecimal() else "letterbox_host"
+
+
 def _then(wanted: object) -> str:
-    return str(wanted) if wanted in ("/box", "/host/floor", "/host/past") else "/host"
+    return str(wanted) if _PAGE_BEHIND_THE_PIN.fullmatch(str(wanted)) else "/host"

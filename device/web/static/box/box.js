@@ -1,5 +1,6 @@
 // The table's panel. It is sent a secret only while it peeks, and only the one that it asks for.
 import { Asker } from "../shared/asker.js";
+import { keepAwake } from "../shared/awake.js";
 import { $, el, fill, find, icon } from "../shared/dom.js";
 import { Link, newId } from "../shared/link.js";
 import { Peek } from "../shared/peek.js";
@@ -13,6 +14,8 @@ import WORDS, { followLanguage } from "../shared/words.js";
 /** @typedef {Protocol.OfferData} Offer */
 
 const HAND_OVER = 800; // peek is dead this long after a secret answer, so that a fumble shows nothing of the next seat's
+
+const HELP_AFTER = 90_000; // with nobody at the table
 
 const page = newId();
 const peekButton = find(document, "#peek", HTMLButtonElement);
@@ -84,6 +87,7 @@ function receive(state, isFirstOnItsSocket) {
   asker.update(offersAt("ask")[0] ?? null, offers());
   if (!offers().some((offer) => offer.turn === peek.at)) peek.set(null);
   else if (isFirstOnItsSocket) link.post({ type: "peek", turn: peek.at ?? 0 });
+  keepAwake(Boolean(table?.playing));
   if (table) showTable(table, before);
   const notices = table?.notices ?? [];
   fill($("notices"), notices, () => notices.map(noticeNode));
@@ -131,7 +135,12 @@ function buttonFor({ key, seat, label }, tag = "button") {
 const looksOf = (some) => some.map(({ key, seat, label, group }) => [key, seat, label, group]);
 
 /** @param {Protocol.BoxHere} state */
-function showJoining({ address, open }) {
+function showJoining({ address, other_addresses: others, open }) {
+  fill(
+    $("other-addresses"),
+    others,
+    () => others.length > 0 && [WORDS["other-addresses"], others.map((other) => el("strong", {}, other))],
+  );
   if ($("address").textContent !== address) $("code").setAttribute("src", `/code.svg?${newId()}`);
   $("address").textContent = address;
   const switches = offersAt("let-in");
@@ -207,6 +216,9 @@ function show() {
   showPeek(peekingAtIt, offer?.who ? `${offer.who} · ${WORDS.peek}` : WORDS.peek);
 }
 
+setTimeout(() => {
+  if (table?.seats.length === 0 && offersAt("request").length === 0) $("stuck").setAttribute("open", "");
+}, HELP_AFTER);
 peek.bind(peekButton, () => asker.current?.turn ?? null);
 watchKeys({
   typed: (line) => link.send({ type: "typed", line }),

@@ -1,5 +1,6 @@
 // The shared screen. It knows no game: it sets out the public view's board as large as it fits, and plays its show.
 import { stock } from "../shared/album.js";
+import { keepAwake } from "../shared/awake.js";
 import { showBoard } from "../shared/board.js";
 import { $, el, fill, findAll, icon, same } from "../shared/dom.js";
 import { Link, newId } from "../shared/link.js";
@@ -31,6 +32,7 @@ function receive(state) {
   const before = game;
   game = state.state === "game" ? state : undefined;
   followLanguage(state.lang);
+  keepAwake(state.state === "dark" || (game !== undefined && !game.over));
   document.body.classList.toggle("unlit", state.state === "dark");
   document.body.classList.toggle("dim", Boolean(game?.dim));
   document.body.classList.toggle("teaching", Boolean(game?.view.lesson));

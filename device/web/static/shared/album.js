@@ -83,6 +83,11 @@ export async function stock(album = NO_ALBUM) {
   dispatchEvent(new Event("pictures"));
 }
 
+/** @param {Element | null} holder of cards' words. It needs a class, since televisions know no :has(). */
+export function markHolder(holder) {
+  holder?.classList.toggle("with-picture", Boolean(holder.querySelector(".has-picture")));
+}
+
 /** @param {HTMLElement} node */
 function illustrate(node) {
   const { picture = "", spot = "", bare } = node.dataset;
@@ -92,6 +97,7 @@ function illustrate(node) {
   if (image?.src === old?.src) return;
   old?.remove();
   node.classList.toggle("has-picture", Boolean(image));
+  markHolder(node.closest(".piece, h3"));
   node.lastElementChild?.classList.toggle("unseen", Boolean(image && bare));
   if (image) node.prepend(Object.assign(new Image(), { src: image.src, alt: "", decoding: "sync", draggable: false }));
 }

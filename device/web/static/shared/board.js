@@ -1,4 +1,5 @@
 // What lies open on the table, for phones, the table's panel and the shared screen alike.
+import { markHolder } from "./album.js";
 import { el, fill, find, icon } from "./dom.js";
 import "./zoom.js";
 
@@ -21,13 +22,18 @@ function pieceNode({ label, icon: picture, marks, said, style, note }) {
   const front = blank ? [el("span.unseen", {}, label), picture && icon(picture)] : face(label, picture, marks, said);
   const card = el(`div.piece.${style}`, {}, front);
   card.classList.toggle("plain", !(picture || blank));
+  markHolder(card);
   const lengths = card.textContent.split(/[\s-]/).map((word) => word.length);
   card.style.setProperty("--longest", String(Math.max(...lengths, 1)));
   return el("li", {}, card, note && el("small.note", {}, note));
 }
 
 /** @param {Protocol.RowData} row */
-const rowNode = (row) => el("section", {}, el("h3", {}, row.title, row.icon && icon(row.icon)), el("ul.pieces"));
+function rowNode(row) {
+  const heading = el("h3", {}, row.title, row.icon && icon(row.icon));
+  markHolder(heading);
+  return el("section", {}, heading, el("ul.pieces"));
+}
 
 /** @type {WeakMap<Element, string>} */
 const builtFor = new WeakMap();

@@ -25,6 +25,7 @@ const dialog = document.body.appendChild(el("dialog.camera"));
 const input = document.body.appendChild(
   el("input", { id: "camera", type: "file", accept: "image/*,.heic,.heif", hidden: true }),
 );
+const hasCamera = "capture" in HTMLInputElement.prototype; // only phones' browsers know it
 /** @type {Job} */
 let job;
 /** @type {{blob: Blob, image: HTMLImageElement, turns: number, corners: number[][]}} */
@@ -36,15 +37,29 @@ let sending = new AbortController();
 /** @param {Job} wanted */
 export function photograph(wanted) {
   job = wanted;
+  pickPhoto(true);
+}
+
+/** @param {boolean} byCamera Android's own picker has no camera, so a phone must be asked for one or the other. */
+function pickPhoto(byCamera) {
+  if (byCamera) input.setAttribute("capture", "environment");
+  else input.removeAttribute("capture");
   input.click();
 }
+
+// Whoever closes the camera may have taken the photo already.
+input.oncancel = () => {
+  if (!hasCamera || dialog.open) return;
+  dialog.showModal();
+  show(buttons(retakeButtons("button.primary", WORDS["take-photo"])));
+};
 
 input.onchange = async () => {
   const file = input.files?.[0];
   if (!file) return;
   if (!dialog.open) dialog.showModal();
   /** @param {string} why */
-  const offerAnother = (why) => show(alertNode(why), buttons(retakeButton("button.primary")));
+  const offerAnother = (why) => show(alertNode(why), buttons(retakeButtons("button.primary")));
   if (file.size > LARGEST) offerAnother(WORDS["too-large"]);
   else await send("/photo", file, WORDS["sending-photo"], offerAnother, takeUpright);
   input.value = "";
@@ -81,8 +96,10 @@ const alertNode = (text) => el("p.alert", { role: "alert" }, text);
 const buttons = (...own) =>
   el("div.buttons", {}, own, el("button", { "data-do": "cancel", onclick: close }, WORDS.cancel));
 
-const retakeButton = (tag = "button") =>
-  el(tag, { "data-do": "retake", onclick: () => input.click() }, icon("camera"), ` ${WORDS.retake}`);
+const retakeButtons = (tag = "button", label = WORDS.retake) => [
+  el(tag, { "data-do": "retake", onclick: () => pickPhoto(true) }, icon("camera"), ` ${label}`),
+  hasCamera && el("button", { "data-do": "choose", onclick: () => pickPhoto(false) }, WORDS["choose-photo"]),
+];
 
 /**
  * @param {string} url
@@ -134,7 +151,7 @@ function showCorners(trouble = "") {
     job.ordered && names.length > 1 && el("p.quiet", {}, `${WORDS["in-this-order"]} ${names.join(", ")}`),
     editor.node,
     el("div.buttons", {}, !job.fixed && [counter("rows"), counter("columns")], turnButton),
-    buttons(el("button.primary", { "data-do": "cut", onclick: cutUp }, WORDS.cut), retakeButton()),
+    buttons(el("button.primary", { "data-do": "cut", onclick: cutUp }, WORDS.cut), retakeButtons()),
   );
   editor.draw();
 }

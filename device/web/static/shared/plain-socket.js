@@ -9,6 +9,7 @@ export class PlainSocket {
   onclose = null;
   /** @type {Promise<unknown>} Each message waits for the one before it. */
   sent = Promise.resolve();
+  stop = new AbortController(); // a request that hangs would keep one of the browser's few connections
 
   /**
    * @param {string} path
@@ -30,12 +31,13 @@ export class PlainSocket {
   send(body) {
     this.sent = this.sent.then(async () => {
       if (this.readyState !== EventSource.OPEN) return;
-      const reply = await fetch(this.address, { method: "POST", body }).catch(() => null);
+      const reply = await fetch(this.address, { method: "POST", body, signal: this.stop.signal }).catch(() => null);
       if (!reply?.ok) this.onclose?.();
     });
   }
 
   close() {
     this.events.close();
+    this.stop.abort();
   }
 }

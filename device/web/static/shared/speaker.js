@@ -10,6 +10,7 @@ export class Speaker {
   /** @type {(() => void) | null} ends the sound that is playing */
   stop = null;
   fading = 0;
+  audio = new Audio(); // Safari wants a click for each element that plays, so there is only one
 
   /**
    * @param {string} folder where the sounds are fetched
@@ -22,6 +23,12 @@ export class Speaker {
     this.caption = caption;
     this.enabled = enabled;
     this.blocked = blocked;
+    addEventListener("click", () => this.unlock(), { capture: true });
+  }
+
+  /** An element that is loaded during a click may play from then on. */
+  unlock() {
+    if (this.audio.paused) this.audio.load();
   }
 
   /** @param {Protocol.SoundData[]} sounds */
@@ -48,7 +55,7 @@ export class Speaker {
       clearTimeout(this.fading);
       this.caption.textContent = `“${caption}”`;
     }
-    const audio = new Audio();
+    const { audio } = this;
     let timer = 0;
     let spokenByBrowser = false;
     const done = () => {
@@ -57,6 +64,7 @@ export class Speaker {
       if (speech) this.fading = setTimeout(() => this.caption.replaceChildren(), CAPTION_STAYS);
       clearTimeout(timer);
       audio.pause();
+      audio.removeAttribute("src");
       if (spokenByBrowser) speechSynthesis.cancel();
       queueMicrotask(() => this.next());
     };
