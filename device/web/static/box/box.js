@@ -135,7 +135,8 @@ function buttonFor({ key, seat, label }, tag = "button") {
 const looksOf = (some) => some.map(({ key, seat, label, group }) => [key, seat, label, group]);
 
 /** @param {Protocol.BoxHere} state */
-function showJoining({ address, other_addresses: others, open }) {
+function showJoining({ address, other_addresses: others, open, playing }) {
+  $("stuck").hidden = playing;
   fill(
     $("other-addresses"),
     others,
