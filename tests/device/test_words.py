@@ -67,6 +67,7 @@ def on_a_phone(table, seats):
     return sent
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize(("game", "players", "options"), TABLES)
 def test_a_phone_is_never_told_of_the_five_buttons(game, players, options):
     table = MockTable(players + 1)

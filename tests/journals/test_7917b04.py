@@ -88,6 +88,7 @@ def remembering(function):
     return recall
 
 
+@pytest.mark.first_is_quick
 @pytest.mark.parametrize("number", range(66))
 def test_each_journal_resumes_at_every_move_with_what_each_seat_knew_and_ends_in_its_record(
     release, monkeypatch, number
