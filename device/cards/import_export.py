@@ -123,10 +123,10 @@ def import_cards(library: Library, listed: CardList, source: str, game: str, nam
 
 def _from_list(library: Library, listed: CardList, source: str, game: str, name: str) -> Upload:
     """The list replaces the pack's. A card that stays keeps its tag, unless the list gives it another."""
-    old = _as_it_is(library, game, name)
-    cards, which = _merge(listed, old, library.tags(game, name))
+    old, old_tags = _as_it_is(library, game, name), library.tags(game, name)
+    cards, which = _merge(listed, old, old_tags)
     ids = {card.id for card in cards}
-    tags = {key: uid for key, uid in library.tags(game, name).items() if key[0] in ids}
+    tags = {key: uid for key, uid in old_tags.items() if key[0] in ids}
     given = [(line, line.uid, cards[at]) for line, at in zip(listed.lines, which, strict=True) if line.uid]
     for line, _, card in given:
         tags.pop((card.id, line.copy), None)

@@ -21,12 +21,6 @@ from tests.web.served_table import Laptop, ServedTable
 GUEST = "127.0.0.9"
 
 
-@pytest.fixture
-def laptop(tmp_path):
-    with closing(Laptop(tmp_path)) as laptop:
-        yield laptop
-
-
 def test_another_computer_or_a_proxy_needs_the_pin(laptop):
     paths = [path.replace("{number}", "1") for _, path in laptop.routes() if path.startswith("/box")]
     assert len(paths) == 3 and laptop.request("GET", "/box").status == 200

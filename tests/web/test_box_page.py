@@ -14,12 +14,6 @@ AZERTY = dict(zip("1234567890", "&é\"'(-è_çà", strict=True))
 
 
 @pytest.fixture
-def laptop(tmp_path):
-    with closing(Laptop(tmp_path)) as laptop:
-        yield laptop
-
-
-@pytest.fixture
 def page(laptop, new_page):
     (page := new_page()).add_init_script(NO_SHIELDS)
     page.goto(f"{laptop.url}/box")

@@ -14,7 +14,7 @@ from tests.mock_table import GHOSTS, LETTERS
 from tests.photos import doodle
 from tests.web.browser import expect
 from tests.web.evening import Evening, Fingers, serving
-from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, serious_findings, until
+from tests.web.served_table import NO_SHIELDS, PHONE, serious_findings, until
 from tests.web.test_real_wifi import LOCK, Guest
 
 # As on some iPhones: it neither opens nor fails.
@@ -28,12 +28,6 @@ window.EventSource = class extends EventSource {
     this.addEventListener("message", (event) => deaf && event.stopImmediatePropagation());
   }
 };"""
-
-
-@pytest.fixture
-def laptop(tmp_path):
-    with closing(Laptop(tmp_path)) as laptop:
-        yield laptop
 
 
 def test_a_whole_game_is_played_where_no_websocket_ever_opens(tmp_path, new_page):

@@ -13,7 +13,7 @@ from firmware.api.moves import Answer
 from hal.ports import BOX
 from tests.mock_table import GHOSTS, LETTERS, NOISES
 from tests.web.browser import expect
-from tests.web.served_table import NO_SHIELDS, PHONE, Laptop, ServedTable, until
+from tests.web.served_table import NO_SHIELDS, PHONE, ServedTable, until
 
 # Headless Chromium never hides a page, so this tells it what a locking phone does.
 LOCK = """(hidden) => {
@@ -83,12 +83,6 @@ def asked(session, seat):
 def middle(locator, **more):
     box = locator.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, **more}
-
-
-@pytest.fixture
-def laptop(tmp_path):
-    with closing(Laptop(tmp_path)) as laptop:
-        yield laptop
 
 
 @pytest.fixture

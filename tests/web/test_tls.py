@@ -17,12 +17,6 @@ ELSEWHERE = "127.0.0.2"
 NO_WEBSOCKETS = "window.WebSocket = class extends WebSocket { constructor(url) { super(`${url}-refused`) } }"
 
 
-@pytest.fixture
-def laptop(tmp_path):
-    with closing(Laptop(tmp_path)) as laptop:
-        yield laptop
-
-
 def test_every_old_address_behind_the_pin_leads_to_the_same_one_over_tls(laptop):
     laptop.sign_in()
     guarded = [(method, path) for method, path in laptop.routes() if path.startswith(("/host", "/box"))]
